@@ -1,0 +1,161 @@
+// swift-tools-version: 6.2
+
+import CompilerPluginSupport
+import Foundation
+import PackageDescription
+
+let strict: [SwiftSetting] = [
+    .enableUpcomingFeature("ExistentialAny"),
+    .enableUpcomingFeature("InternalImportsByDefault"),
+    .enableUpcomingFeature("MemberImportVisibility"),
+]
+
+/// Inner loops are optimized in debug builds too, or every test that runs a model would crawl.
+let optimized: [SwiftSetting] = strict + [.unsafeFlags(["-O"], .when(configuration: .debug))]
+
+/// The toolchain's copy of SwiftSyntax, found from where this manifest's own runtime was loaded.
+let swiftSyntax: String = {
+    let maps: String = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
+    guard let line = maps.split(separator: "\n").first(where: { $0.hasSuffix("/libPackageDescription.so") }),
+        let start = line.firstIndex(of: "/")
+    else { fatalError("Tenon builds on Linux, with a Swift toolchain that includes SwiftSyntax.") }
+    return URL(fileURLWithPath: String(line[start...]) + "/../../../host").standardized.path
+}()
+
+func module(
+    _ name: String, _ dependencies: [Target.Dependency] = [], path: String? = nil, settings: [SwiftSetting] = strict
+) -> Target {
+    .target(name: name, dependencies: dependencies, path: path, swiftSettings: settings)
+}
+
+func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+    let hasFixtures: Bool = FileManager.default.fileExists(atPath: "\(Context.packageDirectory)/Tests/\(name)/Fixtures")
+    return .testTarget(
+        name: name, dependencies: dependencies + ["TestSupport"], exclude: hasFixtures ? ["Fixtures"] : [],
+        swiftSettings: strict)
+}
+
+let sdk: [Target] = [
+    .target(name: "CTenon", path: "sdk/c"),
+    module("TenonJSON", path: "sdk/swift/TenonJSON", settings: optimized),
+    module("TenonSDK", ["CTenon", "TenonJSON", "TenonMacros"], path: "sdk/swift/TenonSDK"),
+    .macro(
+        name: "TenonMacros", path: "sdk/swift/TenonMacros",
+        swiftSettings: strict + [.unsafeFlags(["-I", swiftSyntax])],
+        linkerSettings: [.unsafeFlags(["-L", swiftSyntax, "-Xlinker", "-rpath", "-Xlinker", swiftSyntax])]),
+]
+
+let plugins: [Target] = [
+    module("CalculatorPlugin", ["TenonSDK"], path: "Plugins/calculator"),
+    module("FilesPlugin", ["TenonSDK"], path: "Plugins/files"),
+]
+
+let engines: [Target] = [
+    .target(name: "CTenonKernels", cSettings: [.unsafeFlags(["-O3"])]),
+    .systemLibrary(name: "CLlama", pkgConfig: "llama"),
+    module("TenonGGUF", ["TenonSupport"], settings: optimized),
+    module("TenonEngine", ["TenonGGUF", "TenonSupport"], settings: optimized),
+    module("TenonCPU", ["CTenonKernels", "TenonEngine"], settings: optimized),
+    module("TenonLlama", ["TenonEngine", .target(name: "CLlama", condition: .when(traits: ["Llama"]))]),
+    module("TenonHub", ["TenonEngine", "TenonGGUF", "TenonJSON", "TenonSupport"], settings: optimized),
+]
+
+let host: [Target] = [
+    module("TenonSupport", ["TenonJSON"], settings: optimized),
+    module("TenonSchema", ["TenonJSON", "TenonSupport"], settings: optimized),
+    module("TenonGrammar", ["TenonSchema"], settings: optimized),
+    module("TenonTemplate", ["TenonJSON", "TenonSupport"]),
+    module("TenonSession", ["TenonSDK", "TenonSchema", "TenonSupport"]),
+    module("TenonLocal", ["TenonCPU", "TenonGrammar", "TenonHub", "TenonLlama", "TenonSession", "TenonTemplate"]),
+    module("TenonRemote", ["TenonSession"]),
+    module("TenonUtilities", ["TenonSession"]),
+    module("TenonEvaluations", ["TenonSession"]),
+    .target(name: "CTenonWorker", dependencies: ["CTenon"]),
+    .systemLibrary(name: "CFFI", pkgConfig: "libffi", providers: [.apt(["libffi-dev"])]),
+    module("TenonPlugins", ["CFFI", "CTenon", "CTenonWorker", "TenonSDK", "TenonSchema", "TenonSupport"]),
+    module("TenonHarness", ["TenonGrammar", "TenonPlugins"]),
+    module("TenonMCP", ["TenonPlugins", "TenonSDK", "TenonSchema", "TenonSupport"]),
+    module("TenonAgents", ["Tenon", "TenonMCP"]),
+    module("TenonTesting", ["TenonEvaluations", "TenonHarness", "TenonSession"]),
+    module("Tenon", ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSession", "TenonUtilities"]),
+    .executableTarget(
+        name: "TenonCLI",
+        dependencies: [
+            "Tenon", "TenonAgents", "TenonCPU", "TenonEvaluations", "TenonGrammar", "TenonHarness", "TenonHub",
+            "TenonLlama", "TenonLocal", "TenonMCP", "TenonPlugins", "TenonSupport",
+        ],
+        swiftSettings: strict),
+]
+
+let suites: [Target] = [
+    module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
+    tests("TenonJSONTests", ["TenonJSON"]),
+    tests("TenonSupportTests", ["TenonSupport"]),
+    tests("TenonSDKTests", ["TenonSDK"]),
+    tests("TenonSchemaTests", ["TenonSchema"]),
+    tests("TenonGrammarTests", ["TenonGrammar"]),
+    tests("TenonGGUFTests", ["TenonGGUF"]),
+    tests("TenonEngineTests", ["TenonEngine", "TenonHub"]),
+    tests("TenonCPUTests", ["TenonCPU", "TenonHub"]),
+    tests("TenonLlamaTests", ["TenonCPU", "TenonHub", "TenonLlama"]),
+    tests("TenonHubTests", ["TenonHub"]),
+    tests("TenonTemplateTests", ["TenonTemplate"]),
+    tests("TenonSessionTests", ["TenonSession", "TenonTesting"]),
+    tests("TenonLocalTests", ["TenonLocal"]),
+    tests("TenonRemoteTests", ["TenonRemote"]),
+    tests("TenonUtilitiesTests", ["TenonTesting", "TenonUtilities"]),
+    tests("TenonEvaluationsTests", ["TenonEvaluations", "TenonTesting"]),
+    tests("TenonPluginsTests", ["TenonPlugins"]),
+    tests("TenonHarnessTests", ["TenonHarness", "TenonTesting"]),
+    tests("BundledPluginsTests", ["TenonPlugins"]),
+    tests("TenonMCPTests", ["TenonMCP"]),
+    tests("TenonAgentsTests", ["TenonAgents", "TenonTesting"]),
+    tests("EndToEndTests", ["Tenon"]),
+]
+
+let package = Package(
+    name: "Tenon",
+    products: [
+        .library(name: "Tenon", targets: ["Tenon"]),
+        .library(name: "TenonSDK", targets: ["TenonSDK"]),
+        .library(name: "TenonTesting", targets: ["TenonTesting"]),
+        .library(name: "TenonEvaluations", targets: ["TenonEvaluations"]),
+        .executable(name: "tenon", targets: ["TenonCLI"]),
+        .library(name: "calculator", type: .dynamic, targets: ["CalculatorPlugin"]),
+        .library(name: "files", type: .dynamic, targets: ["FilesPlugin"]),
+    ],
+    traits: [
+        .trait(name: "Llama", description: "Adds the llama.cpp engine, through the libllama that pkg-config finds.")
+    ],
+    targets: sdk + plugins + engines + host + suites
+)
+
+// Scaffolding: leaves out targets that have no sources yet and, with TENON_ONLY, those that are not needed.
+do {
+    func name(of dependency: Target.Dependency) -> String {
+        switch dependency {
+        case .byNameItem(let name, _), .targetItem(let name, _): name
+        default: ""
+        }
+    }
+    var present: [String: Target] = [:]
+    for target in package.targets {
+        let folder = target.path ?? "\(target.type == .test ? "Tests" : "Sources")/\(target.name)"
+        let files =
+            (try? FileManager.default.subpathsOfDirectory(atPath: "\(Context.packageDirectory)/\(folder)")) ?? []
+        if files.contains(where: { file in [".swift", ".c", ".modulemap"].contains { file.hasSuffix($0) } }) {
+            present[target.name] = target
+        }
+    }
+    var kept: Set<String> = []
+    var pending = Context.environment["TENON_ONLY"]?.split(separator: ",").map(String.init) ?? Array(present.keys)
+    while let next = pending.popLast() {
+        guard let target = present[next], kept.insert(next).inserted else { continue }
+        target.dependencies.removeAll { present[name(of: $0)] == nil }
+        pending += target.dependencies.map(name)
+    }
+    package.targets.removeAll { !kept.contains($0.name) }
+    package.products.removeAll {
+        !(($0 as? Product.Library)?.targets ?? ($0 as? Product.Executable)?.targets ?? []).allSatisfy(kept.contains)
+    }
+}
