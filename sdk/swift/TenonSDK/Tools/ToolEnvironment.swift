@@ -1,0 +1,54 @@
+package import TenonJSON
+
+/// What a session offers a tool during one call. A plugin reaches it through the ABI's generic request.
+package struct ToolEnvironment: Sendable {
+    /// Lives exactly as long as one session, so that state kept for the session can be keyed by it, weakly.
+    package final class SessionIdentity: Sendable {
+        package init() {}
+    }
+
+    /// Serves one of the host's methods:
+    ///
+    /// | Method | Takes | Gives |
+    /// |---|---|---|
+    /// | `property.get` | `{"name"}`, or `{}` for all | the value (`null` if unset), or an object of all that are set |
+    /// | `property.set` | `{"name", "value"}` | `null` |
+    /// | `session.ask` | `{"prompt", "instructions"?}` | a child session's answer, as a string |
+    package typealias Request = @Sendable (_ method: String, _ parameters: JSON) async throws -> JSON
+
+    /// The environment of the call in progress, or `nil` outside a session.
+    @TaskLocal package static var current: ToolEnvironment?
+
+    package let session: SessionIdentity
+    /// Counts the session's turns.
+    package let turn: Int
+    package let request: Request
+
+    package init(session: SessionIdentity, turn: Int, request: @escaping Request) {
+        self.session = session
+        self.turn = turn
+        self.request = request
+    }
+
+    /// Calls a tool inside a plugin, where the session's properties are on the far side of the ABI.
+    ///
+    /// Reading a property is synchronous, so a tool that declares any gets a copy before the call, and its changes
+    /// are sent back after it.
+    package func callAcrossBoundary(_ tool: some Tool, content: GeneratedContent) async throws -> Prompt {
+        try await Self.$current.withValue(self) {
+            guard Mirror(reflecting: tool).children.contains(where: { $0.value is any SessionPropertyWrapper }) else {
+                return try await tool.call(content: content)
+            }
+            let properties = SessionPropertyValues()
+            let before: JSON.Object = try await request("property.get", [:]).object ?? [:]
+            for (name, value) in before { properties.setShared(value, named: name) }
+            let output: Prompt = try await SessionPropertyValues.$current.withValue(properties) {
+                try await tool.call(content: content)
+            }
+            for (name, value) in properties.shared where before[name] != value {
+                _ = try await request("property.set", ["name": .string(name), "value": value])
+            }
+            return output
+        }
+    }
+}
