@@ -61,6 +61,12 @@ public struct GenerationSchema: Sendable {
     /// The schema as a JSON Schema document.
     package var json: JSON { SchemaWriter.document(for: node) }
 
+    /// The schema of an object whose one property has this schema.
+    package func nested(in property: String) -> GenerationSchema {
+        let body: SchemaNode.Body = .object([.init(name: property, node: node)], explicitNil: false)
+        return GenerationSchema(node: .named(.init(name: "Arguments", description: nil, body: body)))
+    }
+
     /// The name of the type that the schema describes.
     public var name: String {
         if case .named(let definition) = node { return definition.name }

@@ -1,0 +1,2 @@
+@_exported public import TenonSDK
+@_exported public import TenonSupport

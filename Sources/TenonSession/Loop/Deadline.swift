@@ -1,0 +1,23 @@
+extension Task where Failure == any Error {
+    /// The task's value, or `nil` if the deadline comes first.
+    ///
+    /// At the deadline, or when the caller is cancelled, the task is cancelled and not waited for. That is how a tool
+    /// that ignores cancellation is abandoned, and why this cannot be a task group.
+    func value(by deadline: ContinuousClock.Instant) async throws -> Success? {
+        let (results, finish) = AsyncStream<Result<Success, any Error>?>.makeStream()
+        Task<Void, Never> { finish.yield(await result) }
+        let timer = Task<Void, any Error> {
+            try await Task<Never, Never>.sleep(until: deadline)
+            finish.yield(nil)
+        }
+        defer {
+            timer.cancel()
+            cancel()
+        }
+        for await result in results {
+            try Task<Never, Never>.checkCancellation()
+            return try result?.get()
+        }
+        throw CancellationError()
+    }
+}

@@ -1,0 +1,75 @@
+import TenonSDK
+
+extension Turn {
+    /// The most that the last request may take once a guard has tripped.
+    private static let lastRequest: (tokens: Int, time: Duration) = (256, .seconds(60))
+
+    /// Tool outputs are not shortened below this to make a request fit.
+    private static let shortestOutput: Int = 200
+
+    /// Asks the model, and returns `nil` if the deadline passes first.
+    nonisolated(nonsending) func request(_ round: Round, reminder: String?, isLast: Bool) async throws -> ModelReply? {
+        var transcript: Transcript = session.transcript
+        var history = Array(transcript.history)
+        for transform in profile.transforms { history = try await transform(history, profile.model) }
+        if let reminder { history.append(.prompt(.init(segments: .init(text: reminder)))) }
+
+        var limit: Int = guards.maximumOutputLength
+        while true {
+            transcript.history = Transcript.HistoryView(history.map { $0.shorteningOutput(to: limit) })
+            do {
+                return try await send(makeRequest(transcript, round: round, isLast: isLast), round: round, isLast: isLast)
+            } catch LanguageModelError.contextSizeExceeded(let details) {
+                limit = min(limit, history.map(\.outputLength).max() ?? 0) / 2
+                guard limit >= Self.shortestOutput else { throw LanguageModelError.contextSizeExceeded(details) }
+            }
+        }
+    }
+
+    private func makeRequest(_ transcript: Transcript, round: Round, isLast: Bool) -> LanguageModelExecutorGenerationRequest {
+        var options: GenerationOptions = options
+        options.toolCallingMode = round.mode
+        if isLast, schema == nil { options.maximumResponseTokens = min(options.maximumResponseTokens ?? .max, Self.lastRequest.tokens) }
+        var context: ContextOptions = prompt.contextOptions
+        context.reasoningLevel = context.reasoningLevel ?? profile.reasoningLevel
+        return LanguageModelExecutorGenerationRequest(
+            transcript: transcript, enabledTools: round.definitions, schema: schema, generationOptions: options,
+            contextOptions: context, metadata: prompt.metadata)
+    }
+
+    private nonisolated(nonsending) func send(
+        _ request: LanguageModelExecutorGenerationRequest, round: Round, isLast: Bool
+    ) async throws -> ModelReply? {
+        let start: ContinuousClock.Instant = .now
+        let deadline: ContinuousClock.Instant = isLast ? start + min(guards.deadline, Self.lastRequest.time) : ledger.deadline(guards)
+        let budget: Int? = isLast ? nil : guards.tokenBudget - ledger.generatedTokens
+        let generation = Task { [model = profile.model, observer, progress] in
+            try await model.reply(to: request, tokenBudget: budget) { reply in
+                guard let observer, let text = round.answer(in: reply), !text.isEmpty, !Task.isCancelled else { return }
+                var snapshot: Progress = progress
+                snapshot.text = text
+                snapshot.usage.add(reply.usage)
+                observer(snapshot)
+            }
+        }
+        guard let reply = try await generation.value(by: deadline) else { return nil }
+        progress.usage.add(reply.usage)
+        ledger.generatedTokens += reply.usage.output.totalTokenCount
+        session.update { $0.usage.add(reply.usage) }
+        session.trace?.record(request, usage: reply.usage, since: start, in: session)
+        return reply
+    }
+}
+
+extension Transcript.Entry {
+    fileprivate var outputLength: Int { if case .toolOutput = self { text.unicodeScalars.count } else { 0 } }
+
+    /// Keeps the beginning and end of a long tool output, and says what is missing between them.
+    fileprivate func shorteningOutput(to limit: Int) -> Self {
+        let (length, limit) = (outputLength, max(limit, 0))
+        guard length > limit else { return self }
+        let scalars: String.UnicodeScalarView = text.unicodeScalars
+        let (head, tail) = (String(scalars.prefix(limit - limit / 4)), String(scalars.suffix(limit / 4)))
+        return replacingSegments(with: .init(text: "\(head)\n[… \(length - limit) characters left out …]\n\(tail)"))
+    }
+}

@@ -1,0 +1,34 @@
+import TenonJSON
+public import TenonSDK
+
+extension LanguageModelSession {
+    /// A model's answer to a prompt.
+    public struct Response<Content: Generable> {
+        /// The answer.
+        public let content: Content
+        /// The answer before it was read as `Content`.
+        public let rawContent: GeneratedContent
+        /// The entries that followed the prompt: calls, outputs, reasoning and the response.
+        public let transcriptEntries: ArraySlice<Transcript.Entry>
+        /// The tokens that the turn consumed.
+        public let usage: Usage
+        /// Whether the model finished, or a limit or a guard ended the turn.
+        public let stop: StopReason
+
+        init(_ progress: Turn.Progress, prompt: Transcript.Prompt, id: GenerationID) throws {
+            rawContent = try progress.content(for: prompt, id: id)
+            content = try Content(rawContent)
+            transcriptEntries = progress.entries[...]
+            usage = progress.usage
+            stop = progress.stop
+        }
+    }
+}
+
+extension LanguageModelSession.Response: Sendable where Content: Sendable {}
+
+extension Turn.Progress {
+    func content(for prompt: Transcript.Prompt, id: GenerationID) throws -> GeneratedContent {
+        GeneratedContent(prompt.responseFormat == nil ? text.generatedContent : try GeneratedContent(json: text), id: id)
+    }
+}
