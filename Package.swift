@@ -48,6 +48,8 @@ let sdk: [Target] = [
 let plugins: [Target] = [
     module("CalculatorPlugin", ["TenonSDK"], path: "Plugins/calculator"),
     module("FilesPlugin", ["TenonSDK"], path: "Plugins/files"),
+    module("SQLitePlugin", ["CSQLite", "TenonSDK"], path: "Plugins/sqlite"),
+    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
 ]
 
 let engines: [Target] = [
@@ -82,26 +84,28 @@ let host: [Target] = [
         name: "TenonCLI",
         dependencies: [
             "Tenon", "TenonAgents", "TenonCPU", "TenonEvaluations", "TenonGrammar", "TenonHarness", "TenonHub",
-            "TenonLlama", "TenonLocal", "TenonMCP", "TenonPlugins", "TenonSupport",
+            "TenonLlama", "TenonLocal", "TenonMCP", "TenonPlugins", "TenonSession", "TenonSupport",
         ],
         swiftSettings: strict),
 ]
 
 let suites: [Target] = [
     module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
+    module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport"),
     tests("TenonJSONTests", ["TenonJSON"]),
     tests("TenonSupportTests", ["TenonSupport"]),
     tests("TenonSDKTests", ["TenonSDK"]),
+    tests("TenonMacrosTests", []),
     tests("TenonSchemaTests", ["TenonSchema"]),
-    tests("TenonGrammarTests", ["TenonGrammar"]),
-    tests("TenonGGUFTests", ["TenonGGUF"]),
-    tests("TenonEngineTests", ["TenonEngine", "TenonHub"]),
-    tests("TenonCPUTests", ["TenonCPU", "TenonHub"]),
-    tests("TenonLlamaTests", ["TenonCPU", "TenonHub", "TenonLlama"]),
-    tests("TenonHubTests", ["TenonHub"]),
+    tests("TenonGrammarTests", ["ModelTestSupport", "TenonGrammar"]),
+    tests("TenonGGUFTests", ["ModelTestSupport", "TenonGGUF"]),
+    tests("TenonEngineTests", ["ModelTestSupport", "TenonEngine", "TenonHub"]),
+    tests("TenonCPUTests", ["ModelTestSupport", "TenonCPU", "TenonHub"]),
+    tests("TenonLlamaTests", ["ModelTestSupport", "TenonCPU", "TenonHub", "TenonLlama"]),
+    tests("TenonHubTests", ["ModelTestSupport", "TenonHub"]),
     tests("TenonTemplateTests", ["TenonTemplate"]),
     tests("TenonSessionTests", ["TenonSession", "TenonTesting"]),
-    tests("TenonLocalTests", ["TenonLocal"]),
+    tests("TenonLocalTests", ["ModelTestSupport", "TenonLocal"]),
     tests("TenonRemoteTests", ["TenonRemote"]),
     tests("TenonUtilitiesTests", ["TenonTesting", "TenonUtilities"]),
     tests("TenonEvaluationsTests", ["TenonEvaluations", "TenonTesting"]),
@@ -110,7 +114,7 @@ let suites: [Target] = [
     tests("BundledPluginsTests", ["TenonPlugins"]),
     tests("TenonMCPTests", ["TenonMCP"]),
     tests("TenonAgentsTests", ["TenonAgents", "TenonTesting"]),
-    tests("EndToEndTests", ["Tenon"]),
+    tests("EndToEndTests", ["ModelTestSupport", "Tenon"]),
 ]
 
 let package = Package(
@@ -123,6 +127,7 @@ let package = Package(
         .executable(name: "tenon", targets: ["TenonCLI"]),
         .library(name: "calculator", type: .dynamic, targets: ["CalculatorPlugin"]),
         .library(name: "files", type: .dynamic, targets: ["FilesPlugin"]),
+        .library(name: "sqlite", type: .dynamic, targets: ["SQLitePlugin"]),
     ],
     traits: [
         .trait(name: "Llama", description: "Adds the llama.cpp engine, through the libllama that pkg-config finds.")

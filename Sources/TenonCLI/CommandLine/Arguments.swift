@@ -1,0 +1,79 @@
+import FoundationEssentials
+import TenonSupport
+
+/// What was typed after a command's name, checked against what the command takes.
+struct Arguments: Sendable {
+    /// There are as many as the command declares, so the required ones can be subscripted.
+    private(set) var operands: [String] = []
+    private var values: [String: [String]] = [:]
+
+    init(_ words: [String], for command: Command) throws(TenonError) {
+        var rest: ArraySlice<String> = words[...]
+        while let word = rest.popFirst() {
+            if word == "--" {
+                operands += rest
+                break
+            }
+            if Self.looksLikeFlag(word) { try read(word, from: &rest, flags: command.flags) } else { operands.append(word) }
+        }
+        if let missing = command.operands.dropFirst(operands.count).first(where: { $0.count == .one }) {
+            throw TenonError(.usage, "\(missing.name) is missing.")
+        }
+        if command.operands.last?.count != .any, let extra = operands.dropFirst(command.operands.count).first {
+            throw TenonError(.usage, "Unexpected argument '\(extra)'. Put quotes around text that has spaces.")
+        }
+    }
+
+    func has(_ flag: Flag) -> Bool { values[flag.name] != nil }
+    func strings(_ flag: Flag) -> [String] { values[flag.name] ?? [] }
+    func string(_ flag: Flag) -> String? { strings(flag).last }
+    func url(_ flag: Flag) -> URL? { string(flag).map { URL(filePath: $0).absoluteURL } }
+
+    func number<Value: LosslessStringConvertible & Comparable>(_ flag: Flag, in range: ClosedRange<Value>) throws(TenonError)
+        -> Value?
+    {
+        guard let text = string(flag) else { return nil }
+        guard let value = Value(text), value == value, range.contains(value) else {
+            let kind: String = Value.self is any BinaryInteger.Type ? "a whole number" : "a number"
+            throw TenonError(.usage, "\(flag.spelling) takes \(kind) from \(range.lowerBound) to \(range.upperBound), not '\(text)'.")
+        }
+        return value
+    }
+
+    func seconds(_ flag: Flag) throws(TenonError) -> Duration? { try number(flag, in: 0.001...1_000_000.0).map(Duration.seconds) }
+
+    /// A lone dash, a negative number and a sentence that starts with a dash are all operands.
+    private static func looksLikeFlag(_ word: String) -> Bool {
+        word.hasPrefix("-") && word.drop { $0 == "-" }.first?.isLetter == true && !word.prefix { $0 != "=" }.contains(" ")
+    }
+
+    private mutating func read(_ word: String, from rest: inout ArraySlice<String>, flags: [Flag]) throws(TenonError) {
+        let parts: [String] = word.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(String.init)
+        guard let flag = flags.first(where: { $0.spelling == parts[0] }) else {
+            throw TenonError(.usage, "Unknown option '\(parts[0])'.\(parts[0].suggestion(from: flags.map(\.spelling)))")
+        }
+        guard flag.isRepeatable || flag.value == nil || !has(flag) else {
+            throw TenonError(.usage, "\(flag.spelling) can be given only once.")
+        }
+        guard let placeholder = flag.value else {
+            guard parts.count == 1 else { throw TenonError(.usage, "\(flag.spelling) takes no value.") }
+            values[flag.name] = []
+            return
+        }
+        let isNextAFlag: Bool = flags.contains { $0.spelling == rest.first }
+        guard let value = parts.dropFirst().first ?? (isNextAFlag ? nil : rest.popFirst()) else {
+            throw TenonError(.usage, "\(flag.spelling) needs a value: \(placeholder).")
+        }
+        guard flag.choices.isEmpty || flag.choices.contains(value) else {
+            throw TenonError(
+                .usage,
+                "\(flag.spelling) takes one of \(flag.choices.joined(separator: ", ")), not '\(value)'.\(value.suggestion(from: flag.choices))")
+        }
+        values[flag.name, default: []].append(value)
+    }
+}
+
+extension TenonError.Code {
+    /// The command line is wrong, which has an exit status of its own.
+    static let usage: Self = Self(rawValue: "usage")
+}
