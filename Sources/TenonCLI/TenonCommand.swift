@@ -7,7 +7,8 @@ import TenonSupport
 enum TenonCommand {
     /// In the order that help lists them.
     static let commands: [Command] = [
-        Command.agent, Command.plugins, Command.authoring, Command.models, Command.schemas, Command.evaluation, Command.mcp, Command.cache,
+        Command.agent, Command.plugins, Command.authoring, Command.models, Command.schemas, Command.evaluation,
+        Command.mcp, Command.cache,
     ].flatMap(\.self)
 
     static func main() async {
@@ -28,7 +29,9 @@ enum TenonCommand {
             return .done
         }
         if words.isEmpty || options.contains("--help") || options.contains("-h") {
-            Console.print(command.map { Help.page(for: $0, related: group) } ?? Help.overview(of: group.isEmpty ? commands : group))
+            Console.print(
+                command.map { Help.page(for: $0, related: group) }
+                    ?? Help.overview(of: group.isEmpty ? commands : group))
             return words.isEmpty ? .wrongUsage : .done
         }
         do {
@@ -38,15 +41,20 @@ enum TenonCommand {
             let failure = Failure(error)
             if options.contains(Flag.json.spelling) { Console.print(json: ["error": failure.json]) }
             Console.note("tenon: \(failure.message)", style: .failure)
-            if failure.status == .wrongUsage { Console.note("See 'tenon \(command.map { "\($0.name) " } ?? "")--help'.") }
+            if failure.status == .wrongUsage {
+                Console.note("See 'tenon \(command.map { "\($0.name) " } ?? "")--help'.")
+            }
             return failure.status
         }
     }
 
     private static func unknownCommand(_ words: [String], group: [Command]) -> TenonError {
         guard group.isEmpty else {
-            return TenonError(.usage, "'\(words[0])' must be followed by one of: \(group.compactMap(\.words.last).joined(separator: ", ")).")
+            return TenonError(
+                .usage,
+                "'\(words[0])' must be followed by one of: \(group.compactMap(\.words.last).joined(separator: ", ")).")
         }
-        return TenonError(.usage, "Unknown command '\(words[0])'.\(words[0].suggestion(from: commands.map { $0.words[0] }))")
+        return TenonError(
+            .usage, "Unknown command '\(words[0])'.\(words[0].suggestion(from: commands.map { $0.words[0] }))")
     }
 }

@@ -19,7 +19,9 @@ package struct JSONReader: Sendable {
 
     /// A member that may be absent or `null`.
     package subscript(key: String) -> JSONReader? {
-        json[key].flatMap { $0 == .null ? nil : JSONReader($0, source: source, path: path.isEmpty ? key : "\(path).\(key)") }
+        json[key].flatMap {
+            $0 == .null ? nil : JSONReader($0, source: source, path: path.isEmpty ? key : "\(path).\(key)")
+        }
     }
 
     package func required(_ key: String) throws(TenonError) -> JSONReader {

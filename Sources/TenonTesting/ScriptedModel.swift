@@ -18,17 +18,25 @@ public struct ScriptedModel: LanguageModel {
 
         /// An answer, which streams a word at a time. Each word counts as a token.
         public static func answer(_ text: String) -> Reply {
-            let words: [String] = text.split(separator: " ", omittingEmptySubsequences: false).enumerated().map { ($0 > 0 ? " " : "") + $1 }
+            let words: [String] = text.split(separator: " ", omittingEmptySubsequences: false).enumerated().map {
+                ($0 > 0 ? " " : "") + $1
+            }
             return Reply(events: words.map { .response(action: .appendText($0, tokenCount: 1)) })
         }
 
         /// A call of a tool, with its arguments as JSON text.
         public static func call(_ toolName: String, _ arguments: String = "{}") -> Reply {
-            Reply(events: [.toolCalls(action: .toolCall(id: UUID().uuidString, name: toolName, action: .appendArguments(arguments, tokenCount: 1)))])
+            Reply(events: [
+                .toolCalls(
+                    action: .toolCall(
+                        id: UUID().uuidString, name: toolName, action: .appendArguments(arguments, tokenCount: 1)))
+            ])
         }
 
         /// Reasoning, to come before an answer or a call.
-        public static func reasoning(_ text: String) -> Reply { Reply(events: [.reasoning(action: .appendText(text, tokenCount: 1))]) }
+        public static func reasoning(_ text: String) -> Reply {
+            Reply(events: [.reasoning(action: .appendText(text, tokenCount: 1))])
+        }
 
         /// Both in one reply, such as two parallel calls.
         public static func + (first: Reply, second: Reply) -> Reply { Reply(events: first.events + second.events) }
@@ -36,7 +44,9 @@ public struct ScriptedModel: LanguageModel {
         /// The same reply, ended by the token limit.
         public var cutOff: Reply {
             let usage: LanguageModelExecutorGenerationChannel.Event = .response(
-                action: .updateUsage(input: .init(totalTokenCount: 0), output: .init(totalTokenCount: events.count), metadata: [MetadataKey.wasCutOff: true]))
+                action: .updateUsage(
+                    input: .init(totalTokenCount: 0), output: .init(totalTokenCount: events.count),
+                    metadata: [MetadataKey.wasCutOff: true]))
             return Reply(events: events + [usage])
         }
     }
@@ -51,7 +61,8 @@ public struct ScriptedModel: LanguageModel {
 
         /// Sends the script's next reply.
         public func respond(
-            to request: LanguageModelExecutorGenerationRequest, model: ScriptedModel, streamingInto channel: LanguageModelExecutorGenerationChannel
+            to request: LanguageModelExecutorGenerationRequest, model: ScriptedModel,
+            streamingInto channel: LanguageModelExecutorGenerationChannel
         ) async throws {
             let number: Int = model.log.requests.withLock { requests in
                 requests.append(request)
@@ -75,7 +86,9 @@ public struct ScriptedModel: LanguageModel {
     public init(_ replies: [Reply]) {
         script = { _, number in
             guard number <= replies.count else {
-                throw TenonError(.invalidInput, "The scripted model has \(replies.count) replies, and was asked for another. Add one.")
+                throw TenonError(
+                    .invalidInput,
+                    "The scripted model has \(replies.count) replies, and was asked for another. Add one.")
             }
             return replies[number - 1]
         }

@@ -14,7 +14,11 @@ struct Arguments: Sendable {
                 operands += rest
                 break
             }
-            if Self.looksLikeFlag(word) { try read(word, from: &rest, flags: command.flags) } else { operands.append(word) }
+            if Self.looksLikeFlag(word) {
+                try read(word, from: &rest, flags: command.flags)
+            } else {
+                operands.append(word)
+            }
         }
         if let missing = command.operands.dropFirst(operands.count).first(where: { $0.count == .one }) {
             throw TenonError(.usage, "\(missing.name) is missing.")
@@ -29,26 +33,33 @@ struct Arguments: Sendable {
     func string(_ flag: Flag) -> String? { strings(flag).last }
     func url(_ flag: Flag) -> URL? { string(flag).map { URL(filePath: $0).absoluteURL } }
 
-    func number<Value: LosslessStringConvertible & Comparable>(_ flag: Flag, in range: ClosedRange<Value>) throws(TenonError)
+    func number<Value: LosslessStringConvertible & Comparable>(_ flag: Flag, in range: ClosedRange<Value>)
+        throws(TenonError)
         -> Value?
     {
         guard let text = string(flag) else { return nil }
         guard let value = Value(text), value == value, range.contains(value) else {
             let kind: String = Value.self is any BinaryInteger.Type ? "a whole number" : "a number"
-            throw TenonError(.usage, "\(flag.spelling) takes \(kind) from \(range.lowerBound) to \(range.upperBound), not '\(text)'.")
+            throw TenonError(
+                .usage, "\(flag.spelling) takes \(kind) from \(range.lowerBound) to \(range.upperBound), not '\(text)'."
+            )
         }
         return value
     }
 
-    func seconds(_ flag: Flag) throws(TenonError) -> Duration? { try number(flag, in: 0.001...1_000_000.0).map(Duration.seconds) }
+    func seconds(_ flag: Flag) throws(TenonError) -> Duration? {
+        try number(flag, in: 0.001...1_000_000.0).map(Duration.seconds)
+    }
 
     /// A lone dash, a negative number and a sentence that starts with a dash are all operands.
     private static func looksLikeFlag(_ word: String) -> Bool {
-        word.hasPrefix("-") && word.drop { $0 == "-" }.first?.isLetter == true && !word.prefix { $0 != "=" }.contains(" ")
+        word.hasPrefix("-") && word.drop { $0 == "-" }.first?.isLetter == true
+            && !word.prefix { $0 != "=" }.contains(" ")
     }
 
     private mutating func read(_ word: String, from rest: inout ArraySlice<String>, flags: [Flag]) throws(TenonError) {
-        let parts: [String] = word.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(String.init)
+        let parts: [String] = word.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
+            String.init)
         guard let flag = flags.first(where: { $0.spelling == parts[0] }) else {
             throw TenonError(.usage, "Unknown option '\(parts[0])'.\(parts[0].suggestion(from: flags.map(\.spelling)))")
         }
@@ -67,7 +78,8 @@ struct Arguments: Sendable {
         guard flag.choices.isEmpty || flag.choices.contains(value) else {
             throw TenonError(
                 .usage,
-                "\(flag.spelling) takes one of \(flag.choices.joined(separator: ", ")), not '\(value)'.\(value.suggestion(from: flag.choices))")
+                "\(flag.spelling) takes one of \(flag.choices.joined(separator: ", ")), not '\(value)'.\(value.suggestion(from: flag.choices))"
+            )
         }
         values[flag.name, default: []].append(value)
     }

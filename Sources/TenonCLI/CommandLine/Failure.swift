@@ -30,7 +30,8 @@ struct Failure {
         case let error as TenonError: error.code.rawValue
         case let error as LanguageModelError: error.code
         case let error as LoopGuards.Trip: error.reason.rawValue
-        case let error as GeneratedContent.ParsingError: error.underlyingError.flatMap { $0 as? LoopGuards.Trip }?.reason.rawValue ?? "invalid_answer"
+        case let error as GeneratedContent.ParsingError:
+            error.underlyingError.flatMap { $0 as? LoopGuards.Trip }?.reason.rawValue ?? "invalid_answer"
         case is ToolFailure, is LanguageModelSession.ToolCallError: "tool_failed"
         default: "failed"
         }

@@ -23,12 +23,16 @@ enum Help {
             }
         }
         let options: [(String, String)] = (command.flags + [.help]).map { flag in
-            (flag.spelling + (flag.value.map { " \($0)" } ?? ""), flag.help + (flag.isRepeatable ? " May be repeated." : ""))
+            (
+                flag.spelling + (flag.value.map { " \($0)" } ?? ""),
+                flag.help + (flag.isRepeatable ? " May be repeated." : "")
+            )
         }
         let sections: [String] = [
             command.summary, (["Usage: tenon", command.name] + operands + ["[OPTIONS]"]).joined(separator: " "),
             table(command.operands.map { ($0.name, $0.help) }), "Options:\n\(table(options))",
-            related.isEmpty ? "" : "See also:\n\(table(related.map { ("tenon \($0.name)", $0.summary) }))", command.notes,
+            related.isEmpty ? "" : "See also:\n\(table(related.map { ("tenon \($0.name)", $0.summary) }))",
+            command.notes,
         ]
         return sections.filter { !$0.isEmpty }.joined(separator: "\n\n")
     }
@@ -45,7 +49,11 @@ enum Help {
 
     private static func wrap(_ text: String, to width: Int) -> [String] {
         text.split(separator: " ").reduce(into: []) { lines, word in
-            if let last = lines.last, last.count + word.count < width { lines[lines.count - 1] += " \(word)" } else { lines.append(String(word)) }
+            if let last = lines.last, last.count + word.count < width {
+                lines[lines.count - 1] += " \(word)"
+            } else {
+                lines.append(String(word))
+            }
         }
     }
 }

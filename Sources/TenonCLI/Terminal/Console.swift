@@ -41,7 +41,8 @@ enum Console {
         let safe: String = text.showingControls
         progressShown.withLock { shown in
             clearProgress(&shown)
-            try? errors.write((usesColor && style != .plain ? "\u{1B}[\(style.rawValue)m\(safe)\u{1B}[0m" : safe) + terminator)
+            try? errors.write(
+                (usesColor && style != .plain ? "\u{1B}[\(style.rawValue)m\(safe)\u{1B}[0m" : safe) + terminator)
         }
     }
 

@@ -42,6 +42,10 @@ enum Interrupts {
         let task = Task(operation: work)
         interceptor.withLock { $0 = { task.cancel() } }
         defer { interceptor.withLock { $0 = nil } }
-        return try await withTaskCancellationHandler { try await task.value } onCancel: { task.cancel() }
+        return try await withTaskCancellationHandler {
+            try await task.value
+        } onCancel: {
+            task.cancel()
+        }
     }
 }

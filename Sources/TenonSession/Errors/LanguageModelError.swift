@@ -44,7 +44,8 @@ extension LanguageModelError {
         public var metadata: [String: any Sendable]
 
         /// Creates the details.
-        public init(contextSize: Int, tokenCount: Int, debugDescription: String, metadata: [String: any Sendable] = [:]) {
+        public init(contextSize: Int, tokenCount: Int, debugDescription: String, metadata: [String: any Sendable] = [:])
+        {
             self.contextSize = contextSize
             self.tokenCount = tokenCount
             self.debugDescription = debugDescription
@@ -141,7 +142,10 @@ extension LanguageModelError {
         public var metadata: [String: any Sendable]
 
         /// Creates the details.
-        public init(capability: LanguageModelCapabilities.Capability, debugDescription: String, metadata: [String: any Sendable] = [:]) {
+        public init(
+            capability: LanguageModelCapabilities.Capability, debugDescription: String,
+            metadata: [String: any Sendable] = [:]
+        ) {
             self.capability = capability
             self.debugDescription = debugDescription
             self.metadata = metadata
@@ -158,7 +162,9 @@ extension LanguageModelError {
         public var metadata: [String: any Sendable]
 
         /// Creates the details.
-        public init(unsupportedContent: [Transcript.Entry], debugDescription: String, metadata: [String: any Sendable] = [:]) {
+        public init(
+            unsupportedContent: [Transcript.Entry], debugDescription: String, metadata: [String: any Sendable] = [:]
+        ) {
             self.unsupportedContent = unsupportedContent
             self.debugDescription = debugDescription
             self.metadata = metadata

@@ -37,7 +37,8 @@ public struct TupleDynamicInstructions<each Content: DynamicInstructions>: Dynam
 }
 
 /// The branch that a condition took.
-public struct ConditionalDynamicInstructions<First: DynamicInstructions, Second: DynamicInstructions>: DynamicInstructions,
+public struct ConditionalDynamicInstructions<First: DynamicInstructions, Second: DynamicInstructions>:
+    DynamicInstructions,
     PrimitiveInstructions
 {
     /// A container has no body.
@@ -58,7 +59,9 @@ public struct DynamicInstructionsForEach<Data: RandomAccessCollection, ID: Hasha
     private let contents: [Content]
 
     /// Builds content for each element. Content has no state, so the identifiers are not used.
-    public init(_ data: Data, id: KeyPath<Data.Element, ID>, @DynamicInstructionsBuilder content: (Data.Element) -> Content) {
+    public init(
+        _ data: Data, id: KeyPath<Data.Element, ID>, @DynamicInstructionsBuilder content: (Data.Element) -> Content
+    ) {
         contents = data.map(content)
     }
 

@@ -18,7 +18,11 @@ extension DynamicInstructions {
     public typealias SessionProperty = TenonSDK.SessionProperty
 
     func resolve(into profile: inout ResolvedProfile) {
-        if let primitive = self as? any PrimitiveInstructions { primitive.add(to: &profile) } else { body.resolve(into: &profile) }
+        if let primitive = self as? any PrimitiveInstructions {
+            primitive.add(to: &profile)
+        } else {
+            body.resolve(into: &profile)
+        }
     }
 }
 

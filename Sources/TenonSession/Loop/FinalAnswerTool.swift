@@ -17,7 +17,9 @@ public struct FinalAnswerTool: Tool {
     /// Creates the tool.
     public init() { self.init(answer: nil) }
 
-    init(answer schema: GenerationSchema?) { parameters = (schema ?? String.generationSchema).nested(in: Self.property) }
+    init(answer schema: GenerationSchema?) {
+        parameters = (schema ?? String.generationSchema).nested(in: Self.property)
+    }
 
     /// Returns the answer. A session reads it directly.
     public func call(arguments: GeneratedContent) async throws -> GeneratedContent {

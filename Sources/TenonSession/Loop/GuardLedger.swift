@@ -31,7 +31,8 @@ struct GuardLedger {
     }
 
     mutating func record(_ round: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)]) {
-        let exchanges = Set(round.map { Exchange(toolName: $0.toolName, arguments: $0.arguments.json, output: $1.description) })
+        let exchanges = Set(
+            round.map { Exchange(toolName: $0.toolName, arguments: $0.arguments.json, output: $1.description) })
         for exchange in exchanges { occurrences[exchange, default: 0] += 1 }
         repeats = exchanges.compactMap { occurrences[$0] }.min() ?? 0
         failures = round.allSatisfy(\.output.isFailure) ? failures + 1 : 0

@@ -12,14 +12,17 @@ struct PendingCall: Sendable {
 
     init(_ written: ModelReply.Call, tools: [any Tool]) throws {
         let tool: (any Tool)? = tools.first { $0.name == written.name }
-        let arguments = Result { written.arguments.allSatisfy(\.isWhitespace) ? [:] : try JSON(parsing: written.arguments) }
+        let arguments = Result {
+            written.arguments.allSatisfy(\.isWhitespace) ? [:] : try JSON(parsing: written.arguments)
+        }
         self.tool = tool
         call = Transcript.ToolCall(
             id: written.id, metadata: written.metadata, toolName: written.name,
             arguments: GeneratedContent(exactly: (try? arguments.get()) ?? [:]))
         switch (tool, arguments) {
         case (nil, _):
-            refusal = "There is no tool named '\(written.name)'. The tools are: \(tools.map(\.name).joined(separator: ", "))."
+            refusal =
+                "There is no tool named '\(written.name)'. The tools are: \(tools.map(\.name).joined(separator: ", "))."
         case (_, .failure(let error)):
             refusal = "The arguments are not valid JSON: \(error)."
         case (let tool?, .success(let arguments)):
@@ -53,7 +56,8 @@ extension GenerationSchema {
             let violations: [Violation] = try Schema(json).violations(in: value)
             return violations.isEmpty ? nil : violations.prefix(5).map(\.description).joined(separator: "\n")
         } catch {
-            throw LanguageModelError.unsupportedGenerationGuide(.init(schemaName: name, debugDescription: error.message))
+            throw LanguageModelError.unsupportedGenerationGuide(
+                .init(schemaName: name, debugDescription: error.message))
         }
     }
 }

@@ -29,7 +29,8 @@ struct Round: Sendable {
     ///   - hasCalledTool: Whether a tool has been called in this turn.
     ///   - isLast: Whether a guard has tripped, so that the model can only answer.
     init(
-        tools all: [any Tool], mode: GenerationOptions.ToolCallingMode, schema: GenerationSchema?, hasCalledTool: Bool, isLast: Bool
+        tools all: [any Tool], mode: GenerationOptions.ToolCallingMode, schema: GenerationSchema?, hasCalledTool: Bool,
+        isLast: Bool
     ) throws {
         var names: Set<String> = []
         if let twin = all.first(where: { !names.insert($0.name).inserted }) {
@@ -37,13 +38,17 @@ struct Round: Sendable {
         }
         let isRequired: Bool = mode.kind == .required
         let mayFinish: Bool = isLast || (hasCalledTool && all.contains { $0 is FinalAnswerTool })
-        tools = all.filter { !isLast && mode.kind != .disallowed && !($0 is FinalAnswerTool) && $0.name == mode.toolName ?? $0.name }
+        tools = all.filter {
+            !isLast && mode.kind != .disallowed && !($0 is FinalAnswerTool) && $0.name == mode.toolName ?? $0.name
+        }
         finalAnswer = isRequired && mayFinish ? FinalAnswerTool(answer: schema) : nil
         isStructured = schema != nil
         self.mode = isLast && !isRequired ? .disallowed : mode
         guard !isRequired || !tools.isEmpty || finalAnswer != nil else {
             let cause: String =
-                mode.toolName.map { "The required tool '\($0)' is not among the session's tools.\($0.suggestion(from: names.sorted()))" }
+                mode.toolName.map {
+                    "The required tool '\($0)' is not among the session's tools.\($0.suggestion(from: names.sorted()))"
+                }
                 ?? "Required mode needs at least one tool. Add one, or use allowed mode."
             throw LanguageModelError.unsupportedGenerationGuide(.init(debugDescription: cause))
         }

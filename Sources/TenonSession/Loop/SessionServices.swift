@@ -28,12 +28,15 @@ package struct SessionServices: Sendable {
 
     func offer<Value>(inTurn turn: Int, to call: () async throws -> Value) async throws -> Value {
         try await Self.$current.withValue(self) {
-            try await ToolEnvironment.$current.withValue(ToolEnvironment(session: identity, turn: turn, request: serve), operation: call)
+            try await ToolEnvironment.$current.withValue(
+                ToolEnvironment(session: identity, turn: turn, request: serve), operation: call)
         }
     }
 
     /// Puts a question to a new session that sees nothing of this one, and has the same model and guards by default.
-    package func ask(_ question: String, of profile: sending some LanguageModelSession.DynamicProfile) async throws -> String {
+    package func ask(_ question: String, of profile: sending some LanguageModelSession.DynamicProfile) async throws
+        -> String
+    {
         guard depth < Self.maximumDepth else {
             throw ToolFailure("Consultations are already nested \(Self.maximumDepth) deep. Answer without another.")
         }
@@ -56,7 +59,8 @@ package struct SessionServices: Sendable {
             return .null
         case "session.ask":
             let instructions: Instructions? = try request["instructions"].map { Instructions(try $0.string()) }
-            return .string(try await ask(request.required("prompt").string(), of: LanguageModelSession.Profile { instructions }))
+            return .string(
+                try await ask(request.required("prompt").string(), of: LanguageModelSession.Profile { instructions }))
         default:
             throw ToolFailure("The host has no service named '\(method)'.")
         }

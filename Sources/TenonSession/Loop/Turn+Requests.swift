@@ -12,24 +12,32 @@ extension Turn {
         var transcript: Transcript = session.transcript
         var history = Array(transcript.history)
         for transform in profile.transforms { history = try await transform(history, profile.model) }
-        if let reminder { history.append(.prompt(.init(segments: .init(text: reminder)))) }
+        let ending: [Transcript.Entry] = reminder.map { [.prompt(.init(segments: .init(text: $0)))] } ?? []
 
+        // A request that overflows the context is tried with fewer turns, if the profile allows, then shorter outputs.
+        var windows: [ArraySlice<Transcript.Entry>] = profile.fitsContext ? history.shrinkingWindows : [history[...]]
         var limit: Int = guards.maximumOutputLength
         while true {
-            transcript.history = Transcript.HistoryView(history.map { $0.shorteningOutput(to: limit) })
+            transcript.history = Transcript.HistoryView(windows[0].map { $0.shorteningOutput(to: limit) } + ending)
             do {
                 return try await send(makeRequest(transcript, round: round, isLast: isLast), round: round, isLast: isLast)
+            } catch LanguageModelError.contextSizeExceeded where windows.count > 1 {
+                windows.removeFirst()
             } catch LanguageModelError.contextSizeExceeded(let details) {
-                limit = min(limit, history.map(\.outputLength).max() ?? 0) / 2
+                limit = min(limit, windows[0].map(\.outputLength).max() ?? 0) / 2
                 guard limit >= Self.shortestOutput else { throw LanguageModelError.contextSizeExceeded(details) }
             }
         }
     }
 
-    private func makeRequest(_ transcript: Transcript, round: Round, isLast: Bool) -> LanguageModelExecutorGenerationRequest {
+    private func makeRequest(_ transcript: Transcript, round: Round, isLast: Bool)
+        -> LanguageModelExecutorGenerationRequest
+    {
         var options: GenerationOptions = options
         options.toolCallingMode = round.mode
-        if isLast, schema == nil { options.maximumResponseTokens = min(options.maximumResponseTokens ?? .max, Self.lastRequest.tokens) }
+        if isLast, schema == nil {
+            options.maximumResponseTokens = min(options.maximumResponseTokens ?? .max, Self.lastRequest.tokens)
+        }
         var context: ContextOptions = prompt.contextOptions
         context.reasoningLevel = context.reasoningLevel ?? profile.reasoningLevel
         return LanguageModelExecutorGenerationRequest(
@@ -41,7 +49,8 @@ extension Turn {
         _ request: LanguageModelExecutorGenerationRequest, round: Round, isLast: Bool
     ) async throws -> ModelReply? {
         let start: ContinuousClock.Instant = .now
-        let deadline: ContinuousClock.Instant = isLast ? start + min(guards.deadline, Self.lastRequest.time) : ledger.deadline(guards)
+        let deadline: ContinuousClock.Instant =
+            isLast ? start + min(guards.deadline, Self.lastRequest.time) : ledger.deadline(guards)
         let budget: Int? = isLast ? nil : guards.tokenBudget - ledger.generatedTokens
         let generation = Task { [model = profile.model, observer, progress] in
             try await model.reply(to: request, tokenBudget: budget) { reply in
@@ -65,7 +74,7 @@ extension Transcript.Entry {
     fileprivate var outputLength: Int { if case .toolOutput = self { text.unicodeScalars.count } else { 0 } }
 
     /// Keeps the beginning and end of a long tool output, and says what is missing between them.
-    fileprivate func shorteningOutput(to limit: Int) -> Self {
+    package func shorteningOutput(to limit: Int) -> Self {
         let (length, limit) = (outputLength, max(limit, 0))
         guard length > limit else { return self }
         let scalars: String.UnicodeScalarView = text.unicodeScalars

@@ -28,7 +28,9 @@ final class Turn {
     var options: GenerationOptions { prompt.options.falling(backOn: profile.options) }
     var schema: GenerationSchema? { prompt.responseFormat?.schema }
 
-    init(session: LanguageModelSession, prompt: Transcript.Prompt, number: Int, observer: (@Sendable (Progress) -> Void)?) {
+    init(
+        session: LanguageModelSession, prompt: Transcript.Prompt, number: Int, observer: (@Sendable (Progress) -> Void)?
+    ) {
         self.session = session
         self.prompt = prompt
         self.number = number
@@ -45,7 +47,8 @@ final class Turn {
             try await refreshProfile()
             let trip: StopReason? = try checkGuards()
             let round = try Round(
-                tools: profile.tools, mode: options.toolCallingMode ?? .allowed, schema: schema, hasCalledTool: hasCalledTool,
+                tools: profile.tools, mode: options.toolCallingMode ?? .allowed, schema: schema,
+                hasCalledTool: hasCalledTool,
                 isLast: trip != nil)
             isAwaitingModel = true
             let reply: ModelReply? = try await request(round, reminder: reminder.take(), isLast: trip != nil)
@@ -61,7 +64,9 @@ final class Turn {
                 reminder = text
             case .calls(let calls) where ledger.admitRound(guards):
                 try await recordReasoning(in: reply)
-                if round.mode.kind != .required, !reply.text.allSatisfy(\.isWhitespace) { append(.response(reply.response)) }
+                if round.mode.kind != .required, !reply.text.allSatisfy(\.isWhitespace) {
+                    append(.response(reply.response))
+                }
                 let pending: [PendingCall] = try calls.map { try PendingCall($0, tools: round.tools) }
                 hasCalledTool = hasCalledTool || pending.contains { $0.refusal == nil }
                 ledger.record(try await dispatch(pending, entryID: reply.callsID))
@@ -100,12 +105,16 @@ final class Turn {
     }
 
     private nonisolated(nonsending) func recordReasoning(in reply: ModelReply?) async throws {
-        guard let reasoning = reply?.reasoning, !reasoning.segments.isEmpty || reasoning.signature != nil else { return }
+        guard let reasoning = reply?.reasoning, !reasoning.segments.isEmpty || reasoning.signature != nil else {
+            return
+        }
         append(.reasoning(reasoning))
         try await fire(.reasoning(reasoning))
     }
 
-    private nonisolated(nonsending) func finish(_ text: String, reply: ModelReply?, stop: StopReason) async throws -> Progress {
+    private nonisolated(nonsending) func finish(_ text: String, reply: ModelReply?, stop: StopReason) async throws
+        -> Progress
+    {
         try await recordReasoning(in: reply)
         var response: Transcript.Response = reply?.response ?? Transcript.Response(segments: [])
         progress.text = text
@@ -126,7 +135,9 @@ final class Turn {
     private func structure(_ text: String, under schema: GenerationSchema) throws -> GeneratedContent {
         func fault(_ description: String) -> GeneratedContent.ParsingError {
             let trip: LoopGuards.Trip? = progress.stop == .answered ? nil : LoopGuards.Trip(reason: progress.stop)
-            return .init(rawContent: text, underlyingError: trip, debugDescription: description + (trip.map { " \($0.message)" } ?? ""))
+            return .init(
+                rawContent: text, underlyingError: trip,
+                debugDescription: description + (trip.map { " \($0.message)" } ?? ""))
         }
         guard let value = try? JSON(parsing: text) else { throw fault("The answer is not a whole JSON value.") }
         if let faults = try schema.faults(in: value) { throw fault("The answer breaks its schema. \(faults)") }

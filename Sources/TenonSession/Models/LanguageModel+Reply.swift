@@ -3,7 +3,8 @@ import TenonSDK
 extension LanguageModel {
     /// Makes one request, and reports the reply each time that it grows. A reply is cut off past `tokenBudget`.
     package func reply(
-        to request: LanguageModelExecutorGenerationRequest, tokenBudget: Int? = nil, onProgress: (ModelReply) -> Void = { _ in }
+        to request: LanguageModelExecutorGenerationRequest, tokenBudget: Int? = nil,
+        onProgress: (ModelReply) -> Void = { _ in }
     ) async throws -> ModelReply {
         try request.requireCapabilities(of: self)
         let channel = LanguageModelExecutorGenerationChannel()
@@ -29,11 +30,14 @@ extension LanguageModelExecutorGenerationRequest {
     fileprivate func requireCapabilities(of model: some LanguageModel) throws {
         let needs: KeyValuePairs<LanguageModelCapabilities.Capability, Bool> = [
             .toolCalling: !enabledToolDefinitions.isEmpty, .guidedGeneration: schema != nil,
-            .reasoning: contextOptions.reasoningLevel != nil, .vision: transcript.contains { !$0.segments.images.isEmpty },
+            .reasoning: contextOptions.reasoningLevel != nil,
+            .vision: transcript.contains { !$0.segments.images.isEmpty },
         ]
         for (capability, isNeeded) in needs where isNeeded && !model.capabilities.contains(capability) {
             throw LanguageModelError.unsupportedCapability(
-                .init(capability: capability, debugDescription: "This model does not support \(capability). Use one that does."))
+                .init(
+                    capability: capability,
+                    debugDescription: "This model does not support \(capability). Use one that does."))
         }
     }
 }

@@ -49,7 +49,8 @@ private let executors = Mutex<[AnyHashable: any Sendable]>([:])
 
 extension LanguageModel {
     package func respond(
-        to request: LanguageModelExecutorGenerationRequest, streamingInto channel: LanguageModelExecutorGenerationChannel
+        to request: LanguageModelExecutorGenerationRequest,
+        streamingInto channel: LanguageModelExecutorGenerationChannel
     ) async throws {
         try await executor().respond(to: request, model: self, streamingInto: channel)
     }

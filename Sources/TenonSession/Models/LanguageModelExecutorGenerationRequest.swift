@@ -19,7 +19,11 @@ public struct LanguageModelExecutorGenerationRequest: Sendable, Identifiable {
     public var metadata: [String: GeneratedContent]
 
     /// Creates a value from its parts.
-    public init(id: UUID = UUID(), transcript: Transcript, enabledTools: [Transcript.ToolDefinition] = [], schema: GenerationSchema? = nil, generationOptions: GenerationOptions = GenerationOptions(), contextOptions: ContextOptions = ContextOptions(), metadata: [String: any ConvertibleToGeneratedContent] = [:]) {
+    public init(
+        id: UUID = UUID(), transcript: Transcript, enabledTools: [Transcript.ToolDefinition] = [],
+        schema: GenerationSchema? = nil, generationOptions: GenerationOptions = GenerationOptions(),
+        contextOptions: ContextOptions = ContextOptions(), metadata: [String: any ConvertibleToGeneratedContent] = [:]
+    ) {
         self.id = id
         self.transcript = transcript
         self.enabledToolDefinitions = enabledTools

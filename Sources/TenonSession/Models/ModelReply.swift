@@ -65,7 +65,9 @@ package struct ModelReply: Sendable {
     private static func apply(_ change: Change, to segments: inout [Transcript.Segment]) {
         switch change {
         case .text(let text, let segmentID, let replaces, _):
-            if let index = segments.lastIndex(where: { $0.id == segmentID ?? $0.id }), case .text(let old) = segments[index] {
+            if let index = segments.lastIndex(where: { $0.id == segmentID ?? $0.id }),
+                case .text(let old) = segments[index]
+            {
                 segments[index] = .text(.init(id: old.id, content: replaces ? text : old.content + text))
             } else {
                 segments.append(.text(.init(id: segmentID ?? UUID().uuidString, content: text)))

@@ -56,7 +56,9 @@ extension GenerationOptions {
         public static var greedy: Self { Self(kind: .greedy) }
 
         /// Draws from a number of the likeliest tokens.
-        public static func random(top count: Int, seed: UInt64? = nil) -> Self { Self(kind: .randomTopK(count, seed: seed)) }
+        public static func random(top count: Int, seed: UInt64? = nil) -> Self {
+            Self(kind: .randomTopK(count, seed: seed))
+        }
 
         /// Draws from the likeliest tokens whose probabilities add up to a threshold.
         public static func random(probabilityThreshold: Double, seed: UInt64? = nil) -> Self {

@@ -4,7 +4,9 @@ extension LanguageModelSession.DynamicProfile {
     public func model(_ model: any LanguageModel) -> some DynamicProfile { configured { $0.model = model } }
 
     /// Sets the temperature.
-    public func temperature(_ temperature: Double?) -> some DynamicProfile { setting(\.options.temperature, temperature) }
+    public func temperature(_ temperature: Double?) -> some DynamicProfile {
+        setting(\.options.temperature, temperature)
+    }
 
     /// Sets how each token is chosen.
     public func samplingMode(_ mode: GenerationOptions.SamplingMode?) -> some DynamicProfile {
@@ -12,10 +14,14 @@ extension LanguageModelSession.DynamicProfile {
     }
 
     /// Sets the most tokens that one request may generate.
-    public func maximumResponseTokens(_ count: Int?) -> some DynamicProfile { setting(\.options.maximumResponseTokens, count) }
+    public func maximumResponseTokens(_ count: Int?) -> some DynamicProfile {
+        setting(\.options.maximumResponseTokens, count)
+    }
 
     /// Sets how long the model reasons.
-    public func reasoningLevel(_ level: ContextOptions.ReasoningLevel?) -> some DynamicProfile { setting(\.reasoningLevel, level) }
+    public func reasoningLevel(_ level: ContextOptions.ReasoningLevel?) -> some DynamicProfile {
+        setting(\.reasoningLevel, level)
+    }
 
     /// Sets whether the model may, must or must not call tools.
     public func toolCallingMode(_ mode: GenerationOptions.ToolCallingMode?) -> some DynamicProfile {
@@ -33,7 +39,9 @@ extension LanguageModelSession.DynamicProfile {
     /// Rewrites the history that each request sees, and leaves the stored transcript as it is.
     ///
     /// The instructions are not part of the history. Of several transforms, the outermost runs first.
-    public func historyTransform(_ transform: @escaping ([Transcript.Entry]) -> [Transcript.Entry]) -> some DynamicProfile {
+    public func historyTransform(_ transform: @escaping ([Transcript.Entry]) -> [Transcript.Entry])
+        -> some DynamicProfile
+    {
         transformingHistory { history, _ in transform(history) }
     }
 
@@ -41,7 +49,14 @@ extension LanguageModelSession.DynamicProfile {
         configured { $0.transforms.append(transform) }
     }
 
-    private func setting<Value>(_ path: WritableKeyPath<ResolvedProfile, Value?>, _ value: Value?) -> some DynamicProfile {
+    package func fittingContext(_ isOn: Bool) -> some DynamicProfile { configured { $0.fitsContext = $0.fitsContext || isOn } }
+
+    /// Names the profile in traces, when its type does not.
+    package func named(_ name: String) -> some DynamicProfile { configured { $0.name = name } }
+
+    private func setting<Value>(_ path: WritableKeyPath<ResolvedProfile, Value?>, _ value: Value?)
+        -> some DynamicProfile
+    {
         configured { $0[keyPath: path] = value ?? $0[keyPath: path] }
     }
 }

@@ -42,7 +42,9 @@ extension LanguageModelSession {
     }
 
     /// The branch that a condition took.
-    public struct ConditionalDynamicProfile<First: DynamicProfile, Second: DynamicProfile>: DynamicProfile, PrimitiveProfile {
+    public struct ConditionalDynamicProfile<First: DynamicProfile, Second: DynamicProfile>: DynamicProfile,
+        PrimitiveProfile
+    {
         /// A profile of the library's own has no body.
         public typealias Body = Never
 

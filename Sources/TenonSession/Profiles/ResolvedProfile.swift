@@ -16,6 +16,8 @@ struct ResolvedProfile {
     var errorPolicy: TranscriptErrorHandlingPolicy?
     var guards: LoopGuards?
     var transforms: [HistoryTransform] = []
+    /// Whether old turns are left out of a request that would overflow the context.
+    var fitsContext: Bool = false
     var hooks: [Hook] = []
     var activations: [Activation] = []
     var identity: Identity = []
@@ -24,7 +26,8 @@ struct ResolvedProfile {
 }
 
 /// Rewrites the history for one request.
-package typealias HistoryTransform = nonisolated(nonsending) ([Transcript.Entry], any LanguageModel) async throws -> [Transcript.Entry]
+package typealias HistoryTransform =
+    nonisolated(nonsending) ([Transcript.Entry], any LanguageModel) async throws -> [Transcript.Entry]
 
 /// Code that runs at points in a turn.
 struct Hook {

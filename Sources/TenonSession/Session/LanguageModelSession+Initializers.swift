@@ -4,7 +4,8 @@ extension LanguageModelSession {
     /// Starts a conversation.
     public convenience init(model: some LanguageModel, tools: [any Tool] = [], instructions: Instructions? = nil) {
         var transcript = Transcript()
-        transcript.adoptInstructions(of: ResolvedProfile(model: model, instructions: instructions.map { .init($0.parts) }, tools: tools))
+        transcript.adoptInstructions(
+            of: ResolvedProfile(model: model, instructions: instructions.map { .init($0.parts) }, tools: tools))
         self.init(model: model, tools: tools, transcript: transcript)
     }
 
@@ -16,7 +17,8 @@ extension LanguageModelSession {
 
     /// Starts a conversation with built instructions.
     public convenience init<Failure>(
-        model: some LanguageModel, tools: [any Tool] = [], @InstructionsBuilder instructions: () throws(Failure) -> Instructions
+        model: some LanguageModel, tools: [any Tool] = [],
+        @InstructionsBuilder instructions: () throws(Failure) -> Instructions
     ) throws(Failure) {
         self.init(model: model, tools: tools, instructions: try instructions())
     }

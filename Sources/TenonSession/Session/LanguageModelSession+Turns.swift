@@ -7,7 +7,9 @@ extension LanguageModelSession {
         let transcript: Transcript
     }
 
-    nonisolated(nonsending) func answer<Content: Generable>(_ prompt: Transcript.Prompt) async throws -> Response<Content> {
+    nonisolated(nonsending) func answer<Content: Generable>(_ prompt: Transcript.Prompt) async throws -> Response<
+        Content
+    > {
         try await run(prompt, under: claim()) { try Response($0, prompt: prompt, id: GenerationID()) }
     }
 
@@ -42,11 +44,11 @@ extension LanguageModelSession {
 
     /// Makes a profile the current one, and returns the hooks that the change calls for, in order.
     func adopt(_ profile: ResolvedProfile) -> [Activation] {
-        let (identity, current) = (profile.identity, profile.activations)
+        let (identity, name, current) = (profile.identity, profile.name, profile.activations)
         let (previous, isSwitch): ([Activation], Bool) = update { state in
-            defer { (state.activations, state.profileIdentity) = (current, identity) }
+            defer { (state.activations, state.profileIdentity, state.profileName) = (current, identity, name) }
             state.transcript.adoptInstructions(of: profile)
-            return (state.activations, state.profileIdentity != identity)
+            return (state.activations, state.profileIdentity != identity || state.profileName != name)
         }
         if isSwitch { trace?.record(.profile, profile.name) }
         return previous.filter { old in old.moment == .deactivate && !current.contains { $0.identity == old.identity } }

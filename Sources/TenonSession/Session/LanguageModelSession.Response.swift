@@ -29,6 +29,7 @@ extension LanguageModelSession.Response: Sendable where Content: Sendable {}
 
 extension Turn.Progress {
     func content(for prompt: Transcript.Prompt, id: GenerationID) throws -> GeneratedContent {
-        GeneratedContent(prompt.responseFormat == nil ? text.generatedContent : try GeneratedContent(json: text), id: id)
+        GeneratedContent(
+            prompt.responseFormat == nil ? text.generatedContent : try GeneratedContent(json: text), id: id)
     }
 }

@@ -31,7 +31,9 @@ extension LanguageModelSession {
                         let content = try? Content.PartiallyGenerated(raw)
                     else { continue }
                     previous = raw
-                    return Snapshot(content: content, rawContent: raw, transcriptEntries: progress.entries[...], usage: progress.usage)
+                    return Snapshot(
+                        content: content, rawContent: raw, transcriptEntries: progress.entries[...],
+                        usage: progress.usage)
                 }
                 _ = try await turn.outcome()
                 return nil
@@ -45,7 +47,9 @@ extension LanguageModelSession {
         }
 
         /// Iterates over the snapshots, once.
-        public func makeAsyncIterator() -> AsyncIterator { AsyncIterator(turn: turn, updates: turn.updates.makeAsyncIterator()) }
+        public func makeAsyncIterator() -> AsyncIterator {
+            AsyncIterator(turn: turn, updates: turn.updates.makeAsyncIterator())
+        }
 
         /// Waits for the whole answer, whether or not the snapshots were read.
         public nonisolated(nonsending) func collect() async throws -> Response<Content> {
@@ -68,7 +72,10 @@ private final class StreamedTurn: Sendable {
     private let task: Task<Turn.Progress, any Error>
     private let partial = Partial()
 
-    init(session: LanguageModelSession, prompt: Transcript.Prompt, check: @escaping @Sendable (GeneratedContent) throws -> Void) {
+    init(
+        session: LanguageModelSession, prompt: Transcript.Prompt,
+        check: @escaping @Sendable (GeneratedContent) throws -> Void
+    ) {
         // Snapshots are cumulative, so a slow reader loses nothing by missing old ones.
         let (updates, sink) = AsyncStream<Turn.Progress>.makeStream(bufferingPolicy: .bufferingNewest(256))
         let claim = Result { try session.claim() }
@@ -83,7 +90,9 @@ private final class StreamedTurn: Sendable {
                     sink.yield(progress)
                 },
                 salvage: {
-                    partial.state.withLock { $0.isWanted && !$0.text.isEmpty ? .response(.init(segments: .init(text: $0.text))) : nil }
+                    partial.state.withLock {
+                        $0.isWanted && !$0.text.isEmpty ? .response(.init(segments: .init(text: $0.text))) : nil
+                    }
                 },
                 reading: { progress in
                     try check(progress.content(for: prompt, id: id))
@@ -101,6 +110,10 @@ private final class StreamedTurn: Sendable {
 
     func outcome() async throws -> Turn.Progress {
         defer { withExtendedLifetime(self) {} }
-        return try await withTaskCancellationHandler { try await task.value } onCancel: { task.cancel() }
+        return try await withTaskCancellationHandler {
+            try await task.value
+        } onCancel: {
+            task.cancel()
+        }
     }
 }

@@ -29,7 +29,9 @@ extension LanguageModelSession {
             output.totalTokenCount += other.output.totalTokenCount
             output.reasoningTokenCount += other.output.reasoningTokenCount
             for (key, value) in other.metadata where !MetadataKey.perRequest.contains(key) {
-                guard MetadataKey.counts.contains(key), let count = try? Int(value), let sum = try? metadata[key].map({ try Int($0) }) else {
+                guard MetadataKey.counts.contains(key), let count = try? Int(value),
+                    let sum = try? metadata[key].map({ try Int($0) })
+                else {
                     metadata[key] = value
                     continue
                 }

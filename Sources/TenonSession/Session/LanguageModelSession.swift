@@ -17,6 +17,7 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         var wasDisturbed: Bool = false
         var turnCount: Int = 0
         var profileIdentity: ResolvedProfile.Identity = []
+        var profileName: String = ""
         var activations: [Activation] = []
         var errorPolicy: TranscriptErrorHandlingPolicy?
         var guards = LoopGuards()
@@ -106,7 +107,9 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         return value
     }
 
-    private func observe<Value: Sendable>(_ member: KeyPath<LanguageModelSession, Value>, _ path: KeyPath<State, Value>) -> Value {
+    private func observe<Value: Sendable>(_ member: KeyPath<LanguageModelSession, Value>, _ path: KeyPath<State, Value>)
+        -> Value
+    {
         registrar.access(self, keyPath: member)
         return read(path)
     }

@@ -37,28 +37,34 @@ public final class Trace: Sendable {
             if track == trackEnds.count { trackEnds.append(.zero) }
             trackEnds[track] = event.start + event.duration
             return [
-                "name": .string(event.name), "cat": .string(event.kind.rawValue), "ph": event.duration == .zero ? "i" : "X",
+                "name": .string(event.name), "cat": .string(event.kind.rawValue),
+                "ph": event.duration == .zero ? "i" : "X",
                 "ts": JSON(Int(event.start / .microseconds(1))), "dur": JSON(Int(event.duration / .microseconds(1))),
                 "pid": 1, "tid": JSON(track + 1), "args": event.details,
             ]
         }
-        return JSON.object(["otherData": ["format": "tenon.trace", "version": 1], "traceEvents": .array(events)]).text(.indented(1))
+        return JSON.object(["otherData": ["format": "tenon.trace", "version": 1], "traceEvents": .array(events)]).text(
+            .indented(1))
     }
 
     func record(_ kind: Event.Kind, _ name: String, since start: ContinuousClock.Instant? = nil, details: JSON = [:]) {
         let now: ContinuousClock.Instant = .now
-        let event = Event(kind: kind, name: name, start: (start ?? now) - origin, duration: now - (start ?? now), details: details)
+        let event = Event(
+            kind: kind, name: name, start: (start ?? now) - origin, duration: now - (start ?? now), details: details)
         recorded.withLock { $0.append(event) }
         observer?(event)
     }
 
     func record(_ call: Transcript.ToolCall, output: Transcript.ToolOutput, since start: ContinuousClock.Instant) {
-        let details: JSON = ["arguments": call.arguments.json, output.isFailure ? "error" : "output": .string(output.description)]
+        let details: JSON = [
+            "arguments": call.arguments.json, output.isFailure ? "error" : "output": .string(output.description),
+        ]
         record(.tool, call.toolName, since: start, details: details)
     }
 
     func record(
-        _ request: LanguageModelExecutorGenerationRequest, usage: LanguageModelSession.Usage, since start: ContinuousClock.Instant,
+        _ request: LanguageModelExecutorGenerationRequest, usage: LanguageModelSession.Usage,
+        since start: ContinuousClock.Instant,
         in session: LanguageModelSession
     ) {
         let previous = lastRequests.withLock { $0.updateValue(request, forKey: ObjectIdentifier(session)) }

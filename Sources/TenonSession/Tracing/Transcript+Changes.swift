@@ -1,7 +1,9 @@
 extension Transcript {
     /// The first way in which this does not simply continue an earlier transcript, from where a model must read again.
     func change(since earlier: Transcript) -> String? {
-        if instructions?.segments.text ?? "" != earlier.instructions?.segments.text ?? "" { return "the instructions changed" }
+        if instructions?.segments.text ?? "" != earlier.instructions?.segments.text ?? "" {
+            return "the instructions changed"
+        }
         let (tools, earlierTools) = (instructions?.toolDefinitions ?? [], earlier.instructions?.toolDefinitions ?? [])
         if tools != earlierTools {
             let changes: [String] = tools.difference(from: earlierTools).map {
@@ -13,7 +15,8 @@ extension Transcript {
             return "the tools changed: \(changes.joined(separator: ", "))"
         }
         let entries = Array(history)
-        for (offset, old) in earlier.history.enumerated() where offset >= entries.count || entries[offset].description != old.description {
+        for (offset, old) in earlier.history.enumerated()
+        where offset >= entries.count || entries[offset].description != old.description {
             let fate: String =
                 offset < entries.count && entries[offset].id == old.id
                 ? "was rewritten" : entries.contains { $0.id == old.id } ? "moved" : "was removed"

@@ -15,7 +15,8 @@ extension Transcript: Decodable {
         }
         let version: Int = try document.required("version").integer()
         guard version <= Self.formatVersion else {
-            throw document.fault("has format version \(version), and this release reads up to \(Self.formatVersion). Update Tenon.")
+            throw document.fault(
+                "has format version \(version), and this release reads up to \(Self.formatVersion). Update Tenon.")
         }
         self.init(entries: try document.required("transcript").required("entries").elements().map(Entry.init))
     }
@@ -27,7 +28,8 @@ extension Transcript.Entry {
         let segments: [Transcript.Segment] = try entry["contents"]?.elements().map(Transcript.Segment.init) ?? []
         switch (try entry.required("role").string(), entry["toolCalls"]) {
         case ("instructions", _):
-            let tools: [Transcript.ToolDefinition] = try entry["tools"]?.elements().map(Transcript.ToolDefinition.init(reading:)) ?? []
+            let tools: [Transcript.ToolDefinition] =
+                try entry["tools"]?.elements().map(Transcript.ToolDefinition.init(reading:)) ?? []
             self = .instructions(.init(id: id, segments: segments, toolDefinitions: tools))
         case ("user", _):
             let schema: JSON? = try entry["responseFormat"]?.required("jsonSchema").required("schema").json
@@ -62,7 +64,8 @@ extension Transcript.ToolDefinition {
         let function: JSONReader = tool["function"] ?? tool
         self.init(
             name: try function.required("name").string(), description: try function["description"]?.string() ?? "",
-            parameters: GenerationSchema(document: function["parameters"]?.json ?? ["type": "object", "properties": [:]]))
+            parameters: GenerationSchema(
+                document: function["parameters"]?.json ?? ["type": "object", "properties": [:]]))
         includesSchemaInInstructions = try tool["hidesSchema"]?.bool() != true
         isFinalAnswer = try tool["isFinalAnswer"]?.bool() ?? false
     }
@@ -71,9 +74,12 @@ extension Transcript.ToolDefinition {
 extension Transcript.ToolCall {
     fileprivate init(reading call: JSONReader) throws {
         let text: JSONReader = try call.required("arguments")
-        guard let arguments = try? JSON(parsing: text.string()) else { throw text.fault("must be a string that holds JSON.") }
+        guard let arguments = try? JSON(parsing: text.string()) else {
+            throw text.fault("must be a string that holds JSON.")
+        }
         self.init(
-            id: try call.required("id").string(), metadata: try call.metadata(), toolName: try call.required("name").string(),
+            id: try call.required("id").string(), metadata: try call.metadata(),
+            toolName: try call.required("name").string(),
             arguments: GeneratedContent(exactly: arguments))
     }
 }
@@ -89,7 +95,9 @@ extension Transcript.Segment {
             let content = GeneratedContent(exactly: structure.json["content"] ?? .null)
             self = .structure(.init(id: id, schemaName: try structure.required("source").string(), content: content))
         case "image":
-            guard let url = URL(string: try segment.required("url").string()) else { throw segment.fault("has an invalid URL.") }
+            guard let url = URL(string: try segment.required("url").string()) else {
+                throw segment.fault("has an invalid URL.")
+            }
             self = .attachment(.init(id: id, content: .image(.init(url: url)), label: try segment["label"]?.string()))
         case let type:
             throw segment.fault("has the unknown type '\(type)'.")
@@ -100,7 +108,9 @@ extension Transcript.Segment {
 extension GenerationOptions {
     fileprivate init(reading options: JSONReader) throws {
         let mode: ToolCallingMode? = try options["toolCallingMode"].map { name in
-            guard let kind = ToolCallingMode.Kind(rawValue: try name.string()) else { throw name.fault("is not a mode.") }
+            guard let kind = ToolCallingMode.Kind(rawValue: try name.string()) else {
+                throw name.fault("is not a mode.")
+            }
             return ToolCallingMode(kind: kind, toolName: try options["requiredTool"]?.string())
         }
         let sampling: SamplingMode? = try options["sampling"].map { sampling in

@@ -11,7 +11,10 @@ extension Transcript: Encodable {
     public func encode(to encoder: any Encoder) throws { try json.encode(to: encoder) }
 
     package var json: JSON {
-        ["type": .string(Self.formatName), "version": JSON(Self.formatVersion), "transcript": ["entries": .array(map(\.json))]]
+        [
+            "type": .string(Self.formatName), "version": JSON(Self.formatVersion),
+            "transcript": ["entries": .array(map(\.json))],
+        ]
     }
 }
 
@@ -20,7 +23,10 @@ extension Transcript.Entry {
         let (role, details): (JSON, JSON) =
             switch self {
             case .instructions(let entry):
-                ("instructions", ["tools": entry.toolDefinitions.isEmpty ? nil : .array(entry.toolDefinitions.map(\.json))])
+                (
+                    "instructions",
+                    ["tools": entry.toolDefinitions.isEmpty ? nil : .array(entry.toolDefinitions.map(\.json))]
+                )
             case .prompt(let entry):
                 (
                     "user",
@@ -32,11 +38,23 @@ extension Transcript.Entry {
             case .toolCalls(let calls):
                 ("response", ["toolCalls": .array(calls.map(\.json))])
             case .toolOutput(let entry):
-                ("tool", ["toolCallID": .string(id), "toolName": .string(entry.toolName), "isFailure": entry.isFailure ? true : nil])
+                (
+                    "tool",
+                    [
+                        "toolCallID": .string(id), "toolName": .string(entry.toolName),
+                        "isFailure": entry.isFailure ? true : nil,
+                    ]
+                )
             case .response(let entry):
                 ("response", ["assets": .array(entry.assetIDs.map(JSON.string)), "metadata": entry.metadata.json])
             case .reasoning(let entry):
-                ("reasoning", ["signature": entry.signature.map { .string($0.base64EncodedString()) }, "metadata": entry.metadata.json])
+                (
+                    "reasoning",
+                    [
+                        "signature": entry.signature.map { .string($0.base64EncodedString()) },
+                        "metadata": entry.metadata.json,
+                    ]
+                )
             }
         var members: JSON.Object = ["role": role, "id": .string(id)]
         if details["toolCalls"] == nil { members["contents"] = .array(segments.map(\.json)) }
@@ -47,7 +65,9 @@ extension Transcript.Entry {
 
 extension Transcript.ToolDefinition {
     /// The definition as chat templates and OpenAI-compatible servers take it.
-    package var function: JSON { ["name": .string(name), "description": .string(description), "parameters": parameters.json] }
+    package var function: JSON {
+        ["name": .string(name), "description": .string(description), "parameters": parameters.json]
+    }
 
     fileprivate var json: JSON {
         [
@@ -59,12 +79,17 @@ extension Transcript.ToolDefinition {
 
 extension Transcript.ToolCall {
     fileprivate var json: JSON {
-        ["id": .string(id), "name": .string(toolName), "arguments": .string(arguments.jsonString), "metadata": metadata.json]
+        [
+            "id": .string(id), "name": .string(toolName), "arguments": .string(arguments.jsonString),
+            "metadata": metadata.json,
+        ]
     }
 }
 
 extension Transcript.ResponseFormat {
-    fileprivate var json: JSON { ["type": "jsonSchema", "jsonSchema": ["name": .string(name), "schema": schema.json]] }
+    fileprivate var json: JSON {
+        ["type": "jsonSchema", "jsonSchema": ["name": .string(name), "schema": schema.json]]
+    }
 }
 
 extension Transcript.Segment {
@@ -73,11 +98,17 @@ extension Transcript.Segment {
         case .text(let segment):
             ["type": "text", "id": .string(id), "text": .string(segment.content)]
         case .structure(let segment):
-            ["type": "structure", "id": .string(id), "structure": ["source": .string(segment.schemaName), "content": segment.content.json]]
+            [
+                "type": "structure", "id": .string(id),
+                "structure": ["source": .string(segment.schemaName), "content": segment.content.json],
+            ]
         case .attachment(let segment):
             switch segment.content {
             case .image(let image):
-                ["type": "image", "id": .string(id), "url": .string(image.url.absoluteString), "label": segment.label.map(JSON.string)]
+                [
+                    "type": "image", "id": .string(id), "url": .string(image.url.absoluteString),
+                    "label": segment.label.map(JSON.string),
+                ]
             }
         }
     }
@@ -86,7 +117,8 @@ extension Transcript.Segment {
 extension GenerationOptions {
     fileprivate var json: JSON {
         [
-            "temperature": temperature.map { JSON($0) }, "maximumResponseTokens": maximumResponseTokens.map { JSON($0) },
+            "temperature": temperature.map { JSON($0) },
+            "maximumResponseTokens": maximumResponseTokens.map { JSON($0) },
             "sampling": samplingMode?.json, "toolCallingMode": toolCallingMode.map { .string($0.kind.rawValue) },
             "requiredTool": toolCallingMode?.toolName.map(JSON.string),
         ]
@@ -98,7 +130,8 @@ extension GenerationOptions.SamplingMode {
         switch kind {
         case .greedy: [:]
         case .randomTopK(let count, let seed): ["top": JSON(count), "seed": seed.map { JSON($0) }]
-        case .randomProbabilityThreshold(let threshold, let seed): ["threshold": JSON(threshold), "seed": seed.map { JSON($0) }]
+        case .randomProbabilityThreshold(let threshold, let seed):
+            ["threshold": JSON(threshold), "seed": seed.map { JSON($0) }]
         }
     }
 }
@@ -106,7 +139,10 @@ extension GenerationOptions.SamplingMode {
 extension ContextOptions {
     fileprivate var json: JSON? {
         guard self != ContextOptions() else { return nil }
-        return ["includeSchemaInPrompt": includeSchemaInPrompt.map(JSON.bool), "reasoningLevel": reasoningLevel.map { .string($0.name) }]
+        return [
+            "includeSchemaInPrompt": includeSchemaInPrompt.map(JSON.bool),
+            "reasoningLevel": reasoningLevel.map { .string($0.name) },
+        ]
     }
 }
 

@@ -1,6 +1,7 @@
 extension Transcript {
     /// The entries that follow a transcript's instructions.
-    public struct HistoryView: Sendable, Equatable, RandomAccessCollection, MutableCollection, RangeReplaceableCollection,
+    public struct HistoryView: Sendable, Equatable, RandomAccessCollection, MutableCollection,
+        RangeReplaceableCollection,
         ExpressibleByArrayLiteral
     {
         /// A position in the history. It is not a position in the transcript.

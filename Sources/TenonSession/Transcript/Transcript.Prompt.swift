@@ -18,7 +18,11 @@ extension Transcript {
         public var contextOptions: ContextOptions
 
         /// Creates a value from its parts.
-        public init(id: String = UUID().uuidString, metadata: [String: any ConvertibleToGeneratedContent] = [:], segments: [Segment], options: GenerationOptions = GenerationOptions(), responseFormat: ResponseFormat? = nil, contextOptions: ContextOptions = ContextOptions()) {
+        public init(
+            id: String = UUID().uuidString, metadata: [String: any ConvertibleToGeneratedContent] = [:],
+            segments: [Segment], options: GenerationOptions = GenerationOptions(),
+            responseFormat: ResponseFormat? = nil, contextOptions: ContextOptions = ContextOptions()
+        ) {
             self.id = id
             self.metadata = metadata.mapValues(\.generatedContent)
             self.segments = segments

@@ -14,7 +14,10 @@ extension Transcript {
         public var segments: [Segment]
 
         /// Creates a value from its parts.
-        public init(id: String = UUID().uuidString, metadata: [String: any ConvertibleToGeneratedContent] = [:], assetIDs: [String] = [], segments: [Segment]) {
+        public init(
+            id: String = UUID().uuidString, metadata: [String: any ConvertibleToGeneratedContent] = [:],
+            assetIDs: [String] = [], segments: [Segment]
+        ) {
             self.id = id
             self.metadata = metadata.mapValues(\.generatedContent)
             self.assetIDs = assetIDs
@@ -37,7 +40,10 @@ extension Transcript {
         public var signature: Data?
 
         /// Creates a value from its parts.
-        public init(id: String = UUID().uuidString, metadata: [String: any ConvertibleToGeneratedContent] = [:], segments: [Segment], signature: Data? = nil) {
+        public init(
+            id: String = UUID().uuidString, metadata: [String: any ConvertibleToGeneratedContent] = [:],
+            segments: [Segment], signature: Data? = nil
+        ) {
             self.id = id
             self.metadata = metadata.mapValues(\.generatedContent)
             self.segments = segments

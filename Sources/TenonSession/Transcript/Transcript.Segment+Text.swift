@@ -30,7 +30,9 @@ extension [Transcript.Segment] {
     }
 
     package var images: [Transcript.ImageAttachment] {
-        compactMap { if case .attachment(let segment) = $0, case .image(let image) = segment.content { image } else { nil } }
+        compactMap {
+            if case .attachment(let segment) = $0, case .image(let image) = segment.content { image } else { nil }
+        }
     }
 }
 

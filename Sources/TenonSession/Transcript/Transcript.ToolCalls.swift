@@ -36,7 +36,10 @@ extension Transcript {
         public var arguments: GeneratedContent
 
         /// Creates a value from its parts.
-        public init(id: String, metadata: [String: any ConvertibleToGeneratedContent] = [:], toolName: String, arguments: GeneratedContent) {
+        public init(
+            id: String, metadata: [String: any ConvertibleToGeneratedContent] = [:], toolName: String,
+            arguments: GeneratedContent
+        ) {
             self.id = id
             self.metadata = metadata.mapValues(\.generatedContent)
             self.toolName = toolName

@@ -1,0 +1,46 @@
+public import TenonSession
+
+extension LanguageModelSession.DynamicProfile {
+    /// Replaces the history with a summary, for good, when a prompt takes it past a number of entries.
+    ///
+    /// The history becomes one prompt: the summary, the postamble, then what the user has just asked.
+    ///
+    /// - Parameters:
+    ///   - entryThreshold: The most entries that are left as they are.
+    ///   - model: Writes the summary, in a session of its own. It reads the history as stored, without any transform.
+    ///   - instructions: Tell it how, in place of the default.
+    ///   - summaryPostamble: Leads from the summary to the prompt, in place of the default. It may be empty.
+    public func summarizeHistory(
+        entryThreshold: Int, model: some LanguageModel, instructions: Instructions? = nil, summaryPostamble: String? = nil
+    ) -> some DynamicProfile {
+        let summarizer = Summarizer(model: model, instructions: instructions ?? Summarizer.instructions)
+        return onPrompt {
+            @LanguageModelSession.SessionProperty(\.history) var history: Transcript.HistoryView
+            guard history.count > max(entryThreshold, 1), case .prompt(var prompt) = history.last else { return }
+            let summary: String = try await summarizer.summary(of: history.dropLast().map { $0.shorteningOutput(to: 1000).description })
+            let parts: [String] = ["Summary of the conversation so far: \(summary)", summaryPostamble ?? "The user now says:"]
+            prompt.segments.insert(.text(.init(content: parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n")), at: 0)
+            history = [.prompt(prompt)]
+        }
+    }
+}
+
+private struct Summarizer {
+    static let instructions = Instructions(
+        "You summarize conversations in a few sentences. Keep every name, number, decision and open question.")
+
+    let model: any LanguageModel
+    let instructions: Instructions
+
+    /// What does not fit the model's context is summarized in halves.
+    func summary(of lines: [String], splits: Int = 8) async throws -> String {
+        do {
+            let prompt: String = "\(lines.joined(separator: "\n"))\n\nSummarize the conversation above."
+            return try await LanguageModelSession(model: model, instructions: instructions)
+                .respond(to: prompt, options: GenerationOptions(maximumResponseTokens: 300)).content
+        } catch LanguageModelError.contextSizeExceeded where lines.count > 1 && splits > 0 {
+            let first: String = try await summary(of: Array(lines[..<(lines.count / 2)]), splits: splits - 1)
+            return try await summary(of: [first] + lines[(lines.count / 2)...], splits: splits - 1)
+        }
+    }
+}
