@@ -15,7 +15,8 @@ let optimized: [SwiftSetting] = strict + [.unsafeFlags(["-O"], .when(configurati
 
 /// The toolchain's copy of SwiftSyntax, found from where this manifest's own runtime was loaded.
 let swiftSyntax: String = {
-    let maps: String = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
+    let maps = String(
+        decoding: FileHandle(forReadingAtPath: "/proc/self/maps")?.readDataToEndOfFile() ?? Data(), as: UTF8.self)
     guard let line = maps.split(separator: "\n").first(where: { $0.hasSuffix("/libPackageDescription.so") }),
         let start = line.firstIndex(of: "/")
     else { fatalError("Tenon builds on Linux, with a Swift toolchain that includes SwiftSyntax.") }
@@ -76,7 +77,7 @@ let host: [Target] = [
     .systemLibrary(name: "CFFI", pkgConfig: "libffi", providers: [.apt(["libffi-dev"])]),
     module("TenonPlugins", ["CFFI", "CTenon", "CTenonWorker", "TenonSDK", "TenonSchema", "TenonSupport"]),
     module("TenonHarness", ["TenonGrammar", "TenonPlugins"]),
-    module("TenonMCP", ["TenonPlugins", "TenonSDK", "TenonSchema", "TenonSupport"]),
+    module("TenonMCP", ["TenonPlugins", "TenonSchema", "TenonSession"]),
     module("TenonAgents", ["Tenon", "TenonMCP"]),
     module("TenonTesting", ["TenonEvaluations", "TenonHarness", "TenonSession"]),
     module("Tenon", ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSession", "TenonUtilities"]),
@@ -84,14 +85,17 @@ let host: [Target] = [
         name: "TenonCLI",
         dependencies: [
             "Tenon", "TenonAgents", "TenonCPU", "TenonEvaluations", "TenonGrammar", "TenonHarness", "TenonHub",
-            "TenonLlama", "TenonLocal", "TenonMCP", "TenonPlugins", "TenonSession", "TenonSupport",
+            "TenonLlama", "TenonLocal", "TenonMCP", "TenonRemote", "TenonPlugins", "TenonSession", "TenonSupport",
         ],
         swiftSettings: strict),
 ]
 
 let suites: [Target] = [
+    .executableTarget(
+        name: "RoundTripBenchmark", dependencies: ["TenonPlugins"], path: "benchmarks/RoundTrip", swiftSettings: strict),
     module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
     module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport"),
+    module("PluginTestSupport", ["TenonPlugins", "TestSupport"], path: "Tests/PluginTestSupport"),
     tests("TenonJSONTests", ["TenonJSON"]),
     tests("TenonSupportTests", ["TenonSupport"]),
     tests("TenonSDKTests", ["TenonSDK"]),
@@ -109,12 +113,12 @@ let suites: [Target] = [
     tests("TenonRemoteTests", ["TenonRemote"]),
     tests("TenonUtilitiesTests", ["TenonTesting", "TenonUtilities"]),
     tests("TenonEvaluationsTests", ["TenonEvaluations", "TenonTesting"]),
-    tests("TenonPluginsTests", ["TenonPlugins"]),
-    tests("TenonHarnessTests", ["TenonHarness", "TenonTesting"]),
-    tests("BundledPluginsTests", ["TenonPlugins"]),
+    tests("TenonPluginsTests", ["PluginTestSupport", "TenonPlugins", "TenonSession", "TenonTesting"]),
+    tests("TenonHarnessTests", ["PluginTestSupport", "TenonHarness", "TenonTesting"]),
+    tests("BundledPluginsTests", ["PluginTestSupport", "TenonPlugins"]),
     tests("TenonMCPTests", ["TenonMCP"]),
     tests("TenonAgentsTests", ["TenonAgents", "TenonTesting"]),
-    tests("EndToEndTests", ["ModelTestSupport", "Tenon"]),
+    tests("EndToEndTests", ["ModelTestSupport", "PluginTestSupport", "Tenon"]),
 ]
 
 let package = Package(
@@ -124,6 +128,7 @@ let package = Package(
         .library(name: "TenonSDK", targets: ["TenonSDK"]),
         .library(name: "TenonTesting", targets: ["TenonTesting"]),
         .library(name: "TenonEvaluations", targets: ["TenonEvaluations"]),
+        .library(name: "TenonMCP", targets: ["TenonMCP"]),
         .executable(name: "tenon", targets: ["TenonCLI"]),
         .library(name: "calculator", type: .dynamic, targets: ["CalculatorPlugin"]),
         .library(name: "files", type: .dynamic, targets: ["FilesPlugin"]),

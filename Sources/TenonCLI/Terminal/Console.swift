@@ -13,9 +13,16 @@ enum Console {
     static let isLive: Bool = isatty(STDERR_FILENO) == 1 && getenv("TERM").map { String(cString: $0) } != "dumb"
     static let hasTerminalInput: Bool = isatty(STDIN_FILENO) == 1
 
-    private static let hasTerminalOutput: Bool = isatty(STDOUT_FILENO) == 1
+    /// The real standard output. Descriptor 1 leads to standard error, so that nothing a library prints gets among the results.
+    static let output: File = {
+        let results: Int32 = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)
+        dup2(STDERR_FILENO, STDOUT_FILENO)
+        return File(adopting: results, name: "standard output")
+    }()
+
+    static let hasTerminalOutput: Bool = isatty(output.descriptor) == 1
+
     private static let usesColor: Bool = isLive && getenv("NO_COLOR") == nil
-    private static let output = File(adopting: STDOUT_FILENO, name: "standard output")
     private static let errors = File(adopting: STDERR_FILENO, name: "standard error")
     /// When the current progress was last shown, if there is any. The lock also keeps lines whole.
     private static let progressShown = Mutex<ContinuousClock.Instant?>(nil)

@@ -1,5 +1,5 @@
-import TenonJSON
-import TenonSDK
+package import TenonJSON
+package import TenonSDK
 import TenonSchema
 import TenonSupport
 
@@ -51,7 +51,7 @@ struct PendingCall: Sendable {
 
 extension GenerationSchema {
     /// The first few ways in which a value breaks the schema, or `nil` if it breaks none.
-    func faults(in value: JSON) throws -> String? {
+    package func faults(in value: JSON) throws -> String? {
         do {
             let violations: [Violation] = try Schema(json).violations(in: value)
             return violations.isEmpty ? nil : violations.prefix(5).map(\.description).joined(separator: "\n")

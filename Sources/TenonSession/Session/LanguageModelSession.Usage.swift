@@ -23,7 +23,7 @@ extension LanguageModelSession {
         package static var zero: Usage { Usage(input: Input(totalTokenCount: 0), output: Output(totalTokenCount: 0)) }
 
         /// Adds another request's counts, and the metadata that are counts too.
-        mutating func add(_ other: Usage) {
+        package mutating func add(_ other: Usage) {
             input.totalTokenCount += other.input.totalTokenCount
             input.cachedTokenCount += other.input.cachedTokenCount
             output.totalTokenCount += other.output.totalTokenCount
