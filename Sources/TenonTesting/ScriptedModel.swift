@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Synchronization
-public import TenonSDK
 public import TenonSession
 
 /// A model that says what a test tells it to, for testing agents quickly and repeatably.

@@ -2,7 +2,11 @@ public import FoundationEssentials
 
 extension LanguageModelSession {
     /// The errors of the first release of Apple's framework. Code that names them compiles, but a session throws their successors.
-    @available(*, deprecated, message: "A session never throws this. Catch LanguageModelError, LanguageModelSession.Error or GeneratedContent.ParsingError.")
+    @available(
+        *, deprecated,
+        message:
+            "A session never throws this. Catch LanguageModelError, LanguageModelSession.Error or GeneratedContent.ParsingError."
+    )
     public enum GenerationError: LocalizedError {
         /// What went wrong.
         public struct Context: Sendable {

@@ -18,7 +18,8 @@ private struct EchoModel: LanguageModel {
         init(configuration: Bool) {}
 
         func respond(
-            to request: LanguageModelExecutorGenerationRequest, model: EchoModel, streamingInto channel: LanguageModelExecutorGenerationChannel
+            to request: LanguageModelExecutorGenerationRequest, model: EchoModel,
+            streamingInto channel: LanguageModelExecutorGenerationChannel
         ) async {
             await channel.send(.response(action: .appendText(request.transcript.last?.text ?? "", tokenCount: 0)))
         }

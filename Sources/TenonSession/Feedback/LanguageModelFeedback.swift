@@ -30,10 +30,12 @@ extension LanguageModelSession {
     /// The conversation and a verdict on its last answer, as one line of JSON. Nothing is sent or stored.
     @discardableResult
     public func logFeedbackAttachment(
-        sentiment: LanguageModelFeedback.Sentiment?, issues: [LanguageModelFeedback.Issue] = [], desiredOutput: Transcript.Entry? = nil
+        sentiment: LanguageModelFeedback.Sentiment?, issues: [LanguageModelFeedback.Issue] = [],
+        desiredOutput: Transcript.Entry? = nil
     ) -> Data {
         let feedback: JSON = [
-            "type": "tenon.feedback", "version": 1, "sentiment": sentiment.map { "\($0)" }, "issues": .array(issues.map(\.json)),
+            "type": "tenon.feedback", "version": 1, "sentiment": sentiment.map { "\($0)" },
+            "issues": .array(issues.map(\.json)),
             "desiredOutput": desiredOutput?.json, "transcript": transcript.json,
         ]
         return Data("\(feedback.text())\n".utf8)
@@ -42,7 +44,8 @@ extension LanguageModelSession {
     /// The same, with the text that the answer should have been.
     @discardableResult
     public func logFeedbackAttachment(
-        sentiment: LanguageModelFeedback.Sentiment?, issues: [LanguageModelFeedback.Issue] = [], desiredResponseText: String?
+        sentiment: LanguageModelFeedback.Sentiment?, issues: [LanguageModelFeedback.Issue] = [],
+        desiredResponseText: String?
     ) -> Data {
         let desired: Transcript.Entry? = desiredResponseText.map { .response(.init(segments: .init(text: $0))) }
         return logFeedbackAttachment(sentiment: sentiment, issues: issues, desiredOutput: desired)
@@ -54,7 +57,9 @@ extension LanguageModelSession {
         sentiment: LanguageModelFeedback.Sentiment?, issues: [LanguageModelFeedback.Issue] = [],
         desiredResponseContent: (any ConvertibleToGeneratedContent)?
     ) -> Data {
-        let desired: Transcript.Entry? = desiredResponseContent.map { .response(.init(segments: .init($0.promptRepresentation.parts))) }
+        let desired: Transcript.Entry? = desiredResponseContent.map {
+            .response(.init(segments: .init($0.promptRepresentation.parts)))
+        }
         return logFeedbackAttachment(sentiment: sentiment, issues: issues, desiredOutput: desired)
     }
 }

@@ -38,7 +38,7 @@ extension DynamicInstructions where Body == Never {
 
 extension Never: DynamicInstructions {
     /// Never evaluated, since no value exists.
-    public var body: Never { return self }
+    public var body: Never { fatalError("A value of Never cannot exist") }
 }
 
 extension Instructions: DynamicInstructions, PrimitiveInstructions {

@@ -18,6 +18,6 @@ extension Task where Failure == any Error {
             try Task<Never, Never>.checkCancellation()
             return try result?.get()
         }
-        throw CancellationError()
+        throw _Concurrency.CancellationError()
     }
 }

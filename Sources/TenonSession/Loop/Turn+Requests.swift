@@ -20,7 +20,8 @@ extension Turn {
         while true {
             transcript.history = Transcript.HistoryView(windows[0].map { $0.shorteningOutput(to: limit) } + ending)
             do {
-                return try await send(makeRequest(transcript, round: round, isLast: isLast), round: round, isLast: isLast)
+                return try await send(
+                    makeRequest(transcript, round: round, isLast: isLast), round: round, isLast: isLast)
             } catch LanguageModelError.contextSizeExceeded where windows.count > 1 {
                 windows.removeFirst()
             } catch LanguageModelError.contextSizeExceeded(let details) {

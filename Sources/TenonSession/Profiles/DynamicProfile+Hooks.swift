@@ -3,14 +3,14 @@ extension LanguageModelSession.DynamicProfile {
     /// Runs once a prompt has joined the transcript, before the first request.
     public func onPrompt(
         @_inheritActorContext perform action:
-            sending @escaping nonisolated(nonsending) (Transcript.Prompt) async throws -> Void
+            nonisolated(nonsending) sending @escaping (Transcript.Prompt) async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .prompt(let prompt) = $0 { try await action(prompt) } }
     }
 
     /// Runs once a prompt has joined the transcript, before the first request.
     public func onPrompt(
-        @_inheritActorContext perform action: sending @escaping nonisolated(nonsending) () async throws -> Void
+        @_inheritActorContext perform action: nonisolated(nonsending) sending @escaping () async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .prompt = $0 { try await action() } }
     }
@@ -18,14 +18,14 @@ extension LanguageModelSession.DynamicProfile {
     /// Runs after the model has reasoned.
     public func onReasoning(
         @_inheritActorContext perform action:
-            sending @escaping nonisolated(nonsending) (Transcript.Reasoning) async throws -> Void
+            nonisolated(nonsending) sending @escaping (Transcript.Reasoning) async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .reasoning(let reasoning) = $0 { try await action(reasoning) } }
     }
 
     /// Runs after the model has reasoned.
     public func onReasoning(
-        @_inheritActorContext perform action: sending @escaping nonisolated(nonsending) () async throws -> Void
+        @_inheritActorContext perform action: nonisolated(nonsending) sending @escaping () async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .reasoning = $0 { try await action() } }
     }
@@ -33,14 +33,14 @@ extension LanguageModelSession.DynamicProfile {
     /// Runs before each call. Throwing `ToolFailure` refuses the call and tells the model why.
     public func onToolCall(
         @_inheritActorContext perform action:
-            sending @escaping nonisolated(nonsending) (Transcript.ToolCall) async throws -> Void
+            nonisolated(nonsending) sending @escaping (Transcript.ToolCall) async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .toolCall(let call) = $0 { try await action(call) } }
     }
 
     /// Runs before each call. Throwing `ToolFailure` refuses the call and tells the model why.
     public func onToolCall(
-        @_inheritActorContext perform action: sending @escaping nonisolated(nonsending) () async throws -> Void
+        @_inheritActorContext perform action: nonisolated(nonsending) sending @escaping () async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .toolCall = $0 { try await action() } }
     }
@@ -48,14 +48,14 @@ extension LanguageModelSession.DynamicProfile {
     /// Runs after each call, in the order in which the model wrote them.
     public func onToolOutput(
         @_inheritActorContext perform action:
-            sending @escaping nonisolated(nonsending) (Transcript.ToolCall, Transcript.ToolOutput) async throws -> Void
+            nonisolated(nonsending) sending @escaping (Transcript.ToolCall, Transcript.ToolOutput) async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .toolOutput(let call, let output) = $0 { try await action(call, output) } }
     }
 
     /// Runs after each call, in the order in which the model wrote them.
     public func onToolOutput(
-        @_inheritActorContext perform action: sending @escaping nonisolated(nonsending) () async throws -> Void
+        @_inheritActorContext perform action: nonisolated(nonsending) sending @escaping () async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .toolOutput = $0 { try await action() } }
     }
@@ -63,14 +63,14 @@ extension LanguageModelSession.DynamicProfile {
     /// Runs after the turn's answer, and not after a round of calls.
     public func onResponse(
         @_inheritActorContext perform action:
-            sending @escaping nonisolated(nonsending) (Transcript.Response) async throws -> Void
+            nonisolated(nonsending) sending @escaping (Transcript.Response) async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .response(let response) = $0 { try await action(response) } }
     }
 
     /// Runs after the turn's answer, and not after a round of calls.
     public func onResponse(
-        @_inheritActorContext perform action: sending @escaping nonisolated(nonsending) () async throws -> Void
+        @_inheritActorContext perform action: nonisolated(nonsending) sending @escaping () async throws -> Void
     ) -> some DynamicProfile {
         hook { if case .response = $0 { try await action() } }
     }
@@ -89,7 +89,7 @@ extension LanguageModelSession.DynamicProfile {
         configured { $0.activations.append(Activation(identity: $0.identity, moment: .deactivate, perform: action)) }
     }
 
-    private func hook(_ perform: @escaping nonisolated(nonsending) (Hook.Event) async throws -> Void)
+    private func hook(_ perform: nonisolated(nonsending) @escaping (Hook.Event) async throws -> Void)
         -> some DynamicProfile
     {
         configured { $0.hooks.append(Hook(perform: perform)) }

@@ -49,7 +49,9 @@ extension LanguageModelSession.DynamicProfile {
         configured { $0.transforms.append(transform) }
     }
 
-    package func fittingContext(_ isOn: Bool) -> some DynamicProfile { configured { $0.fitsContext = $0.fitsContext || isOn } }
+    package func fittingContext(_ isOn: Bool) -> some DynamicProfile {
+        configured { $0.fitsContext = $0.fitsContext || isOn }
+    }
 
     /// Names the profile in traces, when its type does not.
     package func named(_ name: String) -> some DynamicProfile { configured { $0.name = name } }

@@ -7,7 +7,9 @@ public import TenonSession
 /// profile's own instructions.
 extension LanguageModelSession.DynamicProfile {
     /// Replaces every match of a pattern.
-    public func redacting(_ pattern: some RegexComponent, with replacement: String = "[redacted]") -> some DynamicProfile {
+    public func redacting(_ pattern: some RegexComponent, with replacement: String = "[redacted]")
+        -> some DynamicProfile
+    {
         redacting { $0.replacing(pattern, with: replacement) }
     }
 
@@ -22,7 +24,9 @@ private struct Redaction {
 
     func entry(_ entry: Transcript.Entry) -> Transcript.Entry {
         guard case .toolCalls(let calls) = entry else { return entry.replacingSegments(with: segments(entry.segments)) }
-        return .toolCalls(.init(id: calls.id, calls.map { .init(id: $0.id, toolName: $0.toolName, arguments: content($0.arguments)) }))
+        return .toolCalls(
+            .init(id: calls.id, calls.map { .init(id: $0.id, toolName: $0.toolName, arguments: content($0.arguments)) })
+        )
     }
 
     /// Neighbouring texts are joined first, since a secret may span them.
@@ -38,13 +42,17 @@ private struct Redaction {
         return joined.map { segment in
             switch segment {
             case .text(let part): .text(.init(id: part.id, content: text(part.content)))
-            case .structure(let part): .structure(.init(id: part.id, schemaName: part.schemaName, content: content(part.content)))
-            case .attachment(let part): .attachment(.init(id: part.id, content: part.content, label: part.label.map(text)))
+            case .structure(let part):
+                .structure(.init(id: part.id, schemaName: part.schemaName, content: content(part.content)))
+            case .attachment(let part):
+                .attachment(.init(id: part.id, content: part.content, label: part.label.map(text)))
             }
         }
     }
 
-    private func content(_ content: GeneratedContent) -> GeneratedContent { GeneratedContent(exactly: value(content.json)) }
+    private func content(_ content: GeneratedContent) -> GeneratedContent {
+        GeneratedContent(exactly: value(content.json))
+    }
 
     private func value(_ json: JSON) -> JSON {
         switch json {

@@ -11,15 +11,20 @@ extension LanguageModelSession.DynamicProfile {
     ///   - instructions: Tell it how, in place of the default.
     ///   - summaryPostamble: Leads from the summary to the prompt, in place of the default. It may be empty.
     public func summarizeHistory(
-        entryThreshold: Int, model: some LanguageModel, instructions: Instructions? = nil, summaryPostamble: String? = nil
+        entryThreshold: Int, model: some LanguageModel, instructions: Instructions? = nil,
+        summaryPostamble: String? = nil
     ) -> some DynamicProfile {
         let summarizer = Summarizer(model: model, instructions: instructions ?? Summarizer.instructions)
         return onPrompt {
             @LanguageModelSession.SessionProperty(\.history) var history: Transcript.HistoryView
             guard history.count > max(entryThreshold, 1), case .prompt(var prompt) = history.last else { return }
-            let summary: String = try await summarizer.summary(of: history.dropLast().map { $0.shorteningOutput(to: 1000).description })
-            let parts: [String] = ["Summary of the conversation so far: \(summary)", summaryPostamble ?? "The user now says:"]
-            prompt.segments.insert(.text(.init(content: parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n")), at: 0)
+            let summary: String = try await summarizer.summary(
+                of: history.dropLast().map { $0.shorteningOutput(to: 1000).description })
+            let parts: [String] = [
+                "Summary of the conversation so far: \(summary)", summaryPostamble ?? "The user now says:",
+            ]
+            prompt.segments.insert(
+                .text(.init(content: parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n")), at: 0)
             history = [.prompt(prompt)]
         }
     }

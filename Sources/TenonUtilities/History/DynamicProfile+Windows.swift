@@ -50,7 +50,9 @@ extension [Transcript.Entry] {
         return (start > prompt ? [self[prompt]] : []) + self[start...]
     }
 
-    fileprivate nonisolated(nonsending) func lastTurns(within limit: Int, of model: any LanguageModel) async throws -> [Transcript.Entry] {
+    fileprivate nonisolated(nonsending) func lastTurns(within limit: Int, of model: any LanguageModel) async throws
+        -> [Transcript.Entry]
+    {
         var kept: [Transcript.Entry] = self
         for window in shrinkingWindows {
             kept = Array(window)

@@ -13,7 +13,8 @@ public struct ConsultTool<Friend: LanguageModelSession.DynamicProfile>: Tool {
 
     /// Creates a tool that starts a session with a new profile for each question.
     public init(
-        name: String, description: String, @LanguageModelSession.DynamicProfileBuilder profile: @escaping @Sendable () -> sending Friend
+        name: String, description: String,
+        @LanguageModelSession.DynamicProfileBuilder profile: @escaping @Sendable () -> sending Friend
     ) {
         self.name = name
         self.description = description
@@ -22,13 +23,16 @@ public struct ConsultTool<Friend: LanguageModelSession.DynamicProfile>: Tool {
 
     /// One property, `question`.
     public var parameters: GenerationSchema {
-        let question = GenerationSchema.Property(name: "question", description: "The whole question, with every fact that it needs.", type: String.self)
+        let question = GenerationSchema.Property(
+            name: "question", description: "The whole question, with every fact that it needs.", type: String.self)
         return GenerationSchema(type: GeneratedContent.self, name: "Arguments", properties: [question])
     }
 
     /// Returns the child session's answer.
     public func call(arguments: GeneratedContent) async throws -> String {
-        guard let services = SessionServices.current else { throw ToolFailure("'\(name)' can only be called by a session.") }
+        guard let services = SessionServices.current else {
+            throw ToolFailure("'\(name)' can only be called by a session.")
+        }
         return try await services.ask(arguments.value(forProperty: "question"), of: friend())
     }
 }

@@ -24,7 +24,10 @@ public struct Skill {
     }
 
     /// Creates a skill whose built prompt is shown once, as the output of the call that asks for it.
-    public init(name: String, description: String, onActivate: @escaping @Sendable () -> Void = {}, @PromptBuilder prompt: () -> Prompt) {
+    public init(
+        name: String, description: String, onActivate: @escaping @Sendable () -> Void = {},
+        @PromptBuilder prompt: () -> Prompt
+    ) {
         self.name = name
         self.description = description
         self.onActivate = onActivate
@@ -33,18 +36,22 @@ public struct Skill {
 
     /// Creates a skill that adds to the instructions while it is active.
     public init(
-        name: String, description: String, instructions: some InstructionsRepresentable, allowsDeactivation: Bool = false,
+        name: String, description: String, instructions: some InstructionsRepresentable,
+        allowsDeactivation: Bool = false,
         onActivate: @escaping @Sendable () -> Void = {}, onDeactivate: @escaping @Sendable () -> Void = {}
     ) {
         self.init(
-            name: name, description: description, allowsDeactivation: allowsDeactivation, onActivate: onActivate, onDeactivate: onDeactivate,
+            name: name, description: description, allowsDeactivation: allowsDeactivation, onActivate: onActivate,
+            onDeactivate: onDeactivate,
             instructions: { Instructions(instructions) })
     }
 
     /// Creates a skill that adds instructions and tools while it is active.
     public init(
-        name: String, description: String, allowsDeactivation: Bool = false, onActivate: @escaping @Sendable () -> Void = {},
-        onDeactivate: @escaping @Sendable () -> Void = {}, @DynamicInstructionsBuilder instructions: () -> some DynamicInstructions
+        name: String, description: String, allowsDeactivation: Bool = false,
+        onActivate: @escaping @Sendable () -> Void = {},
+        onDeactivate: @escaping @Sendable () -> Void = {},
+        @DynamicInstructionsBuilder instructions: () -> some DynamicInstructions
     ) {
         self.name = name
         self.description = description

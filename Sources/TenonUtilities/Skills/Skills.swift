@@ -19,7 +19,8 @@ public struct Skills: DynamicInstructions {
     ///   - strictSchema: Keeps the model from naming an active skill, if none can be deactivated.
     ///   - skills: The skills.
     public init(
-        activations: SkillActivations, toolName: String? = nil, toolDescription: String? = nil, instructions: Instructions? = nil,
+        activations: SkillActivations, toolName: String? = nil, toolDescription: String? = nil,
+        instructions: Instructions? = nil,
         strictSchema: Bool = false, skills: [Skill]
     ) {
         let toggles: Bool = skills.contains { if case .instructions(_, true) = $0.content { true } else { false } }
@@ -27,13 +28,15 @@ public struct Skills: DynamicInstructions {
         self.skills = skills
         self.toolName = toolName ?? (toggles ? "toggle_skill" : "activate_skill")
         self.toolDescription = toolDescription ?? (toggles ? "Turns a skill on or off." : "Activates a skill.")
-        introduction = instructions ?? Instructions("When one of these skills fits the request, call \(self.toolName) first.")
+        introduction =
+            instructions ?? Instructions("When one of these skills fits the request, call \(self.toolName) first.")
         leavesOutActiveSkills = strictSchema && !toggles
     }
 
     /// Offers built skills.
     public init(
-        activations: SkillActivations, toolName: String? = nil, toolDescription: String? = nil, instructions: Instructions? = nil,
+        activations: SkillActivations, toolName: String? = nil, toolDescription: String? = nil,
+        instructions: Instructions? = nil,
         strictSchema: Bool = false, @SkillsBuilder skills: () -> [Skill]
     ) {
         self.init(
@@ -54,13 +57,21 @@ public struct Skills: DynamicInstructions {
                 Instructions("\n")
             }
         }
-        if case let offered = skills.filter({ !leavesOutActiveSkills || !activations.isActive($0.name) }), !offered.isEmpty {
-            SkillTool(name: toolName, description: toolDescription, actions: Dictionary(offered.map { ($0.name, action(for: $0)) }) { $1 })
+        if case let offered = skills.filter({ !leavesOutActiveSkills || !activations.isActive($0.name) }),
+            !offered.isEmpty
+        {
+            SkillTool(
+                name: toolName, description: toolDescription,
+                actions: Dictionary(offered.map { ($0.name, action(for: $0)) }) { $1 })
         }
     }
 
     private func status(of skill: Skill) -> String {
-        if case .prompt = skill.content { "on demand" } else { activations.isActive(skill.name) ? "active" : "inactive" }
+        if case .prompt = skill.content {
+            "on demand"
+        } else {
+            activations.isActive(skill.name) ? "active" : "inactive"
+        }
     }
 
     private func action(for skill: Skill) -> @Sendable () -> Prompt {
@@ -99,7 +110,8 @@ private struct SkillTool: Tool {
     func call(arguments: GeneratedContent) async throws -> Prompt {
         let skill: String = try arguments.value(forProperty: "skill")
         guard let action = actions[skill] else {
-            throw GeneratedContent.ParsingError(rawContent: arguments.jsonString, debugDescription: "There is no skill named '\(skill)'.")
+            throw GeneratedContent.ParsingError(
+                rawContent: arguments.jsonString, debugDescription: "There is no skill named '\(skill)'.")
         }
         return action()
     }

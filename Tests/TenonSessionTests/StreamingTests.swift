@@ -1,0 +1,60 @@
+import Observation
+import TenonSession
+import TenonTesting
+import Testing
+
+@Suite(.timeLimit(.minutes(1))) struct StreamingTests {
+    @Generable struct Trip {
+        let city: String
+        @Guide(.range(1...9)) let nights: Int
+    }
+
+    @Test func snapshotsGrowAndTheWholeCanStillBeCollected() async throws {
+        let stream = LanguageModelSession(model: ScriptedModel([.answer("One two three")])).streamResponse(to: "Count")
+        var seen: [String] = []
+        for try await snapshot in stream { seen.append(snapshot.content) }
+        #expect(seen == ["One", "One two", "One two three"])
+        #expect(try await stream.collect().content == "One two three")
+    }
+
+    @Test func aStructureStreamsAsPartialValuesAfterACall() async throws {
+        let model = ScriptedModel([.call("tide", oban), .answer(#"{"city": "New York", "nights": 3}"#)])
+        var seen: [String] = []
+        for try await snapshot in LanguageModelSession(model: model, tools: [Tide()]).streamResponse(
+            to: "Plan", generating: Trip.self)
+        {
+            seen.append("\(snapshot.content.city ?? "-") \(snapshot.content.nights ?? 0)")
+        }
+        #expect(seen == ["- 0", "New 0", "New York 0", "New York 3"])
+    }
+
+    @Test(arguments: [ScriptedModel.Reply.answer(#"{"city": "Oslo", "nights": 30}"#), .answer(#"{"city": "Os"#).cutOff])
+    func aBrokenStructureIsAnError(reply: ScriptedModel.Reply) async throws {
+        let session = LanguageModelSession(model: ScriptedModel([reply]))
+        await #expect(throws: GeneratedContent.ParsingError.self) {
+            try await session.respond(to: "Plan", generating: Trip.self)
+        }
+        #expect(session.transcript.isEmpty)
+    }
+
+    @Test func observersHearOfATurn() async throws {
+        let session = LanguageModelSession(model: ScriptedModel([.answer("Hi")]))
+        let log = Log()
+        withObservationTracking {
+            _ = session.isResponding
+        } onChange: {
+            log.add("responding")
+        }
+        withObservationTracking {
+            _ = session.transcript
+        } onChange: {
+            log.add("transcript")
+        }
+        try await session.respond(to: "Hi")
+        #expect(log.lines == ["responding", "transcript"])
+    }
+
+    @Test func aRefusalExplainsItself() async throws {
+        #expect(try await LanguageModelError.Refusal(debugDescription: "Not that.").explanation.content == "Not that.")
+    }
+}
