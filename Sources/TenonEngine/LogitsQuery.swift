@@ -1,0 +1,16 @@
+/// Asks which token comes after one that was just evaluated.
+package struct LogitsQuery: Sendable {
+    package var sequence: SequenceID
+
+    /// Which of the run's outputs, from 0 for the earliest to `outputCount - 1` for the run's last token.
+    package var output: Int
+
+    /// The only tokens to score, or `nil` for the whole vocabulary. The cost is in proportion to their number.
+    package var candidates: [Token]?
+
+    package init(sequence: SequenceID, output: Int = 0, candidates: [Token]? = nil) {
+        self.sequence = sequence
+        self.output = output
+        self.candidates = candidates
+    }
+}

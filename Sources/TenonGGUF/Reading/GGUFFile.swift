@@ -1,0 +1,61 @@
+package import FoundationEssentials
+package import TenonSupport
+
+/// A model file, mapped into memory. Opening one reads and checks its header and touches no weights.
+package final class GGUFFile: @unchecked Sendable {
+    package struct Tensor {
+        package let type: TensorType
+        /// Innermost dimension first, so a matrix is `[columns, rows]`.
+        package let shape: [Int]
+        /// Valid for as long as the file object lives. Empty if the type is unknown.
+        package let bytes: UnsafeRawBufferPointer
+    }
+
+    package let url: URL
+    package let metadata: [String: GGUFValue]
+    package let tensors: [String: Tensor]
+    private let shards: [MappedFile]
+
+    /// Opens a file or, given the first shard of a split model, all of its shards.
+    package init(_ url: URL) throws {
+        var shards = [try MappedFile(url)]
+        var (metadata, tensors) = try GGUFParser.parse(shards[0].bytes, path: url.path)
+        if let count = metadata["split.count"]?.integer, count > 1 {
+            guard let first = ShardName(url.lastPathComponent), first.number == 1, first.count == count else {
+                throw TenonError(
+                    .invalidModel,
+                    "\(url.path) is one of \(count) shards. Name the first, which ends in '-00001-of-….gguf'.")
+            }
+            for name in first.siblings.dropFirst() {
+                let sibling = url.deletingLastPathComponent().appending(path: name.description)
+                let shard = try MappedFile(sibling)
+                shards.append(shard)
+                tensors.merge(try GGUFParser.parse(shard.bytes, path: sibling.path).tensors) { first, _ in first }
+            }
+        }
+        (self.url, self.metadata, self.tensors, self.shards) = (url, metadata, tensors, shards)
+    }
+
+    /// Changes whenever the model is replaced or written to.
+    package var identity: String { shards.map(\.identity).joined(separator: "+") }
+
+    /// The value for `key`, or `nil` if there is none. A value of another type is an error.
+    package func optional<Value>(_ key: String, _ type: KeyPath<GGUFValue, Value?>) throws -> Value? {
+        guard let stored = metadata[key] else { return nil }
+        guard let value = stored[keyPath: type] else { throw invalid("\(key.quoted) has the wrong type") }
+        return value
+    }
+
+    package func required<Value>(_ key: String, _ type: KeyPath<GGUFValue, Value?>) throws -> Value {
+        guard let value = try optional(key, type) else { throw invalid("\(key.quoted) is missing") }
+        return value
+    }
+
+    package func invalid(_ cause: String) -> TenonError {
+        TenonError(invalidModel: url.path, cause)
+    }
+
+    package func unsupported(_ feature: String) -> TenonError {
+        TenonError(unsupportedModel: url.path, feature: feature)
+    }
+}
