@@ -5,7 +5,7 @@ import SwiftSyntaxMacros
 @main
 struct MacroServer: PluginProvider {
     private static var macros: [any Macro.Type] {
-        [GenerableMacro.self, GuideMacro.self, SessionPropertyEntryMacro.self]
+        [ExportPluginMacro.self, GenerableMacro.self, GuideMacro.self, SessionPropertyEntryMacro.self]
     }
 
     static func main() throws {

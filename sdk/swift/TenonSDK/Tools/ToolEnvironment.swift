@@ -1,10 +1,20 @@
+import Synchronization
 package import TenonJSON
 
 /// What a session offers a tool during one call. A plugin reaches it through the ABI's generic request.
 package struct ToolEnvironment: Sendable {
     /// Lives exactly as long as one session, so that state kept for the session can be keyed by it, weakly.
     package final class SessionIdentity: Sendable {
+        private let farewells = Mutex<[@Sendable () -> Void]>([])
+
         package init() {}
+
+        deinit { for farewell in farewells.withLock({ $0 }) { farewell() } }
+
+        /// Runs `farewell` once the session is gone.
+        package func whenEnded(_ farewell: @escaping @Sendable () -> Void) {
+            farewells.withLock { $0.append(farewell) }
+        }
     }
 
     /// Serves one of the host's methods:

@@ -1,0 +1,107 @@
+use crate::{Call, Json, Result};
+
+/// A function that a model can call, with the description and arguments that the model sees.
+pub struct Tool {
+    pub(crate) name: String,
+    pub(crate) run: fn(&Call) -> Result<String>,
+    description: String,
+    properties: Vec<(String, Json)>,
+    required: Vec<Json>,
+    examples: Vec<Json>,
+    changes_state: bool,
+}
+
+impl Tool {
+    /// Makes a tool without arguments. Add them with the methods below.
+    pub fn new(name: &str, description: &str, run: fn(&Call) -> Result<String>) -> Tool {
+        Tool {
+            name: name.into(),
+            run,
+            description: description.into(),
+            properties: Vec::new(),
+            required: Vec::new(),
+            examples: Vec::new(),
+            changes_state: false,
+        }
+    }
+
+    /// Adds a string argument.
+    pub fn string(self, name: &str, description: &str) -> Tool {
+        self.scalar("string", name, description)
+    }
+
+    /// Adds an integer argument.
+    pub fn integer(self, name: &str, description: &str) -> Tool {
+        self.scalar("integer", name, description)
+    }
+
+    /// Adds a number argument.
+    pub fn number(self, name: &str, description: &str) -> Tool {
+        self.scalar("number", name, description)
+    }
+
+    /// Adds a Boolean argument.
+    pub fn boolean(self, name: &str, description: &str) -> Tool {
+        self.scalar("boolean", name, description)
+    }
+
+    /// Adds an argument that is one of a few strings.
+    pub fn choice(self, name: &str, choices: &[&str]) -> Tool {
+        let choices = Json::Array(choices.iter().map(|&choice| choice.into()).collect());
+        self.property(name, Json::object([("type", "string".into()), ("enum", choices)]))
+    }
+
+    /// Adds an argument of any shape, given as JSON Schema. Panics if `schema` is not JSON.
+    pub fn argument(self, name: &str, schema: &str) -> Tool {
+        self.property(name, literal(schema))
+    }
+
+    /// Lets the model leave out the argument that was added last.
+    pub fn optional(mut self) -> Tool {
+        let last = self.properties.last().map(|property| property.0.as_str());
+        self.required.retain(|name| name.as_str() != last);
+        self
+    }
+
+    /// Adds a call and its output, for `tenon test` to check. Panics if `arguments` is not JSON.
+    pub fn example(mut self, arguments: &str, output: &str) -> Tool {
+        self.examples.push(Json::object([("arguments", literal(arguments)), ("output", output.into())]));
+        self
+    }
+
+    /// Marks the tool as one that changes things, so that the user is asked before it runs.
+    pub fn changes_state(mut self) -> Tool {
+        self.changes_state = true;
+        self
+    }
+
+    fn scalar(self, kind: &str, name: &str, description: &str) -> Tool {
+        self.property(name, Json::object([("type", kind.into()), ("description", description.into())]))
+    }
+
+    fn property(mut self, name: &str, schema: Json) -> Tool {
+        self.properties.push((name.into(), schema));
+        self.required.push(name.into());
+        self
+    }
+
+    pub(crate) fn manifest(&self) -> Json {
+        let parameters = Json::object([
+            ("type", "object".into()),
+            ("properties", Json::Object(self.properties.clone())),
+            ("required", Json::Array(self.required.clone())),
+            ("additionalProperties", Json::Bool(false)),
+        ]);
+        Json::object([
+            ("name", self.name.as_str().into()),
+            ("description", self.description.as_str().into()),
+            ("parameters", parameters),
+            ("changes_state", Json::Bool(self.changes_state)),
+            ("examples", Json::Array(self.examples.clone())),
+        ])
+    }
+}
+
+fn literal(text: &str) -> Json {
+    Json::parse(text).unwrap_or_else(|| panic!("this is not JSON: {text}"))
+}

@@ -1,0 +1,81 @@
+import CTenon
+import Synchronization
+import TenonJSON
+
+/// Exports tools as a plugin. Use it once, at the top level of a dynamic library.
+///
+/// ```swift
+/// #exportPlugin("greeter", tools: [Greet()])
+/// ```
+///
+/// - Parameters:
+///   - name: The plugin's name: letters, digits, hyphens and underscores.
+///   - description: What the plugin is for.
+///   - settings: What the user configures. Tools read the values from ``PluginHost``.
+///   - secrets: The environment variables that the user must hand over.
+///   - permissions: What the tools need to reach.
+///   - tools: The tools. They are made anew for each session, so what they store is that session's state.
+///   - start: Runs when a session starts. Throw to refuse its settings.
+@freestanding(declaration, names: named(tenon_plugin_v1))
+public macro exportPlugin(
+    _ name: String, description: String = "", settings: [PluginSetting] = [], secrets: [String] = [],
+    permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
+) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
+
+/// What ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)`` expands to. Use the macro instead.
+public struct PluginExport: Sendable {
+    /// A C function cannot capture. Each plugin links its own copy of the SDK, so this is that plugin's export.
+    private static let exported = Mutex<PluginExport?>(nil)
+
+    /// The plugin's `tenon_plugin` table, which lives for ever.
+    nonisolated(unsafe) public let table: UnsafeRawPointer
+
+    let makeTools: @Sendable () -> [any Tool]
+    let start: @Sendable () throws -> Void
+
+    /// Makes the table and its manifest.
+    public init(
+        _ name: String, description: String = "", settings: [PluginSetting] = [], secrets: [String] = [],
+        permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
+        start: @escaping @Sendable () throws -> Void = {}
+    ) {
+        let manifest: JSON = [
+            "name": .string(name), "description": .string(description), "concurrent": true, "nonblocking": true,
+            "config": .object(JSON.Object(settings.map { ($0.key, $0.json) })),
+            "secrets": .array(secrets.map(JSON.string)), "permissions": permissions.json,
+            "tools": .array(tools().map(\.manifestEntry)),
+        ]
+        table = Self.makeTable(manifest: manifest.text())
+        makeTools = tools
+        self.start = start
+        Self.exported.withLock { [self] in $0 = self }
+    }
+
+    private static func makeTable(manifest: String) -> UnsafeRawPointer {
+        let table = UnsafeMutablePointer<tenon_plugin>.allocate(capacity: 1)
+        table.initialize(
+            to: tenon_plugin(
+                size: UInt32(MemoryLayout<tenon_plugin>.size), manifest: tenon_text(leaking: manifest),
+                open: { host, session, settings, onError, user in
+                    guard let host, let export = PluginExport.exported.withLock({ $0 }) else { return nil }
+                    do {
+                        let link = try HostLink(host.pointee, session: session, settings: String(settings))
+                        return Unmanaged.passRetained(try ExportedSession(of: export, link: link)).toOpaque()
+                    } catch {
+                        error.messageForModel.withTenonText { onError?(user, Int32(TENON_TOOL_ERROR), $0) }
+                        return nil
+                    }
+                },
+                call: { instance, call, tool, arguments in
+                    PluginExport.session(instance)?.takeUnretainedValue()
+                        .start(call, tool: String(tool), arguments: String(arguments))
+                },
+                cancel: { PluginExport.session($0)?.takeUnretainedValue().cancel($1) },
+                close: { PluginExport.session($0)?.release() }))
+        return UnsafeRawPointer(table)
+    }
+
+    private static func session(_ instance: UnsafeMutableRawPointer?) -> Unmanaged<ExportedSession>? {
+        instance.map { Unmanaged.fromOpaque($0) }
+    }
+}
