@@ -1,0 +1,85 @@
+// Finishes the system calls that the filter hands back to the worker. Everything here runs in a signal handler.
+
+#define _GNU_SOURCE
+
+#include "traps.h"
+#include "tenon_worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#if defined(__x86_64__)
+static const int argument_registers[] = {REG_RDI, REG_RSI, REG_RDX, REG_R10};
+#define ARGUMENT(context, index) ((long)(context)->uc_mcontext.gregs[argument_registers[index]])
+#define RESULT(context) (context)->uc_mcontext.gregs[REG_RAX]
+#elif defined(__aarch64__)
+#define ARGUMENT(context, index) ((long)(context)->uc_mcontext.regs[index])
+#define RESULT(context) (context)->uc_mcontext.regs[0]
+#endif
+
+static bool is_auditing;
+
+static void report_denial(const char *action, const char *subject) {
+    struct iovec parts[] = {
+        {"\n" TENON_DENIAL_PREFIX, sizeof TENON_DENIAL_PREFIX},
+        {(char *)action, strlen(action)},
+        {(char *)subject, strlen(subject)},
+        {"\n", 1},
+    };
+    if (is_auditing)
+        (void)!writev(STDERR_FILENO, parts, sizeof parts / sizeof *parts);
+}
+
+// libdispatch watches its threads through /proc/TID/stat, and aborts if it cannot. Allowing all of /proc would expose
+// other processes, so the path is changed to the same file under /proc/self.
+static const char *redirect_thread_status(const char *path, char buffer[static 64]) {
+    static const char proc[] = "/proc/";
+    if (strncmp(path, proc, strlen(proc)) != 0)
+        return path;
+    const char *thread = path + strlen(proc);
+    size_t digits = strspn(thread, "0123456789");
+    if (digits == 0 || digits > 10 || strcmp(thread + digits, "/stat") != 0)
+        return path;
+    return strcat(strcpy(buffer, "/proc/self/task/"), thread);
+}
+
+static long repeat_open(const ucontext_t *context) {
+    char buffer[64];
+    const char *path = (const char *)ARGUMENT(context, 1);
+    if (!path)
+        return -EFAULT;
+    long flags = ARGUMENT(context, 2);
+    long result = syscall(SYS_openat, ARGUMENT(context, 0), redirect_thread_status(path, buffer), flags,
+                          ARGUMENT(context, 3), (long)TENON_REPEATED_CALL);
+    if (result >= 0)
+        return result;
+    result = -errno;
+    if (result == -EACCES)
+        report_denial((flags & O_ACCMODE) == O_RDONLY ? "read " : "write ", path);
+    return result;
+}
+
+static void handle_trap(int signal, siginfo_t *info, void *raw_context) {
+    (void)signal;
+    ucontext_t *context = raw_context;
+    int saved_errno = errno;
+    if (info->si_syscall == SYS_openat) {
+        RESULT(context) = repeat_open(context);
+    } else {
+        report_denial("network", "");
+        RESULT(context) = -EACCES;
+    }
+    errno = saved_errno;
+}
+
+int tenon_traps_install(bool audit) {
+    is_auditing = audit;
+    struct sigaction action = {.sa_sigaction = handle_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    return sigaction(SIGSYS, &action, NULL);
+}

@@ -1,0 +1,18 @@
+import TenonSDK
+import TenonSchema
+
+/// One of a plugin's tools, as a session sees it.
+struct LoadedTool: Tool {
+    let plugin: Plugin
+    let entry: Manifest.Entry
+
+    var name: String { entry.name }
+    var description: String { entry.description }
+    var parameters: GenerationSchema { GenerationSchema(document: entry.parameters.json) }
+    var includesSchemaInInstructions: Bool { !entry.hidesSchema }
+    var changesState: Bool { entry.changesState }
+
+    func call(arguments: GeneratedContent) async throws -> Prompt {
+        try await plugin.output(of: name, arguments: arguments.json)
+    }
+}

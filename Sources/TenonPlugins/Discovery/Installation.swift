@@ -1,0 +1,95 @@
+import Foundation
+import TenonJSON
+package import TenonSupport
+
+/// A plugin's copy in Tenon's home: a folder with its code, and a record of what the user gave it once and for all.
+package struct Installation: Sendable {
+    private static let recordName: String = "installation.record"
+    private static let version: Int = 1
+
+    package var permissions = Plugin.Permissions()
+    package var configuration: [String: String] = [:]
+    /// The names of the variables that it may read. Their values are never stored.
+    package var secrets: [String] = []
+
+    /// Reads what was granted to a plugin, which is nothing unless it is installed.
+    package init(of file: PluginFile) throws {
+        let url: URL = file.url.deletingLastPathComponent().appending(path: Self.recordName)
+        guard file.origin == .installed, url.exists else { return }
+        let record = JSONReader(try TextFile(url).json(), source: url.path)
+        guard try record.required("version").integer() == Self.version else {
+            throw record.fault("was written by another version of Tenon. Install the plugin again.")
+        }
+        permissions = try Plugin.Permissions(record["permissions"])
+        for (key, value) in try record.table("config") { configuration[key] = try value.string() }
+        secrets = try record.strings("secrets")
+    }
+
+    /// What a plugin declares and was not granted here, as far as its settings are known.
+    package func lack(for manifest: Manifest, options: Plugin.Options) -> Plugin.Permissions {
+        var values: [String: String] = configuration
+        for setting in manifest.settings { values[setting.key] = values[setting.key] ?? setting.defaultValue }
+        return manifest.permissions.substituting(values).resolved(from: options.workingDirectory).subtracting(
+            permissions)
+    }
+
+    /// Copies a plugin into the home, with the grants in `options`, replacing an earlier one of its name.
+    package static func install(_ file: PluginFile, _ manifest: Manifest, options: Plugin.Options) throws -> PluginFile
+    {
+        let folder: URL = options.home.plugins.appending(path: manifest.name)
+        let draft: URL = options.home.plugins.appending(path: ".\(UUID()).partial")
+        let name: String = file.url.pathExtension == "json" ? "\(manifest.name).json" : "lib\(manifest.name).so"
+        let record: JSON = try record(for: manifest, options: options)
+        try File.createFolder(draft)
+        defer { try? FileManager.default.removeItem(at: draft) }
+        if let library = file.boundLibrary, var binding = try TextFile(file.url).json().object {
+            try copy(library, to: draft.appending(path: library.lastPathComponent))
+            binding["library"] = "./\(library.lastPathComponent)"
+            try File.replace(draft.appending(path: name), with: JSON.object(binding).text(.indented(2)) + "\n")
+        } else {
+            try copy(file.url, to: draft.appending(path: name))
+        }
+        try File.replace(draft.appending(path: recordName), with: record.text(.indented(2)) + "\n")
+        if folder.exists { try remove(manifest.name, from: options.home) }
+        guard rename(draft.path, folder.path) == 0 else { throw TenonError(cannot: "install \(folder.path)") }
+        return PluginFile(url: folder.appending(path: name), origin: .installed)
+    }
+
+    package static func remove(_ name: String, from home: Home) throws {
+        let names: [String] = home.plugins.children.map(\.lastPathComponent).filter(\.isIdentifier)
+        guard names.contains(name) else {
+            let hint: String =
+                PluginFile.bundledNames.contains(name) ? " It comes with Tenon." : name.suggestion(from: names)
+            throw TenonError(.pluginNotFound, "No installed plugin is named '\(name)'.\(hint)")
+        }
+        // Renamed first, so that an interrupted removal leaves no half of a plugin.
+        let remains: URL = home.plugins.appending(path: ".\(UUID()).removed")
+        guard rename(home.plugins.appending(path: name).path, remains.path) == 0 else {
+            throw TenonError(cannot: "remove the plugin \(name)")
+        }
+        try FileManager.default.removeItem(at: remains)
+    }
+
+    private static func record(for manifest: Manifest, options: Plugin.Options) throws -> JSON {
+        try options.checkConfiguration(against: [manifest])
+        // A setting that names a granted path must name the same one from any other folder.
+        let paths: [String] = manifest.permissions.read + manifest.permissions.write
+        let settings: [(String, JSON)] = options.configuration(of: manifest).sorted { $0.key < $1.key }.map {
+            key, value in
+            let isPath: Bool = paths.contains { $0.hasPrefix("{\(key)}") }
+            return (key, .string(isPath ? value.resolvingPath(from: options.workingDirectory) : value))
+        }
+        return [
+            "version": JSON(version), "permissions": try options.grantedPermissions().json,
+            "config": .object(JSON.Object(settings)),
+            "secrets": .array(options.secrets.filter(manifest.secrets.contains).map(JSON.string)),
+        ]
+    }
+
+    private static func copy(_ source: URL, to destination: URL) throws {
+        let original = try File(reading: source)
+        try File.replace(destination) { copy in
+            while case let chunk = try original.read(upTo: 1 << 20), !chunk.isEmpty { try copy.write(chunk) }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+public import Foundation
+import Synchronization
+import TenonJSON
+public import TenonSDK
+import TenonSchema
+import TenonSupport
+
+/// A loaded plugin, whose tools a session uses like any others.
+///
+/// ```swift
+/// let calculator = try await Plugin("calculator")
+/// let session = LanguageModelSession(tools: calculator.tools)
+/// ```
+///
+/// By default the plugin runs in a sandboxed worker process, one for each session that calls it. Whatever goes wrong
+/// in there becomes a `ToolFailure`, which the model reads. Workers end with their sessions, or with the plugin.
+public final class Plugin: Sendable {
+    private let options: Options
+    private let table: Mutex<SessionTable>
+    private let reloads = CallGate(capacity: 1)
+
+    /// Loads a plugin by its name, or from the path of a library, a binding manifest or a plugin project.
+    ///
+    /// Throws a `TenonError` if there is none, if it does not start, or if it declares more than `options` grant.
+    public init(_ reference: String, options: Options = Options()) async throws {
+        let file: PluginFile = try await PluginFile.find(reference, options: options)
+        let (edition, connection): (Edition, Connection) = try await Edition.load(file, options: options)
+        self.options = options
+        table = Mutex(SessionTable(edition: edition, connection: connection))
+    }
+
+    /// Loads plugins side by side, and refuses two tools of one name or a setting that none of them has.
+    public static func load(_ references: [String], options: Options = Options()) async throws -> [Plugin] {
+        let loaded: [Plugin] = try await withThrowingTaskGroup { group in
+            for (index, reference) in references.enumerated() {
+                group.addTask { (index, try await Plugin(reference, options: options)) }
+            }
+            return try await group.reduce(into: []) { $0.append($1) }.sorted { $0.0 < $1.0 }.map(\.1)
+        }
+        var files: Set<URL> = []
+        let plugins: [Plugin] = loaded.filter { files.insert($0.url).inserted }
+        try options.checkConfiguration(against: plugins.map(\.manifest))
+        var owners: [String: Plugin] = [:]
+        for plugin in plugins {
+            for tool in plugin.tools {
+                guard let other = owners.updateValue(plugin, forKey: tool.name) else { continue }
+                throw TenonError(
+                    .duplicateTool,
+                    "Two plugins have a tool named '\(tool.name)': \(other.name) (\(other.url.path)) and "
+                        + "\(plugin.name) (\(plugin.url.path)). Leave one out, or rename the tool.")
+            }
+        }
+        return plugins
+    }
+
+    /// The name that the plugin gives itself.
+    public var name: String { manifest.name }
+
+    /// The library or binding manifest that was loaded.
+    public var url: URL { edition.file.url }
+
+    /// The plugin's tools, less any that need a permission which was not granted.
+    public var tools: [any Tool] {
+        let edition: Edition = edition
+        return edition.manifest.tools.filter { edition.grant.lack(of: $0.permissions).isEmpty }
+            .map { LoadedTool(plugin: self, entry: $0) }
+    }
+
+    package var manifest: Manifest { edition.manifest }
+
+    /// The processes of the workers that are running.
+    package var workerIDs: [Int32] { table.withLock { $0.all }.compactMap { $0.connection?.processID } }
+
+    private var edition: Edition { table.withLock { $0.edition } }
+
+    /// Calls a tool without a model, and returns its output as text.
+    ///
+    /// Throws a `ToolFailure` if the arguments break the tool's schema or the call fails, and a `TenonError` if there
+    /// is no such tool or it lacks a permission.
+    public func call(_ tool: String, arguments: GeneratedContent) async throws -> String {
+        let edition: Edition = edition
+        try edition.grant.require(edition.manifest.tool(named: tool).permissions, by: "The tool \(tool)")
+        return try await output(of: tool, arguments: arguments.json).parts.text
+    }
+
+    /// Picks up a rebuilt library, and returns whether there was one. Read ``tools`` again if so.
+    ///
+    /// The first call of each turn does this too. If the new build does not load, the old one stays in use.
+    /// A library that runs in this process is never reloaded.
+    @discardableResult
+    public func reloadIfChanged() async throws -> Bool {
+        guard options.isolation != .inProcess else { return false }
+        try await reloads.enter()
+        defer { reloads.leave() }
+        let current: Edition = edition
+        guard let stamp = current.file.stamp, stamp != current.stamp else { return false }
+        let (edition, connection): (Edition, Connection) = try await Edition.load(current.file, options: options)
+        table.withLock { $0.replace(with: edition, connection: connection) }
+        return true
+    }
+
+    /// Ends the plugin's sessions and waits for its workers to go. A later call starts it again.
+    public func close() async {
+        await withDiscardingTaskGroup { group in
+            for session in table.withLock({ $0.all }) { group.addTask { await session.close() } }
+        }
+    }
+
+    func output(of tool: String, arguments: JSON) async throws -> Prompt {
+        let environment: ToolEnvironment? = .current
+        let session: PluginSession = try await session(for: environment)
+        guard let entry = session.edition.manifest.tools.first(where: { $0.name == tool }) else {
+            throw ToolFailure("The \(name) plugin was rebuilt, and no longer has the tool \(tool).")
+        }
+        let violations: [Violation] = entry.parameters.violations(in: arguments)
+        guard violations.isEmpty, arguments.object != nil else {
+            let faults: String = violations.prefix(5).map(\.description).joined(separator: "\n")
+            throw ToolFailure("The arguments are not valid. \(faults.isEmpty ? "They must be an object." : faults)")
+        }
+        return try await session.call(tool, arguments: arguments, request: environment?.request)
+    }
+
+    private func session(for environment: ToolEnvironment?) async throws -> PluginSession {
+        let owner: ToolEnvironment.SessionIdentity? = options.poolsSessions ? nil : environment?.session
+        let key: SessionTable.Key = owner.map(ObjectIdentifier.init)
+        if table.withLock({ $0.isBetweenTurns(key, turn: environment?.turn) }) {
+            do {
+                try await reloadIfChanged()
+            } catch let error as TenonError {
+                options.onEvent(Event(plugin: name, kind: .warning, message: error.message, fraction: nil))
+            }
+        }
+        let (session, isNew): (PluginSession, Bool) = table.withLock { $0.session(for: key) }
+        if isNew { owner?.whenEnded { [weak self] in self?.table.withLock { $0.remove(key) } } }
+        return session
+    }
+}

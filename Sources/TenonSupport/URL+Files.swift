@@ -1,0 +1,12 @@
+package import FoundationEssentials
+
+extension URL {
+    package var exists: Bool { FileManager.default.fileExists(atPath: path) }
+
+    package var isFolder: Bool { FileManager.default.fileExists(atPath: path + "/.") }
+
+    /// What a folder holds, by name, or nothing if it cannot be read.
+    package var children: [URL] {
+        ((try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []).sorted().map { appending(path: $0) }
+    }
+}
