@@ -1,0 +1,24 @@
+import TenonSDK
+
+#exportPlugin("calculator", description: "Arithmetic that is exact on integers.", tools: [Calculate()])
+
+struct Calculate: PluginTool {
+    @Generable
+    struct Arguments {
+        @Guide(description: "For example (2 + 3) * 4.") let expression: String
+    }
+
+    let name: String = "calculate"
+    let description: String = "Evaluate an arithmetic expression."
+
+    var examples: [ToolExample<Arguments>] {
+        [
+            ToolExample(Arguments(expression: "2^64 + 1"), output: "18446744073709551617"),
+            ToolExample(Arguments(expression: "1 / 0"), error: "Division by zero"),
+        ]
+    }
+
+    func call(arguments: Arguments) throws -> String {
+        try Expression.evaluate(arguments.expression).description
+    }
+}

@@ -1,0 +1,49 @@
+import FoundationEssentials
+import Glibc
+import TenonSDK
+
+extension Root.Item {
+    private static let maximumSize: Int = 32 << 20
+
+    /// The file's lines, the same whatever its byte-order mark and line ends.
+    func lines() throws -> [String] {
+        guard isFile else {
+            throw ToolFailure(isFolder ? "That is a folder. Name a file in it." : "\(name) is not an ordinary file.")
+        }
+        var status = stat()
+        guard stat(path, &status) == 0, status.st_size <= Self.maximumSize else {
+            throw ToolFailure("\(name) is larger than the limit of \(Self.maximumSize >> 20) MB.")
+        }
+        guard let data = try? Data(contentsOf: URL(filePath: path)) else {
+            throw ToolFailure("\(name) cannot be read.")
+        }
+        let isUTF16: Bool = data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF])
+        let content: [UInt8] = isUTF16 ? Array((String(data: data, encoding: .utf16) ?? "").utf8) : Array(data)
+        guard !content.prefix(8192).contains(0) else { throw ToolFailure("\(name) is not a text file.") }
+        let bytes: ArraySlice<UInt8> = content.dropFirst(content.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+        let lines: [String] = bytes.split(separator: 0x0A, omittingEmptySubsequences: false)
+            .map { String(decoding: $0.last == 0x0D ? $0.dropLast() : $0, as: UTF8.self) }
+        return lines.last == "" ? lines.dropLast() : lines
+    }
+
+    /// Replaces the file all at once, making its folders if need be. An existing file keeps its permissions.
+    func write(_ text: String) throws {
+        let folder: String = URL(filePath: path).deletingLastPathComponent().path
+        try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+        let draft: String = "\(folder)/.\(UUID()).partial"
+        guard let stream = fopen(draft, "wxe") else { throw writeFailure }
+        defer {
+            fclose(stream)
+            unlink(draft)
+        }
+        var existing = stat()
+        if stat(path, &existing) == 0 { fchmod(fileno(stream), existing.st_mode & 0o777) }
+        guard fwrite(text, 1, text.utf8.count, stream) == text.utf8.count, fflush(stream) == 0,
+            fsync(fileno(stream)) == 0, rename(draft, path) == 0
+        else { throw writeFailure }
+    }
+
+    private var writeFailure: ToolFailure {
+        ToolFailure("Cannot write \(name): \(String(cString: strerror(errno))).")
+    }
+}

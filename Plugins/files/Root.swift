@@ -1,0 +1,86 @@
+import FoundationEssentials
+import Glibc
+import TenonSDK
+
+/// The folder that the tools are confined to. This holds without the sandbox too, symbolic links included.
+struct Root {
+    /// A file or folder beneath the root.
+    struct Item {
+        /// The path that the model sees.
+        let name: String
+        /// The absolute path, free of symbolic links.
+        let path: String
+
+        var isFolder: Bool { kind == S_IFDIR }
+        var isFile: Bool { kind == S_IFREG }
+
+        private var kind: mode_t? {
+            var status = stat()
+            return stat(path, &status) == 0 ? status.st_mode & S_IFMT : nil
+        }
+    }
+
+    private let steps: [String]
+
+    init() throws {
+        let folder: String = PluginHost.setting("root") ?? "."
+        guard let path = Self.realPath(folder + "/.") else {
+            throw ToolFailure("The root, \(folder), is not a folder. Set files.root to one.")
+        }
+        steps = Self.steps(of: path)
+    }
+
+    /// What a path from the model stands for. It need not exist.
+    func item(at name: String) throws -> Item {
+        let outside = ToolFailure("\(name) is outside the working folder. Use a path inside it.")
+        guard !name.utf8.contains(0), name.utf8.count < PATH_MAX else { throw ToolFailure("That is not a path.") }
+        var resolved: [String] = name.utf8.first == UInt8(ascii: "/") ? [] : steps
+        for step in Self.steps(of: name) where step != "." {
+            resolved = step == ".." ? resolved.dropLast() : resolved + [step]
+            let path: String = Self.path(of: resolved)
+            if let real = Self.realPath(path) {
+                resolved = Self.steps(of: real)
+            } else if (try? FileManager.default.destinationOfSymbolicLink(atPath: path)) != nil {
+                // Writing through a dangling link would create its target, wherever that is.
+                throw outside
+            }
+        }
+        guard resolved.starts(with: steps) else { throw outside }
+        let inside: ArraySlice<String> = resolved.dropFirst(steps.count)
+        guard !inside.contains(where: Self.isHidden) else { throw ToolFailure("\(name) is hidden, and not available.") }
+        return Item(name: inside.joined(separator: "/"), path: Self.path(of: resolved))
+    }
+
+    /// An item that exists, or else an error that lists what does.
+    func existingItem(at name: String) throws -> Item {
+        let item: Item = try item(at: name)
+        guard access(item.path, F_OK) != 0 else { return item }
+        let parent: Item? = try? self.item(at: Self.steps(of: item.name).dropLast().joined(separator: "/"))
+        let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
+        let names: String = nearby.prefix(20).map(\.name).joined(separator: ", ")
+        throw ToolFailure("\(name) does not exist." + (nearby.isEmpty ? "" : " These do: \(names)"))
+    }
+
+    /// What a folder holds, by name, less what is hidden or leads outside.
+    func children(of folder: Item) -> [Item] {
+        ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted().compactMap { step in
+            let name: String = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
+            return Self.isHidden(step) ? nil : (try? item(at: name)).map { Item(name: name, path: $0.path) }
+        }
+    }
+
+    private static func isHidden(_ step: String) -> Bool { step.utf8.first == UInt8(ascii: ".") }
+
+    /// Splits bytes, since a slash that a combining mark follows is not the character "/".
+    private static func steps(of path: String) -> [String] {
+        path.utf8.split(separator: UInt8(ascii: "/")).map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    private static func path(of steps: [String]) -> String { "/" + steps.joined(separator: "/") }
+
+    private static func realPath(_ path: String) -> String? {
+        guard let resolved = realpath(path, nil) else { return nil }
+        defer { free(resolved) }
+        return String(cString: resolved)
+    }
+}

@@ -1,0 +1,41 @@
+import TenonSDK
+
+struct ReadFile: PluginTool {
+    @Generable
+    struct Arguments {
+        @Guide(description: "The file's path.") let path: String
+        @Guide(description: "The line to start at.", .minimum(1)) let line: Int?
+    }
+
+    /// About 4,000 tokens.
+    private static let maximumCharacters: Int = 16_000
+
+    let name: String = "read_file"
+    let description: String = "Read a text file."
+
+    var examples: [ToolExample<Arguments>] {
+        [
+            ToolExample(Arguments(path: "oban.txt", line: nil), output: "06:12", files: ["oban.txt": "06:12\n"]),
+            ToolExample(Arguments(path: "../oban.txt", line: nil), error: "outside"),
+        ]
+    }
+
+    func call(arguments: Arguments) throws -> String {
+        let file: Root.Item = try Root().existingItem(at: arguments.path)
+        let lines: [String] = try file.lines()
+        let first: Int = (arguments.line ?? 1) - 1
+        guard !lines.isEmpty else { return "The file is empty." }
+        guard lines.indices.contains(first) else { throw ToolFailure("\(file.name) ends at line \(lines.count).") }
+
+        var shown: [String] = []
+        var room: Int = Self.maximumCharacters
+        for line in lines[first...] {
+            room -= line.count + 1
+            guard room >= 0 || shown.isEmpty else { break }
+            shown.append(room >= 0 ? line : line.prefix(Self.maximumCharacters) + "[the rest of this line is cut]")
+        }
+        let next: Int = first + shown.count + 1
+        if next <= lines.count { shown.append("[Cut. The file has \(lines.count) lines; continue at line \(next).]") }
+        return shown.joined(separator: "\n")
+    }
+}

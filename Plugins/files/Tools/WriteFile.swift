@@ -1,0 +1,25 @@
+import TenonSDK
+
+struct WriteFile: PluginTool {
+    @Generable
+    struct Arguments {
+        @Guide(description: "The file's path.") let path: String
+        @Guide(description: "The whole new text.") let content: String
+    }
+
+    let name: String = "write_file"
+    let description: String = "Create or replace a text file."
+    let changesState: Bool = true
+    let permissions: [PluginPermission] = [.write("{root}")]
+
+    var examples: [ToolExample<Arguments>] {
+        [ToolExample(Arguments(path: "new/wick.txt", content: "07:40"), output: "Wrote 5 bytes to new/wick.txt.")]
+    }
+
+    func call(arguments: Arguments) throws -> String {
+        let file: Root.Item = try Root().item(at: arguments.path)
+        guard !file.isFolder else { throw ToolFailure("That is a folder. Name a file in it.") }
+        try file.write(arguments.content)
+        return "Wrote \(arguments.content.utf8.count) bytes to \(file.name)."
+    }
+}
