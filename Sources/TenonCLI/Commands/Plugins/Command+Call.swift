@@ -1,0 +1,43 @@
+import Glibc
+import TenonJSON
+import TenonPlugins
+import TenonSDK
+import TenonSupport
+
+extension Command {
+    static let call = Command(
+        name: "call", summary: "Call one tool without a model, and print its output.",
+        operands: [
+            .plugin, Operand("TOOL", "The tool's name."),
+            Operand("JSON", "The arguments as an object, or - for standard input (default: {}).", count: .optional),
+        ],
+        flags: PluginFlags.all + [.json],
+        notes: #"Example: tenon call calculator calculate '{"expression": "2^64"}'"#
+    ) { arguments in
+        let content: JSON = try await toolArguments(from: arguments.operands.dropFirst(2).first ?? "")
+        let plugin: Plugin = try await Plugin.load([arguments.operands[0]], options: PluginFlags(arguments).options)[0]
+        let output: String
+        do {
+            output = try await plugin.call(arguments.operands[1], arguments: GeneratedContent(exactly: content))
+        } catch {
+            await plugin.close()
+            throw error
+        }
+        await plugin.close()
+        if arguments.has(.json) { Console.print(json: ["output": .string(output)]) } else { Console.print(output) }
+        return .done
+    }
+
+    private static func toolArguments(from operand: String) async throws -> JSON {
+        let text: String =
+            operand == "-"
+            ? try await offPool { try TextFile(File(adopting: dup(STDIN_FILENO), name: "standard input")).text }
+            : operand
+        do {
+            return text.allSatisfy(\.isWhitespace) ? [:] : try JSON(parsing: text)
+        } catch {
+            throw TenonError(
+                .invalidInput, #"The arguments are not valid JSON: \#(error). Write them like '{"name": "value"}'."#)
+        }
+    }
+}

@@ -1,0 +1,57 @@
+import FoundationEssentials
+import TenonJSON
+import TenonPlugins
+import TenonSchema
+
+extension Command {
+    static let tools = Command(
+        name: "tools", summary: "Show a plugin's tools, their schemas, and what it needs.", operands: [.plugin],
+        flags: PluginFlags.all + [.json], notes: "Example: tenon tools files"
+    ) { arguments in
+        let options: Plugin.Options = try PluginFlags(arguments).options
+        let file: PluginFile = try await PluginFile.find(arguments.operands[0], options: options)
+        let manifest: Manifest = try await Manifest.read(file, options: options)
+        if arguments.has(.json) {
+            Console.print(json: .array(manifest.tools.map { $0.json(in: manifest) }))
+        } else {
+            let configuration: [String: String] = options.configuration(of: manifest)
+            Console.print(manifest.listing(of: file, configuration: configuration))
+        }
+        return .done
+    }
+}
+
+extension Manifest {
+    fileprivate func listing(of file: PluginFile, configuration: [String: String]) -> String {
+        var values: [String: String] = configuration
+        var lines: [String] = [description.isEmpty ? name : "\(name): \(description)", "  File: \(file.url.path)"]
+        for setting in settings {
+            values[setting.key] = values[setting.key] ?? setting.defaultValue
+            let fallback: String = setting.defaultValue.map { "default: \($0)" } ?? "required"
+            lines.append("  Setting: \(name).\(setting.key) (\(fallback)). \(setting.description)")
+        }
+        lines += secrets.map { "  Secret: \($0) (--secret \($0))" }
+        let needs: Plugin.Permissions = permissions.substituting(values)
+        let remedy: String = file.origin == .bundled ? "granted, as it comes with Tenon" : needs.flags
+        lines.append(needs.isEmpty ? "  Needs no permissions." : "  Needs to \(needs.summary) (\(remedy)).")
+        return ([lines] + tools.map { $0.listing(configuration: values) }).map { $0.joined(separator: "\n") }
+            .joined(separator: "\n\n")
+    }
+}
+
+extension Manifest.Entry {
+    fileprivate func json(in manifest: Manifest) -> JSON {
+        [
+            "name": .string(name), "description": .string(description), "parameters": parameters.json,
+            "changes_state": .bool(changesState), "permissions": manifest.permissions.union(permissions).json,
+        ]
+    }
+
+    fileprivate func listing(configuration: [String: String]) -> [String] {
+        let needs: Plugin.Permissions = permissions.substituting(configuration)
+        var lines: [String] = ["\(name): \(description)", "  Parameters: \(parameters.json)"]
+        if changesState { lines.append("  Changes things, so it asks first.") }
+        if !needs.isEmpty { lines.append("  Offered only when it may \(needs.summary) (\(needs.flags)).") }
+        return lines
+    }
+}
