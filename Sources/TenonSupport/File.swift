@@ -66,6 +66,13 @@ package final class File: Sendable {
 
     package func write(_ text: String) throws(TenonError) { try write(Array(text.utf8)) }
 
+    /// False once the file has been deleted or replaced.
+    package var isStillAtPath: Bool {
+        var (own, named) = (stat(), stat())
+        return fstat(descriptor, &own) == 0 && stat(path, &named) == 0
+            && (own.st_dev, own.st_ino) == (named.st_dev, named.st_ino)
+    }
+
     /// Takes an exclusive advisory lock, held until the file closes. Returns false if another holder has it.
     package func tryLock() throws(TenonError) -> Bool {
         if flock(descriptor, LOCK_EX | LOCK_NB) == 0 { return true }
@@ -74,8 +81,10 @@ package final class File: Sendable {
     }
 
     /// Opens a lock file and waits, cancellably, until it is this caller's alone.
-    package static func lock(_ url: URL, whenWaiting: () -> Void = {}) async throws -> File {
-        let file = try File(url, flags: O_RDWR | O_CREAT)
+    package nonisolated(nonsending) static func lock(
+        _ url: URL, permissions: UInt32 = 0o666, whenWaiting: () -> Void = {}
+    ) async throws -> File {
+        let file = try File(url, flags: O_RDWR | O_CREAT, permissions: permissions)
         if try file.tryLock() { return file }
         whenWaiting()
         while try !file.tryLock() { try await Task.sleep(for: .milliseconds(50)) }

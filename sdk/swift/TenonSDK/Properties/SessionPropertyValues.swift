@@ -37,6 +37,12 @@ public final class SessionPropertyValues: Sendable, Observable {
     /// Sets a property from the far side of the ABI. It takes on its Swift type when it is read.
     package func setShared(_ value: JSON, named name: String) { self[named: name] = Stored(value: value) }
 
+    /// Makes ``shared`` equal to what it once was.
+    package func restore(_ saved: JSON.Object) {
+        for name in shared.keys where saved[name] == nil { self[named: name] = nil }
+        for (name, value) in saved { setShared(value, named: name) }
+    }
+
     private subscript(named name: String) -> Stored? {
         get {
             registrar.access(self, keyPath: \.[named: name])
