@@ -11,6 +11,6 @@ extension TenonError.Code {
     public static let sandboxUnavailable = Self(rawValue: "sandbox_unavailable")
     /// A plugin has no tool of the given name.
     public static let toolNotFound = Self(rawValue: "tool_not_found")
-    /// Two plugins have a tool of the same name.
-    public static let duplicateTool = Self(rawValue: "duplicate_tool")
+    /// Two plugins have a tool of the same name. TenonSession has the public name for this code.
+    static let duplicateTool = Self(rawValue: "duplicate_tool")
 }

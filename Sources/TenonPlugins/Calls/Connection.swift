@@ -92,9 +92,11 @@ package final class Connection: Sendable {
         }
         var completion: Completion = try await exchange.perform(
             .call(tool: tool, arguments: arguments), timeout: timeout, request: request)
-        if completion.succeeded, completion.isJSON, (try? JSON(parsing: completion.body)) == nil {
-            events.report(.fault, "\(tool) said that its output is JSON, and it is not.")
-            completion.isJSON = false
+        if completion.succeeded, completion.isJSON {
+            // Written again, so that a secret has a known spelling however the plugin escaped it.
+            let canonical: String? = try? JSON(parsing: completion.body).text()
+            if canonical == nil { events.report(.fault, "\(tool) said that its output is JSON, and it is not.") }
+            (completion.isJSON, completion.body) = (canonical != nil, canonical ?? completion.body)
         }
         completion.body = events.scrub(completion.body)
         return completion

@@ -6,6 +6,9 @@ struct DynamicLibrary: @unchecked Sendable {
     private let handle: UnsafeMutableRawPointer
 
     init(_ path: String) throws {
+        guard !Self.isCutShort(path) else {
+            throw TenonError(.invalidPlugin, "The library is cut short. Build or copy it again.")
+        }
         guard let handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE) else {
             let reason = dlerror().map { String(cString: $0) } ?? path
             throw TenonError(.invalidPlugin, "The library does not load: \(reason).")
@@ -16,5 +19,14 @@ struct DynamicLibrary: @unchecked Sendable {
     /// The function with this name. `type` must be a `@convention(c)` type that matches it.
     func function<Function>(_ name: String, as type: Function.Type) -> Function? {
         dlsym(handle, name).map { unsafeBitCast($0, to: type) }
+    }
+
+    /// The loader would crash on such a file. A library's last part is its table of sections, which its header places.
+    private static func isCutShort(_ path: String) -> Bool {
+        guard path.contains("/"), let file = try? File(reading: URL(filePath: path)),
+            let header = try? file.read(upTo: 64), header.count == 64, header.starts(with: "\u{7F}ELF\u{2}".utf8)
+        else { return false }
+        let sections: UInt64 = header.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: 0x28, as: UInt64.self) }
+        return sections > lseek(file.descriptor, 0, SEEK_END)
     }
 }
