@@ -2,7 +2,7 @@
 # link-swift.sh BIN "MODULE..." ARGUMENT...: runs swiftc against the modules that SwiftPM built in BIN, and links in a
 # copy of those that are named. A test's plugin is built this way so that it need not be a product of the package.
 set -eu
-bin=$1 modules=$2
+bin=$(realpath "$1") modules=$2
 shift 2
 root=$(dirname "$0")/..
 for module in $modules; do

@@ -43,6 +43,19 @@ package enum PluginFixture {
         return library
     }
 
+    package static var hasCargo: Bool {
+        get async throws { try await ChildProcess(["cargo", "--version"]).outcome().status == 0 }
+    }
+
+    /// Builds a crate that has the name of its folder.
+    package static func compile(crate: URL) async throws -> URL {
+        let target: URL = folder.appending(path: "cargo")
+        try await builds.run([
+            "cargo", "build", "--offline", "--manifest-path", crate.path + "/Cargo.toml", "--target-dir", target.path,
+        ])
+        return target.appending(path: "debug/lib\(crate.lastPathComponent).so")
+    }
+
     /// Builds the bundled plugins that SwiftPM does not, so that their names find them.
     package static func buildBundled() async throws {
         try await builds.run([
