@@ -1,3 +1,5 @@
+import TenonSupport
+
 /// Asks which token comes after one that was just evaluated.
 package struct LogitsQuery: Sendable {
     package var sequence: SequenceID
@@ -12,5 +14,13 @@ package struct LogitsQuery: Sendable {
         self.sequence = sequence
         self.output = output
         self.candidates = candidates
+    }
+
+    /// Finds what this query asks for among what an engine kept for each sequence.
+    package func output<Output>(in outputs: [SequenceID: [Output]]) throws -> Output {
+        guard let kept = outputs[sequence], kept.indices.contains(output) else {
+            throw TenonError(.invalidInput, "The latest evaluation kept no output \(output) for this sequence.")
+        }
+        return kept[output]
     }
 }

@@ -1,0 +1,133 @@
+// The files in this folder are written once, for vectors of LANES 32-bit lanes, and compiled for each instruction set.
+// A source file defines LANES and its tile sizes, includes this header, defines the primitives that are declared here,
+// and includes kernels.h.
+#pragma once
+
+#include "CTenonKernels.h"
+
+#include <string.h>
+
+// The compiler must not fuse operations in one path and leave them apart in another.
+#pragma clang fp contract(off)
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED(index, count) _Pragma("clang loop unroll(full)") for (int index = 0; index < (count); index++)
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+
+typedef float floats __attribute__((ext_vector_type(LANES)));
+typedef int32_t ints __attribute__((ext_vector_type(LANES)));
+typedef uint32_t words __attribute__((ext_vector_type(LANES)));
+typedef uint16_t halves __attribute__((ext_vector_type(LANES)));
+typedef float floats4 __attribute__((ext_vector_type(4)));
+typedef uint32_t words4 __attribute__((ext_vector_type(4)));
+
+#define LOAD(type, address)                                                                                            \
+    ({                                                                                                                 \
+        type loaded;                                                                                                   \
+        memcpy(&loaded, address, sizeof loaded);                                                                       \
+        loaded;                                                                                                        \
+    })
+
+/// A vector whose lanes hold `value`, an expression in `lane`.
+#define EACH_LANE(value)                                                                                               \
+    ({                                                                                                                 \
+        words built;                                                                                                   \
+        UNROLLED(lane, LANES) built[lane] = (value);                                                                   \
+        built;                                                                                                         \
+    })
+
+// MARK: Primitives
+
+INLINE floats multiply_add(floats a, floats b, floats sum);
+INLINE floats from_halves(halves values);
+INLINE halves to_halves(floats values);
+
+/// The half float at the start of each of LANES blocks that lie `stride` bytes apart.
+INLINE floats leading_halves(const uint8_t *blocks, int stride);
+
+/// Dot products, in each lane, of unsigned `bits`-bit weights with signed bytes, four at a step and for at most eight
+/// steps. `correction` is what to add if the weights stand for `weight - 2^(bits-1)`, as 8-bit weights always do.
+INLINE ints dot_begin(ints correction);
+INLINE ints dot_step(int bits, ints sum, words weights, words values);
+INLINE ints dot_end(int bits, ints sum, ints correction);
+
+// MARK: Shuffles
+
+// Shuffles are cheap within each 16-byte piece of a vector. JOIN builds a vector from `piece(0)`, `piece(1)` and so on.
+#define JOIN2(a, b) __builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7)
+#define JOIN4(a, b) __builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define SHIFTED(by, a, b, c, d) a + by, b + by, c + by, d + by
+#if LANES == 16
+#define JOIN(piece) JOIN4(JOIN2(piece(0), piece(1)), JOIN2(piece(2), piece(3)))
+#define IN_EACH_PIECE(...) __VA_ARGS__, SHIFTED(4, __VA_ARGS__), SHIFTED(8, __VA_ARGS__), SHIFTED(12, __VA_ARGS__)
+#elif LANES == 8
+#define JOIN(piece) JOIN2(piece(0), piece(1))
+#define IN_EACH_PIECE(...) __VA_ARGS__, SHIFTED(4, __VA_ARGS__)
+#else
+#define JOIN(piece) piece(0)
+#define IN_EACH_PIECE(...) __VA_ARGS__
+#endif
+#define ZIP(a, b, from) __builtin_shufflevector(a, b, IN_EACH_PIECE(from, LANES + from, from + 1, LANES + from + 1))
+#define ZIP_PAIRS(a, b, from)                                                                                          \
+    __builtin_shufflevector(a, b, IN_EACH_PIECE(from, from + 1, LANES + from, LANES + from + 1))
+
+/// Reads 16 bytes for each lane, from `address`, an expression in `lane`. `output[i]` gets word `i` of each.
+#define LOAD_COLUMNS(output, address)                                                                                  \
+    do {                                                                                                               \
+        words4 rows[LANES];                                                                                            \
+        UNROLLED(lane, LANES) rows[lane] = LOAD(words4, address);                                                      \
+        transpose(rows, output);                                                                                       \
+    } while (0)
+
+INLINE void transpose(const words4 rows[LANES], words columns[4]) {
+    words joined[4];
+#define ROW(piece) rows[4 * piece + i]
+    UNROLLED(i, 4) joined[i] = JOIN(ROW);
+#undef ROW
+    words low[2] = {ZIP(joined[0], joined[1], 0), ZIP(joined[2], joined[3], 0)};
+    words high[2] = {ZIP(joined[0], joined[1], 2), ZIP(joined[2], joined[3], 2)};
+    columns[0] = ZIP_PAIRS(low[0], low[1], 0);
+    columns[1] = ZIP_PAIRS(low[0], low[1], 2);
+    columns[2] = ZIP_PAIRS(high[0], high[1], 0);
+    columns[3] = ZIP_PAIRS(high[0], high[1], 2);
+}
+
+// MARK: Arithmetic
+
+#define TO_FLOATS(values) __builtin_convertvector((ints)(values), floats)
+
+/// Adding this leaves a small float's nearest integer in the low bits.
+static const float rounding_offset = 0x1.8p23f;
+
+INLINE void store_floats(float *address, floats values) {
+    memcpy(address, &values, sizeof values);
+}
+
+/// The sum of the lanes of each of four vectors.
+INLINE floats4 sum_each(const floats vectors[4]) {
+    floats first = ZIP(vectors[0], vectors[1], 0) + ZIP(vectors[0], vectors[1], 2);
+    floats second = ZIP(vectors[2], vectors[3], 0) + ZIP(vectors[2], vectors[3], 2);
+    floats pieces = ZIP_PAIRS(first, second, 0) + ZIP_PAIRS(first, second, 2);
+#if LANES == 16
+    return (pieces.lo + pieces.hi).lo + (pieces.lo + pieces.hi).hi;
+#elif LANES == 8
+    return pieces.lo + pieces.hi;
+#else
+    return pieces;
+#endif
+}
+
+INLINE float sum_lanes(floats vector) {
+    return sum_each((floats[4]){vector})[0];
+}
+
+/// e^x, as 2^n times a Taylor series in the remainder. Arguments are clamped to where the result is a normal float.
+INLINE floats exponential(floats x) {
+    x = __builtin_elementwise_min(__builtin_elementwise_max(x, (floats)-60), (floats)60);
+    floats shifted = multiply_add(x, 1.44269504f, rounding_offset);
+    floats rest = multiply_add(shifted - rounding_offset, -0.693147181f, x);
+    static const float coefficients[] = {1 / 120.f, 1 / 24.f, 1 / 6.f, 1 / 2.f, 1, 1};
+    floats series = 1 / 720.f;
+    UNROLLED(i, 6) series = multiply_add(series, rest, coefficients[i]);
+    return (floats)((words)series + ((words)shifted << 23));
+}

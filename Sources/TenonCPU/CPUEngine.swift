@@ -1,0 +1,119 @@
+package import FoundationEssentials
+package import TenonEngine
+package import TenonGGUF
+import TenonSupport
+
+/// The embedded engine, which runs Llama and Qwen models straight from their mapped file.
+package final class CPUEngine: Engine {
+    /// Raise this when the layout or the numbers of exported state change.
+    private static let stateVersion: Int = 1
+
+    package let name: String = "embedded"
+    package let modelIdentity: String
+    package let contextLength: Int
+    package let tokenizer: any Tokenizer
+    package let instructions: InstructionSet
+
+    private let transformer: Transformer
+    private let layout: PageLayout
+    private var sequences: [SequenceID: SequenceState] = [:]
+    private var sequencesMade: Int = 0
+    /// The final states that the latest evaluation kept.
+    private var outputs: [SequenceID: [[Float]]] = [:]
+
+    /// Checks the file and reads its vocabulary. Throws `unsupportedModel` for what only llama.cpp runs.
+    package init(_ file: GGUFFile, options: EngineOptions = EngineOptions(), instructions: InstructionSet? = nil) throws
+    {
+        self.instructions = instructions ?? InstructionSet.supported[0]
+        guard let kernels = self.instructions.kernels else {
+            throw TenonError(.invalidInput, "This processor does not have the \(self.instructions) instructions.")
+        }
+        let weights = try Weights(file)
+        tokenizer = try BytePairTokenizer(file)
+        modelIdentity = "embedded-\(Self.stateVersion)-\(self.instructions)-\(file.identity)"
+        contextLength = try options.contextLength(limit: weights.architecture.contextLength)
+        layout = PageLayout(weights.architecture)
+        transformer = try Transformer(weights: weights, kernels: kernels, threads: options.threadCount())
+    }
+
+    package var stateBytesPerToken: Int { layout.bytesPerToken }
+
+    // MARK: Sequences
+
+    package func makeSequence() -> SequenceID {
+        sequencesMade += 1
+        return SequenceID(rawValue: sequencesMade)
+    }
+
+    package func release(_ sequence: SequenceID) {
+        (sequences[sequence], outputs[sequence]) = (nil, nil)
+    }
+
+    package func length(of sequence: SequenceID) -> Int { self[sequence].length }
+
+    @discardableResult
+    package func truncate(_ sequence: SequenceID, to length: Int) -> Int {
+        self[sequence].truncate(to: length)
+        return self[sequence].length
+    }
+
+    @discardableResult
+    package func copyPrefix(of source: SequenceID, length: Int, to destination: SequenceID) -> Int {
+        self[destination] = self[source]
+        return truncate(destination, to: length)
+    }
+
+    package func exportPrefix(of sequence: SequenceID, length: Int) -> Data? {
+        var prefix: SequenceState = self[sequence]
+        prefix.truncate(to: length)
+        return prefix.length == length ? prefix.exported : nil
+    }
+
+    @discardableResult
+    package func importPrefix(_ state: UnsafeRawBufferPointer, into sequence: SequenceID) throws -> Int {
+        sequences[sequence] = nil
+        self[sequence] = try SequenceState(importing: state, layout: layout, contextLength: contextLength)
+        return self[sequence].length
+    }
+
+    private subscript(sequence: SequenceID) -> SequenceState {
+        get { sequences[sequence] ?? SequenceState(layout: layout) }
+        set { sequences[sequence] = newValue }
+    }
+
+    // MARK: Evaluation
+
+    package func evaluate(_ runs: [TokenRun], isCancelled: () -> Bool) throws {
+        try validate(runs)
+        outputs = [:]
+        for batch in runs.batches(ofAtMost: Multiplier.capacity) {
+            var segments: [Segment] = []
+            for run in batch {
+                // In place, or the last page would always seem to be shared.
+                let pages = try sequences[run.sequence, default: SequenceState(layout: layout)].reserve(
+                    run.tokens.count)
+                segments.append(
+                    Segment(
+                        tokens: run.tokens, firstRow: segments.last?.rows.upperBound ?? 0,
+                        firstPosition: length(of: run.sequence), outputCount: run.outputCount, pages: pages))
+            }
+            var states: ArraySlice<[Float]> = try transformer.forward(segments, isCancelled: isCancelled)[...]
+            for run in batch {
+                self[run.sequence].commit(run.tokens.count)
+                outputs[run.sequence, default: []] += states.prefix(run.outputCount)
+                states.removeFirst(run.outputCount)
+            }
+        }
+    }
+
+    package func logits(for queries: [LogitsQuery]) throws -> [Logits] {
+        try validate(tokens: queries.flatMap { $0.candidates ?? [] })
+        let states: [[Float]] = try queries.map { try $0.output(in: outputs) }
+        let whole: [Int] = queries.indices.filter { queries[$0].candidates == nil }
+        var shared: ArraySlice<[Float]> = transformer.scores(after: whole.map { states[$0] }, candidates: nil)[...]
+        return zip(queries, states).map { query, state in
+            guard let candidates = query.candidates else { return Logits(shared.removeFirst()) }
+            return Logits(transformer.scores(after: [state], candidates: candidates)[0], candidates: candidates)
+        }
+    }
+}

@@ -1,0 +1,19 @@
+import CTenonKernels
+
+/// A family of vector instructions that the kernels are compiled for.
+package enum InstructionSet: String, CaseIterable, Sendable {
+    case avx512, avx2, portable
+
+    /// Those that this processor has, fastest first.
+    package static let supported: [InstructionSet] = allCases.filter { $0.kernels != nil }
+
+    var kernels: Kernels? {
+        switch self {
+        case .avx512: tenon_avx512_kernels()?.pointee
+        case .avx2: tenon_avx2_kernels()?.pointee
+        case .portable: tenon_portable_kernels()?.pointee
+        }
+    }
+}
+
+typealias Kernels = tenon_kernels

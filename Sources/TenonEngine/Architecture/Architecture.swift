@@ -1,0 +1,121 @@
+package import TenonGGUF
+
+/// The sizes and settings of a Llama or Qwen transformer: what the converter writes and the embedded engine reads.
+package struct Architecture: Sendable {
+    package enum Family: String, CaseIterable, Sendable {
+        case llama, qwen2, qwen3
+    }
+
+    /// A tensor that a model may hold, innermost dimension first.
+    package struct Slot: Sendable {
+        package let name: String
+        package let shape: [Int]
+        package let isRequired: Bool
+    }
+
+    package var family: Family
+    package var layers: Int
+    package var width: Int
+    package var feedForwardWidth: Int
+    package var heads: Int
+    package var keyValueHeads: Int
+    package var headSize: Int
+    package var vocabularySize: Int
+    package var contextLength: Int
+    package var epsilon: Float
+    package var rope: Rope
+
+    package init(
+        family: Family, layers: Int, width: Int, feedForwardWidth: Int, heads: Int, keyValueHeads: Int, headSize: Int,
+        vocabularySize: Int, contextLength: Int, epsilon: Float, rope: Rope
+    ) {
+        (self.family, self.layers, self.width, self.feedForwardWidth) = (family, layers, width, feedForwardWidth)
+        (self.heads, self.keyValueHeads, self.headSize) = (heads, keyValueHeads, headSize)
+        (self.vocabularySize, self.contextLength) = (vocabularySize, contextLength)
+        (self.epsilon, self.rope) = (epsilon, rope)
+    }
+
+    /// Why no model can have these numbers, if that is so. The limits are several times those of the largest models.
+    package var fault: String? {
+        let sizes: [(name: String, value: Int, limit: Int)] = [
+            ("number of layers", layers, 1024), ("width", width, 1 << 16),
+            ("feed-forward width", feedForwardWidth, 1 << 18), ("number of heads", heads, 1024),
+            ("number of key-value heads", keyValueHeads, 1024), ("head size", headSize, 512),
+            ("vocabulary size", vocabularySize, 1 << 21), ("context length", contextLength, 1 << 27),
+        ]
+        if let size = sizes.first(where: { !(1...$0.limit).contains($0.value) }) {
+            return "its \(size.name) is \(size.value), outside 1 to \(size.limit)"
+        }
+        guard heads.isMultiple(of: keyValueHeads), headSize.isMultiple(of: 2) else {
+            return "\(heads) heads of size \(headSize) cannot share \(keyValueHeads) key-value heads"
+        }
+        return epsilon >= 0 && epsilon < 1 && rope.isSound ? nil : "its epsilon or rope settings are out of range"
+    }
+
+    /// Every tensor of the family, in the order of use.
+    package var slots: [Slot] {
+        func slot(_ name: String, _ shape: Int..., isRequired: Bool = true) -> Slot {
+            Slot(name: name, shape: shape, isRequired: isRequired)
+        }
+        let (queries, keys) = (heads * headSize, keyValueHeads * headSize)
+        var layer: [Slot] = [slot("attn_norm.weight", width)]
+        for (name, rows) in [("attn_q", queries), ("attn_k", keys), ("attn_v", keys)] {
+            layer += [slot("\(name).weight", width, rows), slot("\(name).bias", rows, isRequired: false)]
+        }
+        if family == .qwen3 { layer += [slot("attn_q_norm.weight", headSize), slot("attn_k_norm.weight", headSize)] }
+        layer += [
+            slot("attn_output.weight", queries, width), slot("ffn_norm.weight", width),
+            slot("ffn_gate.weight", width, feedForwardWidth), slot("ffn_up.weight", width, feedForwardWidth),
+            slot("ffn_down.weight", feedForwardWidth, width),
+        ]
+        let numbered: [Slot] = (0..<layers).flatMap { index in
+            layer.map { Slot(name: "blk.\(index).\($0.name)", shape: $0.shape, isRequired: $0.isRequired) }
+        }
+        return [slot("token_embd.weight", width, vocabularySize)] + numbered + [
+            slot("output_norm.weight", width), slot("output.weight", width, vocabularySize, isRequired: false),
+            slot(Rope.divisorsTensor, headSize / 2, isRequired: false),
+        ]
+    }
+}
+
+extension Architecture {
+    /// Reads a file's metadata, and throws `unsupportedModel` if it is of another family or a variant of one.
+    package init(_ file: GGUFFile) throws {
+        let name: String = try file.required("general.architecture", \.string)
+        guard let family = Family(rawValue: name) else { throw file.unsupported("the architecture \(name.quoted)") }
+        func optional(_ key: String) throws -> Int? {
+            if file.metadata["\(name).\(key)"]?.integers != nil { throw file.unsupported("layers of different sizes") }
+            return try file.optional("\(name).\(key)", \.integer)
+        }
+        func size(_ key: String) throws -> Int { try optional(key) ?? file.required("\(name).\(key)", \.integer) }
+        let (width, heads) = (try size("embedding_length"), try size("attention.head_count"))
+        self.init(
+            family: family, layers: try size("block_count"), width: width,
+            feedForwardWidth: try size("feed_forward_length"), heads: heads,
+            keyValueHeads: try optional("attention.head_count_kv") ?? heads,
+            headSize: try optional("attention.key_length") ?? width / max(heads, 1),
+            vocabularySize: try file.required("tokenizer.ggml.tokens", \.strings).count,
+            contextLength: try size("context_length"),
+            epsilon: try file.required("\(name).attention.layer_norm_rms_epsilon", \.float),
+            rope: try Rope(file, family: name))
+        if let fault { throw file.invalid(fault) }
+        if try optional("expert_count") ?? 0 > 0 { throw file.unsupported("a mixture of experts") }
+        for key in ["attention.value_length", "rope.dimension_count"] where try optional(key) ?? headSize != headSize {
+            throw file.unsupported("a value of '\(name).\(key)' other than the head size")
+        }
+    }
+
+    package var metadata: [String: GGUFValue] {
+        let sizes: [String: Int] = [
+            "block_count": layers, "embedding_length": width, "feed_forward_length": feedForwardWidth,
+            "attention.head_count": heads, "attention.head_count_kv": keyValueHeads, "attention.key_length": headSize,
+            "attention.value_length": headSize, "rope.dimension_count": headSize, "context_length": contextLength,
+        ]
+        var result: [String: GGUFValue] = ["general.architecture": .string(family.rawValue)]
+        for (key, value) in sizes.mapValues(GGUFValue.integer).merging(rope.metadata, uniquingKeysWith: { $1 }) {
+            result["\(family).\(key)"] = value
+        }
+        result["\(family).attention.layer_norm_rms_epsilon"] = .float(epsilon)
+        return result
+    }
+}
