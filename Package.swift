@@ -60,7 +60,8 @@ let engines: [Target] = [
     module("TenonEngine", ["TenonGGUF", "TenonSupport"], settings: optimized),
     module("TenonCPU", ["CTenonKernels", "TenonEngine"], settings: optimized),
     module("TenonLlama", ["TenonEngine", .target(name: "CLlama", condition: .when(traits: ["Llama"]))]),
-    module("TenonHub", ["TenonEngine", "TenonGGUF", "TenonJSON", "TenonSupport"], settings: optimized),
+    module("TenonHTTP"),
+    module("TenonHub", ["TenonEngine", "TenonGGUF", "TenonHTTP", "TenonJSON", "TenonSupport"], settings: optimized),
 ]
 
 let host: [Target] = [
@@ -70,7 +71,7 @@ let host: [Target] = [
     module("TenonTemplate", ["TenonJSON", "TenonSupport"]),
     module("TenonSession", ["TenonSDK", "TenonSchema", "TenonSupport"]),
     module("TenonLocal", ["TenonCPU", "TenonGrammar", "TenonHub", "TenonLlama", "TenonSession", "TenonTemplate"]),
-    module("TenonRemote", ["TenonSession"]),
+    module("TenonRemote", ["TenonHTTP", "TenonSession"]),
     module("TenonUtilities", ["TenonSession"]),
     module("TenonEvaluations", ["TenonSession"]),
     .target(name: "CTenonWorker", dependencies: ["CTenon"]),

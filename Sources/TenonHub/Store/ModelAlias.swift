@@ -1,0 +1,24 @@
+/// A short name for a recommended model.
+package struct ModelAlias: Sendable {
+    /// The SmolLM2 models are pinned to the commits that were measured.
+    package static let all: [ModelAlias] = [
+        Self("smollm2-1.7b", "HuggingFaceTB", "SmolLM2-1.7B-Instruct", at: "31b70e2e869a7173562077fd711b654946d38674"),
+        Self("smollm2-360m", "HuggingFaceTB", "SmolLM2-360M-Instruct", at: "a10cc1512eabd3dde888204e902eca88bddb4951"),
+        Self("smollm2-135m", "HuggingFaceTB", "SmolLM2-135M-Instruct", at: "12fd25f77366fa6b3b4b768ec3050bf629380bac"),
+        Self("qwen2.5-1.5b", "Qwen", "Qwen2.5-1.5B-Instruct"),
+        Self("qwen3-1.7b", "Qwen", "Qwen3-1.7B"),
+        Self("qwen3-4b", "Qwen", "Qwen3-4B-Instruct-2507"),
+        Self("llama3.2-3b", "meta-llama", "Llama-3.2-3B-Instruct"),
+    ]
+
+    package let name: String
+    let repository: HubRepository
+
+    private init(_ alias: String, _ owner: String, _ name: String, at revision: String = "main") {
+        self.name = alias
+        repository = HubRepository(owner: owner, name: name, revision: revision)
+    }
+
+    /// `OWNER/REPO`.
+    package var repositoryName: String { repository.description }
+}

@@ -1,0 +1,117 @@
+import FoundationEssentials
+import Glibc
+import TenonGGUF
+import TenonSupport
+
+/// Brings one model into the store. Whoever runs it holds the lock on its workshop.
+struct Pull: Sendable {
+    let tag: String?
+    /// Holds unfinished files, and is deleted unless they can be continued.
+    let workshop: URL
+    let destination: URL
+    let progress: PullProgress.Handler
+
+    func run(from repository: HubRepository, environment: [String: String]) async throws -> URL {
+        let cache = HuggingFaceCache(repository, environment: environment)
+        let source: any ModelSource
+        do {
+            let client = try HubClient(environment: environment)
+            source = try await HubSource(repository, client: client, cache: cache, folder: workshop, progress: progress)
+        } catch let error as TenonError where [.downloadFailed, .accessDenied].contains(error.code) {
+            guard let snapshot = cache.snapshot(at: repository.revision) else { throw error }
+            source = FolderSource(snapshot, name: repository.description)
+        }
+        return try await run(from: source)
+    }
+
+    func run(from source: any ModelSource) async throws -> URL {
+        // A process that was killed while it converted has left its draft behind.
+        let drafts: URL = workshop.appending(path: "drafts")
+        try? FileManager.default.removeItem(at: drafts)
+        try File.createFolder(drafts)
+        var canContinue: Bool = false
+        defer { try? FileManager.default.removeItem(at: canContinue ? drafts : workshop) }
+        do {
+            return try install(await gather(from: source, drafts: drafts))
+        } catch {
+            let code: TenonError.Code? = (error as? TenonError)?.code
+            canContinue = error is CancellationError || code == .downloadFailed || code == .fileAccess
+            throw error
+        }
+    }
+
+    /// Converts the weights where that is possible, and otherwise takes a ready-made file.
+    private func gather(from source: any ModelSource, drafts: URL) async throws -> [URL] {
+        var obstacle: TenonError?
+        if let quantization = tag.map({ Quantization(rawValue: $0.uppercased()) }) ?? .q4Type0 {
+            do {
+                if let checkpoint = try await Checkpoint(from: source) {
+                    let draft: URL = drafts.appending(
+                        path: "\(source.name.plainFileName)-\(quantization.rawValue).gguf")
+                    try await offPoolCancellable { cancellation in
+                        try checkpoint.write(to: draft, quantization: quantization) { completed, total in
+                            try cancellation.check()
+                            progress(PullProgress(.converting, draft.lastPathComponent, completed, of: total))
+                        }
+                    }
+                    return [draft]
+                }
+            } catch let error as TenonError where [.unsupportedModel, .modelNotFound].contains(error.code) {
+                obstacle = error
+            }
+        }
+        let listing = GGUFListing(paths: try await source.paths())
+        let only: GGUFListing.Model? = tag == nil && listing.models.count == 1 ? listing.models[0] : nil
+        guard let model = listing.model(tagged: tag) ?? only else {
+            throw listing.models.isEmpty ? obstacle ?? nothingToPull(in: source) : noSuchTag(in: source, listing)
+        }
+        var files: [URL] = []
+        for path in model.paths { files.append(try await source.requiredFile(path)) }
+        return files
+    }
+
+    /// Puts the first shard in place last, since it is what makes a model count as installed.
+    private func install(_ files: [URL]) throws -> URL {
+        _ = try GGUFFile(files[0])
+        try File.createFolder(destination)
+        for file in files.reversed() {
+            let target: String = destination.appending(path: file.lastPathComponent).path
+            // Another program's file is shared: by a hard link where possible, which outlives the original.
+            let original: String = file.resolvingSymlinksInPath().path
+            unlink(target)
+            guard link(original, target) == 0 || (isOwn(file) ? rename : symlink)(original, target) == 0 else {
+                throw TenonError(cannot: "write \(target)")
+            }
+        }
+        return destination.appending(path: files[0].lastPathComponent)
+    }
+
+    private func isOwn(_ file: URL) -> Bool { file.path.hasPrefix(workshop.path + "/") }
+
+    private func nothingToPull(in source: any ModelSource) -> TenonError {
+        TenonError(
+            .modelNotFound,
+            tag.flatMap { Quantization(rawValue: $0.uppercased()) == nil ? $0 : nil }.map {
+                "\(source.name) has no GGUF files, and Tenon itself quantizes to Q4_0 or Q8_0, not \($0). Choose one of those."
+            } ?? "\(source.name) holds neither a config.json with safetensors weights nor a GGUF file.")
+    }
+
+    private func noSuchTag(in source: any ModelSource, _ listing: GGUFListing) -> TenonError {
+        let wanted: String = tag ?? GGUFListing.defaultTags.joined(separator: " or ")
+        let offered: String = Set(listing.models.map(\.tag)).sorted().prefix(40).joined(separator: ", ")
+        return TenonError(
+            .modelNotFound, "\(source.name) has no \(wanted) file. Name one of these after a colon: \(offered).")
+    }
+}
+
+extension ModelSource {
+    /// Fetches a file that the model itself named, so whose path is not trusted.
+    func requiredFile(_ path: String) async throws -> URL {
+        guard path.isConfinedPath else {
+            throw TenonError(
+                .invalidModel, "\(name) names the file \(path.quoted), which would lie outside its folder.")
+        }
+        guard let url = try await file(path) else { throw TenonError(.modelNotFound, "\(name) has no \(path).") }
+        return url
+    }
+}
