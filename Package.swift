@@ -115,6 +115,7 @@ let suites: [Target] = [
     tests("TenonUtilitiesTests", ["TenonTesting", "TenonUtilities"]),
     tests("TenonEvaluationsTests", ["TenonEvaluations", "TenonTesting"]),
     tests("TenonPluginsTests", ["PluginTestSupport", "TenonPlugins", "TenonSession", "TenonTesting"]),
+    tests("BindingsTests", ["PluginTestSupport", "TenonPlugins"]),
     tests("TenonHarnessTests", ["PluginTestSupport", "TenonHarness", "TenonTesting"]),
     tests("BundledPluginsTests", ["PluginTestSupport", "TenonPlugins"]),
     tests("TenonMCPTests", ["TenonMCP"]),

@@ -7,7 +7,7 @@ protocol PluginCode: Sendable {
 
 /// Loads a plugin's code into this process.
 func loadCode(at path: String) throws -> any PluginCode {
-    try NativePlugin(path: path)
+    try path.hasSuffix(".json") ? BoundLibrary(path: path) : NativePlugin(path: path)
 }
 
 /// One session of loaded code. It reports through ``Runner``, by the ids that it is given.
