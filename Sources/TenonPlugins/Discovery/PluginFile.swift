@@ -36,10 +36,8 @@ package struct PluginFile: Sendable {
         guard !reference.isEmpty, path.exists else {
             throw TenonError(.pluginNotFound, "There is no plugin at '\(reference)'. Check the path.")
         }
-        guard !path.isFolder else {
-            throw TenonError(.invalidPlugin, "\(reference) is a folder, and not a plugin project.")
-        }
-        return PluginFile(url: path.standardized, origin: .path)
+        let url: URL = try await path.isFolder ? PluginProject(at: path.standardized).build(with: options) : path
+        return PluginFile(url: url.standardized, origin: .path)
     }
 
     /// Every plugin that a name finds.
