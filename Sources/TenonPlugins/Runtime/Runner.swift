@@ -41,7 +41,7 @@ final class Runner: Transport {
         case .start(let id, .call(let tool, let arguments)):
             startCall(session | id, tool: tool, arguments: arguments)
         case .start(let id, let operation):
-            queue.async { self.emit(.completed(id: id, self.perform(operation))) }
+            queue.async { self.emit(.completed(id: id, self.perform(operation, id: id))) }
         case .cancel(let id):
             cancel(session | id)
         case .reply(let request, let answer):
@@ -55,7 +55,7 @@ final class Runner: Transport {
         emit(.ended(cause: cause))
     }
 
-    private func perform(_ operation: Operation) -> Completion {
+    private func perform(_ operation: Operation, id: UInt64) -> Completion {
         do {
             switch operation {
             case .load(let path):
@@ -63,7 +63,7 @@ final class Runner: Transport {
                 state.withLock { $0.code = code }
                 return Completion(body: code.manifest)
             case .open(let settings, let threading):
-                let instance = try state.withLock { $0.code }?.open(session: session, settings: settings)
+                let instance = try state.withLock { $0.code }?.open(session: session | id, settings: settings)
                 state.withLock { ($0.instance, $0.threading) = (instance, threading) }
             case .close:
                 entered.wait()
