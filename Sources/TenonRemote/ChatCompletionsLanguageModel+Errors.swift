@@ -81,8 +81,9 @@ extension ChatCompletionsLanguageModel.APIError {
 
     /// The same failure as the session knows it, if it says that the request does not fit in the context.
     var contextOverflow: LanguageModelError? {
-        guard code == "context_length_exceeded" || type == "exceed_context_size_error"
-            || message.contains("maximum context length")
+        guard
+            code == "context_length_exceeded" || type == "exceed_context_size_error"
+                || message.contains("maximum context length")
         else { return nil }
         // Servers give the limit and the size of the request in either order, and the limit is the smaller.
         let counts: [Int] = message.matches(of: /(\d+) tokens/).prefix(2).compactMap { Int($0.1) }.sorted()

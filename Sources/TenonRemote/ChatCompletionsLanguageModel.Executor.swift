@@ -1,5 +1,6 @@
 import Foundation
 import FoundationNetworking
+import TenonHTTP
 import TenonJSON
 public import TenonSession
 

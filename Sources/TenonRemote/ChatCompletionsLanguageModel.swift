@@ -1,5 +1,6 @@
 public import Foundation
 public import FoundationNetworking
+import TenonHTTP
 public import TenonSession
 
 /// A model behind an OpenAI-compatible server, such as llama-server, vLLM or Ollama.

@@ -46,7 +46,9 @@ import Testing
         #expect(server.requests.count == 1)
     }
 
-    @Test(arguments: ["<html>Welcome</html>", "data: {nonsense}\n\n"]) func anotherProtocolIsRefused(body: String) async throws {
+    @Test(arguments: ["<html>Welcome</html>", "data: {nonsense}\n\n"]) func anotherProtocolIsRefused(body: String)
+        async throws
+    {
         let server = try LoopbackServer { _, response in response.send(body: body.utf8) }
         #expect(try await failure(of: server.model) as? RequestError == .invalidStreamData)
         #expect(server.requests.count == 1)
@@ -54,16 +56,23 @@ import Testing
 
     @Test func retryAfterIsHonoured() async throws {
         let server = try LoopbackServer { request, response in
-            request.number == 0 ? response.send(status: 429, headers: ["Retry-After": "1"], body: []) : response.stream(says("Hi."))
+            request.number == 0
+                ? response.send(status: 429, headers: ["Retry-After": "1"], body: []) : response.stream(says("Hi."))
         }
-        let time = try await ContinuousClock().measure { try await LanguageModelSession(model: server.model).respond(to: "Hi.") }
+        let time = try await ContinuousClock().measure {
+            try await LanguageModelSession(model: server.model).respond(to: "Hi.")
+        }
         #expect(time >= .seconds(1))
         #expect(server.requests.count == 2)
     }
 
     @Test(arguments: [(503, 3), (400, 1)]) func retriesAreBounded(status: Int, attempts: Int) async throws {
-        let server = try LoopbackServer { _, response in response.send(status: status, headers: ["Retry-After": "0"], body: "No".utf8) }
-        #expect(try await failure(of: server.model) as? RequestError == .httpError(statusCode: status, data: Data("No".utf8)))
+        let server = try LoopbackServer { _, response in
+            response.send(status: status, headers: ["Retry-After": "0"], body: "No".utf8)
+        }
+        #expect(
+            try await failure(of: server.model) as? RequestError
+                == .httpError(statusCode: status, data: Data("No".utf8)))
         #expect(server.requests.count == attempts)
     }
 
@@ -78,20 +87,24 @@ import Testing
     }
 
     @Test func aFullContextIsTyped() async throws {
-        let body: JSON = ["error": [
-            "type": "exceed_context_size_error", "message": "request (5000 tokens) exceeds the available context size (4096 tokens)",
-        ]]
+        let body: JSON = [
+            "error": [
+                "type": "exceed_context_size_error",
+                "message": "request (5000 tokens) exceeds the available context size (4096 tokens)",
+            ]
+        ]
         let server = try LoopbackServer { _, response in response.send(status: 400, body: body.text().utf8) }
         let error = try await failure(of: server.model)
         guard case LanguageModelError.contextSizeExceeded(let details) = error else { throw error }
-        #expect([details.contextSize, details.tokenCount] == [4096, 5000])
+        #expect((details.contextSize, details.tokenCount) == (4096, 5000))
         #expect(server.requests.count == 1)
     }
 
     @Test func theNewerNameOfTheTokenLimitIsTriedWhenAskedFor() async throws {
         let refusal: JSON = ["error": ["message": "Unsupported.", "param": "max_tokens"]]
         let server = try LoopbackServer { request, response in
-            request.json["max_tokens"] == nil ? response.stream(says("Hi.")) : response.send(status: 400, body: refusal.text().utf8)
+            request.json["max_tokens"] == nil
+                ? response.stream(says("Hi.")) : response.send(status: 400, body: refusal.text().utf8)
         }
         try await LanguageModelSession(model: server.model).respond(to: "Hi.", options: .init(maximumResponseTokens: 9))
         #expect(server.requests.last?.json["max_completion_tokens"] == 9)
@@ -102,7 +115,8 @@ import Testing
             let echo = "Wrong: \(request.headers["authorization"] ?? "") \(request.headers["x-team"] ?? "")"
             let error: JSON = ["error": ["message": .string(echo)]]
             let challenge = ["WWW-Authenticate": "Basic realm=\"api\""]
-            inStream ? response.stream([error]) : response.send(status: 401, headers: challenge, body: error.text().utf8)
+            inStream
+                ? response.stream([error]) : response.send(status: 401, headers: challenge, body: error.text().utf8)
         }
         let model = ChatCompletionsLanguageModel(
             name: "mock", url: server.url, apiKey: "sk-hunter2\n", additionalHeaders: ["X-Team": "hunter2-team"])
@@ -116,7 +130,9 @@ import Testing
 
     @Test func aRedirectIsNotFollowed() async throws {
         let other = try LoopbackServer(replies: says("Hi."))
-        let server = try LoopbackServer { _, response in response.send(status: 307, headers: ["Location": "\(other.url)/"], body: []) }
+        let server = try LoopbackServer { _, response in
+            response.send(status: 307, headers: ["Location": "\(other.url)/"], body: [])
+        }
         #expect(try await failure(of: server.model) as? RequestError == .httpError(statusCode: 307, data: Data()))
         #expect((server.requests.count, other.requests.count) == (1, 0))
     }

@@ -35,7 +35,9 @@ struct ChunkStream {
     }
 
     private mutating func read(_ line: LineSplitter.Line) throws -> JSON? {
-        guard case .whole(let bytes) = line, pending.count <= Self.eventLimit else { throw RequestError.invalidStreamData }
+        guard case .whole(let bytes) = line, pending.count <= Self.eventLimit else {
+            throw RequestError.invalidStreamData
+        }
         let text: ArraySlice<UInt8> = bytes.trimmingPrefix("\u{FEFF}".utf8)
         if isDone || text.first == UInt8(ascii: ":") { return nil }
         if text.starts(with: "data:".utf8) {

@@ -30,12 +30,15 @@ struct ReplyReader {
     mutating func read(_ chunk: JSON) throws {
         let choice: JSON? = chunk["choices"]?.array?.first
         if let delta = choice?["delta"] ?? choice?["message"] { read(delta: delta) }
-        if let counts = chunk["usage"], counts.object != nil { usages[usages.count - 1] = Self.usage(counts, timings: chunk["timings"]) }
+        if let counts = chunk["usage"], counts.object != nil {
+            usages[usages.count - 1] = Self.usage(counts, timings: chunk["timings"])
+        }
         guard let reason = choice?["finish_reason"]?.string else { return }
         wasCutOff = wasCutOff || reason == "length"
         if !refusal.isEmpty { throw LanguageModelError.refusal(.init(debugDescription: refusal)) }
         if reason == "content_filter" {
-            throw LanguageModelError.guardrailViolation(.init(debugDescription: "The server's content filter stopped the reply."))
+            throw LanguageModelError.guardrailViolation(
+                .init(debugDescription: "The server's content filter stopped the reply."))
         }
     }
 
@@ -52,7 +55,8 @@ struct ReplyReader {
     func reportUsage(of body: JSON.Object) {
         var metadata: [String: any ConvertibleToGeneratedContent] = [
             MetadataKey.wasCutOff: wasCutOff, MetadataKey.promptText: JSON.object(body).text(.spaced),
-            MetadataKey.rawOutput: ([text] + calls.calls.map { "\($0.name)(\($0.arguments))" }).filter { !$0.isEmpty }.joined(separator: "\n"),
+            MetadataKey.rawOutput: ([text] + calls.calls.map { "\($0.name)(\($0.arguments))" }).filter { !$0.isEmpty }
+                .joined(separator: "\n"),
         ]
         if let firstToken { metadata[MetadataKey.timeToFirstToken] = firstToken.seconds }
         let total: LanguageModelSession.Usage = usages.reduce(into: .zero) { $0.add($1) }
@@ -76,7 +80,8 @@ struct ReplyReader {
         for fragment in delta["tool_calls"]?.array ?? [] {
             guard let (call, piece) = calls.add(fragment) else { continue }
             let name: String = names.original(of: call.name)
-            channel.post(.toolCalls(action: .toolCall(id: call.id, name: name, action: .appendArguments(piece, tokenCount: 1))))
+            channel.post(
+                .toolCalls(action: .toolCall(id: call.id, name: name, action: .appendArguments(piece, tokenCount: 1))))
             isEmpty = false
         }
         refusal += delta["refusal"]?.string ?? ""

@@ -19,7 +19,8 @@ struct StreamedCalls {
         let name: String = fragment["function"]?["name"]?.string ?? ""
         let text: String = fragment["function"]?["arguments"].map { $0.string ?? ($0 == .null ? "" : $0.text()) } ?? ""
 
-        var position: Int = calls.lastIndex { $0.index == index ?? $0.index && $0.serverID == serverID ?? $0.serverID } ?? calls.count
+        var position: Int =
+            calls.lastIndex { $0.index == index ?? $0.index && $0.serverID == serverID ?? $0.serverID } ?? calls.count
         // With nothing else to go by, a name after whole arguments starts the next call.
         if position < calls.count, !name.isEmpty, name != calls[position].name || !text.allSatisfy(\.isWhitespace),
             !calls[position].name.isEmpty, (try? JSON(parsing: calls[position].arguments)) != nil

@@ -23,7 +23,9 @@ struct MessageList {
     }
 
     private mutating func add(_ entry: Transcript.Entry, isInCurrentTurn: Bool) throws {
-        let images: [JSON] = try entry.segments.images.map { ["type": "image_url", "image_url": ["url": .string(try $0.address())]] }
+        let images: [JSON] = try entry.segments.images.map {
+            ["type": "image_url", "image_url": ["url": .string(try $0.address())]]
+        }
         switch entry {
         case .instructions:
             if !entry.text.isEmpty { append(["role": "system", "content": .string(entry.text)]) }
@@ -31,7 +33,9 @@ struct MessageList {
         case .prompt(let prompt):
             flushImages()
             let text: JSON = .string(entry.text + Self.formatRequest(in: prompt))
-            append(["role": "user", "content": images.isEmpty ? text : .array([["type": "text", "text": text]] + images)])
+            append([
+                "role": "user", "content": images.isEmpty ? text : .array([["type": "text", "text": text]] + images),
+            ])
         case .toolOutput(let output):
             let text: String = output.isFailure ? "Error: \(entry.text)" : entry.text
             append(["role": "tool", "tool_call_id": .string(output.id), "content": .string(text)])
@@ -50,13 +54,17 @@ struct MessageList {
     }
 
     private func message(for call: Transcript.ToolCall) -> JSON {
-        ["id": .string(call.id), "type": "function", "function": [
-            "name": .string(names.wireName(of: call.toolName)), "arguments": .string(call.arguments.jsonString),
-        ]]
+        [
+            "id": .string(call.id), "type": "function",
+            "function": [
+                "name": .string(names.wireName(of: call.toolName)), "arguments": .string(call.arguments.jsonString),
+            ],
+        ]
     }
 
     private static func formatRequest(in prompt: Transcript.Prompt) -> String {
-        guard case .schema(let schema) = prompt.responseFormat?.kind, prompt.contextOptions.includeSchemaInPrompt != false
+        guard case .schema(let schema) = prompt.responseFormat?.kind,
+            prompt.contextOptions.includeSchemaInPrompt != false
         else { return "" }
         return "\n\nGive your answer as JSON that fits this schema: \(schema.json)"
     }

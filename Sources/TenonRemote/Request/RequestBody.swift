@@ -38,7 +38,8 @@ struct RequestBody: Sendable {
         switch options.samplingMode?.kind {
         case .greedy: body["temperature"] = 0
         case .randomTopK(let count, let seed): (body["top_k"], body["seed"]) = (JSON(count), seed.map(JSON.init))
-        case .randomProbabilityThreshold(let sum, let seed): (body["top_p"], body["seed"]) = (JSON(sum), seed.map(JSON.init))
+        case .randomProbabilityThreshold(let sum, let seed):
+            (body["top_p"], body["seed"]) = (JSON(sum), seed.map(JSON.init))
         case nil: break
         }
     }
@@ -53,16 +54,24 @@ struct RequestBody: Sendable {
     }
 
     private static func function(_ tool: Transcript.ToolDefinition, named name: String) -> JSON {
-        ["type": "function", "function": [
-            "name": .string(name), "description": .string(tool.description), "parameters": tool.parameters.json.asObjectSchema,
-        ]]
+        [
+            "type": "function",
+            "function": [
+                "name": .string(name), "description": .string(tool.description),
+                "parameters": tool.parameters.json.asObjectSchema,
+            ],
+        ]
     }
 
     private static func format(_ schema: GenerationSchema) -> JSON {
         let document: JSON = schema.json
-        return ["type": "json_schema", "json_schema": [
-            "name": .string(ToolNames([]).wireName(of: schema.name)), "schema": document, "strict": .bool(isClosed(document)),
-        ]]
+        return [
+            "type": "json_schema",
+            "json_schema": [
+                "name": .string(ToolNames([]).wireName(of: schema.name)), "schema": document,
+                "strict": .bool(isClosed(document)),
+            ],
+        ]
     }
 
     /// Whether every object requires all of its properties and allows no others, without which `strict` is refused.

@@ -22,7 +22,9 @@ struct ToolNames: Sendable {
     func original(of wireName: String) -> String { wireNames.first { $0.value == wireName }?.key ?? wireName }
 
     private static func legalized(_ name: String) -> String {
-        let legal: [Character] = name.prefix(lengthLimit).map { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-") ? $0 : "_" }
+        let legal: [Character] = name.prefix(lengthLimit).map {
+            $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-") ? $0 : "_"
+        }
         return legal.isEmpty ? "_" : String(legal)
     }
 }

@@ -1,5 +1,6 @@
 import Foundation
 import FoundationNetworking
+import TenonHTTP
 import TenonJSON
 import TenonSession
 
@@ -22,7 +23,7 @@ struct Endpoint {
     private var template: URLRequest
 
     init(_ model: ChatCompletionsLanguageModel, client: HTTPClient) throws {
-        guard ["http", "https"].contains(model.url.scheme?.lowercased()), model.url.host()?.isEmpty == false else {
+        guard model.url.isWebAddress else {
             throw TenonError(.invalidInput, "A server's URL must start with http:// or https:// and name a host.")
         }
         let key: String = model.apiKey?.trimmingCharacters(in: .whitespacesAndNewlines) ?? ""
@@ -30,16 +31,23 @@ struct Endpoint {
         template.httpMethod = "POST"
         template.timeoutInterval = min(max(model.timeout.seconds.rounded(.up), 1), 1_000_000)
         let own: [String: String] = ["Content-Type": "application/json", "Accept": "text/event-stream"]
-        for (name, value) in Array(own) + (key.isEmpty ? [] : [("Authorization", "Bearer \(key)")]) + model.additionalHeaders {
+        for (name, value) in Array(own) + (key.isEmpty ? [] : [("Authorization", "Bearer \(key)")])
+            + model.additionalHeaders
+        {
             guard (name + value).utf8.allSatisfy({ $0 >= 0x20 }) else {
-                throw TenonError(.invalidInput, "The header \(name.debugDescription) holds a control character. Remove it.")
+                throw TenonError(
+                    .invalidInput, "The header \(name.debugDescription) holds a control character. Remove it.")
             }
             template.setValue(value, forHTTPHeaderField: name)
         }
         // A credential may follow a scheme, as in "Basic …", and a short word would match ordinary text.
-        let query: [String] = URLComponents(url: model.url, resolvingAgainstBaseURL: true)?.queryItems?.compactMap(\.value) ?? []
-        let words: [String] = (model.additionalHeaders.values + query).flatMap { $0.split(separator: " ").map(String.init) }
-        redactor = Redactor(secrets: [key, model.url.password(percentEncoded: false) ?? ""] + words.filter { $0.count >= 8 })
+        let query: [String] =
+            URLComponents(url: model.url, resolvingAgainstBaseURL: true)?.queryItems?.compactMap(\.value) ?? []
+        let words: [String] = (model.additionalHeaders.values + query).flatMap {
+            $0.split(separator: " ").map(String.init)
+        }
+        redactor = Redactor(
+            secrets: [key, model.url.password(percentEncoded: false) ?? ""] + words.filter { $0.count >= 8 })
         self.model = model
         self.client = client
     }
@@ -51,7 +59,9 @@ struct Endpoint {
         while true {
             do {
                 return try await exchange(body, onChunk: onChunk)
-            } catch RequestError.httpError(400, let data) where body["max_tokens"] != nil && APIError(body: data)?.param == "max_tokens" {
+            } catch RequestError.httpError(400, let data)
+                where body["max_tokens"] != nil && APIError(body: data)?.param == "max_tokens"
+            {
                 // Some hosted models take only the newer name, which most local servers do not know.
                 (body["max_completion_tokens"], body["max_tokens"]) = (body["max_tokens"], nil)
             } catch let setback as Setback {
@@ -74,7 +84,8 @@ struct Endpoint {
             for try await piece in client.send(request) {
                 switch piece {
                 case .head(let response): head = response
-                case .body(let data) where isSuccess: for chunk in try stream.chunks(in: data) { try onChunk(checked(chunk)) }
+                case .body(let data) where isSuccess:
+                    for chunk in try stream.chunks(in: data) { try onChunk(checked(chunk)) }
                 case .body(let data): errorBody += data
                 }
                 if errorBody.count > Self.errorBodyLimit || stream.isDone { break }
@@ -100,7 +111,10 @@ struct Endpoint {
 
     private var timeout: LanguageModelError {
         let seconds = Int(template.timeoutInterval)
-        return .timeout(.init(debugDescription: "\(model.url.origin) was silent for \(seconds) s. Check its load, or allow it longer."))
+        return .timeout(
+            .init(
+                debugDescription: "\(model.url.origin) was silent for \(seconds) s. Check its load, or allow it longer."
+            ))
     }
 
     private func unreachable(_ error: URLError) -> Setback {
@@ -117,7 +131,8 @@ struct Endpoint {
         if let overflow = APIError(body: data)?.contextOverflow { return overflow }
         switch head.statusCode {
         case 429:
-            let details = LanguageModelError.RateLimited(resetDate: delay.map { .now + $0 }, debugDescription: error.message)
+            let details = LanguageModelError.RateLimited(
+                resetDate: delay.map { .now + $0 }, debugDescription: error.message)
             return Setback(error: LanguageModelError.rateLimited(details), requestedDelay: delay)
         case 408, 500, 502, 503, 504, 529: return Setback(error: error, requestedDelay: delay)
         default: return error

@@ -14,7 +14,14 @@ enum RetryDelay {
     /// The seconds that `Retry-After` asks for, as a number or as a date.
     static func requested(by response: HTTPURLResponse) -> Double? {
         guard let value = response.value(forHTTPHeaderField: "Retry-After") else { return nil }
-        let seconds: Double? = Double(value) ?? (try? Date(value, strategy: .http))?.timeIntervalSinceNow
+        let seconds: Double? = Double(value) ?? date(from: value)?.timeIntervalSinceNow
         return seconds.flatMap { $0.isFinite ? max($0, 0) : nil }
+    }
+
+    private static func date(from text: String) -> Date? {
+        let formatter = DateFormatter()
+        formatter.locale = Locale(identifier: "en_US_POSIX")
+        formatter.dateFormat = "EEE, dd MMM yyyy HH:mm:ss zzz"
+        return formatter.date(from: text)
     }
 }
