@@ -1,0 +1,43 @@
+import TenonJSON
+import TenonSupport
+
+/// A case's way to write a call: each argument lists the values that it accepts, with "" if it may be left out.
+extension ToolExpectation {
+    init(accepting call: JSONReader) throws(TenonError) {
+        let name: String = try call.required("name").string()
+        guard let accepted = try call["arguments"]?.object() else {
+            self.init(name)
+            return
+        }
+        let terms: [String] = accepted.map { key, values in
+            "\(key): " + Self.choices(values).map { $0 == "" ? "absent" : $0.description }.joined(separator: " or ")
+        }
+        let matcher = ArgumentMatcher(description: terms.joined(separator: ", ")) {
+            Self.value($0, fits: .object(accepted))
+        }
+        self.init(name, arguments: [matcher])
+    }
+
+    private static func choices(_ accepted: JSON) -> [JSON] { accepted.array ?? [accepted] }
+
+    private static func value(_ given: JSON, fits wanted: JSON) -> Bool {
+        switch (given, wanted) {
+        case (.object(let given), .object(let wanted)):
+            given.keys.allSatisfy { wanted[$0] != nil }
+                && wanted.allSatisfy { key, accepted in
+                    choices(accepted).contains { choice in given[key].map { value($0, fits: choice) } ?? (choice == "")
+                    }
+                }
+        case (.array(let given), .array(let wanted)): given.elementsEqual(wanted, by: value)
+        case (.string(let given), .string(let wanted)): plain(given) == plain(wanted)
+        default: given == wanted
+        }
+    }
+
+    /// Text without case, spaces or light punctuation.
+    private static func plain(_ text: String) -> [Unicode.Scalar] {
+        text.lowercased().unicodeScalars.filter { !" ,./-_*^".unicodeScalars.contains($0) }.map {
+            $0 == "'" ? "\"" : $0
+        }
+    }
+}
