@@ -45,7 +45,12 @@ package struct Schema: Sendable {
 
     /// What is wrong with `value`: nothing when it is valid, and at most ``Violation/maximumCount`` things.
     package func violations(in value: JSON) -> [Violation] {
-        Validator(nodes: nodes).violations(in: value)
+        Validator(nodes: nodes).violations(in: value, against: Self.root)
+    }
+
+    /// Whether `value` satisfies the subschema `id`.
+    package func accepts(_ value: JSON, at id: ID = root) -> Bool {
+        Validator(nodes: nodes).violations(in: value, against: id).isEmpty
     }
 }
 

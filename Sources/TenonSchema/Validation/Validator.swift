@@ -61,8 +61,8 @@ final class Validator {
 
     init(nodes: [Schema.Node]) { self.nodes = nodes }
 
-    func violations(in value: JSON) -> [Violation] {
-        let outcome: Outcome = check(Instance(value: value, pointer: ""), against: Schema.root)
+    func violations(in value: JSON, against id: Schema.ID) -> [Violation] {
+        let outcome: Outcome = check(Instance(value: value, pointer: ""), against: id)
         return overflow.map { [$0] } ?? outcome.violations
     }
 

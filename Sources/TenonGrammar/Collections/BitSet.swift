@@ -1,0 +1,27 @@
+/// A set of the integers below a fixed count.
+struct BitSet: Hashable, Sendable {
+    private(set) var words: [UInt64]
+
+    init(count: Int) { words = [UInt64](repeating: 0, count: (count + 63) / 64) }
+
+    var isEmpty: Bool { words.allSatisfy { $0 == 0 } }
+
+    func contains(_ member: Int) -> Bool { words[member >> 6] &>> UInt64(member & 63) & 1 == 1 }
+
+    func containsAny(in range: Range<Int>) -> Bool { range.contains(where: contains) }
+
+    mutating func insert(_ member: Int) { words[member >> 6] |= 1 &<< UInt64(member & 63) }
+
+    mutating func insert(contentsOf members: ArraySlice<Int32>) {
+        var span: MutableSpan<UInt64> = words.mutableSpan
+        for member in members { span[Int(member >> 6)] |= 1 &<< UInt64(member & 63) }
+    }
+
+    mutating func formUnion(_ other: Self) { combine(other, by: |) }
+    mutating func formIntersection(_ other: Self) { combine(other, by: &) }
+
+    @inline(__always) private mutating func combine(_ other: Self, by operation: (UInt64, UInt64) -> UInt64) {
+        var span: MutableSpan<UInt64> = words.mutableSpan
+        for index in span.indices { span[index] = operation(span[index], other.words[index]) }
+    }
+}
