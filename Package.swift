@@ -79,7 +79,8 @@ let host: [Target] = [
     module("TenonPlugins", ["CFFI", "CTenon", "CTenonWorker", "TenonSDK", "TenonSchema", "TenonSupport"]),
     module("TenonHarness", ["TenonGrammar", "TenonPlugins"]),
     module("TenonMCP", ["TenonPlugins", "TenonSchema", "TenonSession"]),
-    module("TenonAgents", ["Tenon", "TenonMCP"]),
+    .systemLibrary(name: "CYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"])]),
+    module("TenonAgents", ["CYAML", "TenonMCP", "TenonPlugins", "TenonUtilities"]),
     module("TenonTesting", ["TenonEvaluations", "TenonHarness", "TenonSession"]),
     module("Tenon", ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSession", "TenonUtilities"]),
     .executableTarget(

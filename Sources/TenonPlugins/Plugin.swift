@@ -31,12 +31,7 @@ public final class Plugin: Sendable {
 
     /// Loads plugins side by side, and refuses two tools of one name or a setting that none of them has.
     public static func load(_ references: [String], options: Options = Options()) async throws -> [Plugin] {
-        let loaded: [Plugin] = try await withThrowingTaskGroup { group in
-            for (index, reference) in references.enumerated() {
-                group.addTask { (index, try await Plugin(reference, options: options)) }
-            }
-            return try await group.reduce(into: []) { $0.append($1) }.sorted { $0.0 < $1.0 }.map(\.1)
-        }
+        let loaded: [Plugin] = try await references.concurrentMap { try await Plugin($0, options: options) }
         var files: Set<URL> = []
         let plugins: [Plugin] = loaded.filter { files.insert($0.url).inserted }
         try options.checkConfiguration(against: plugins.map(\.manifest))

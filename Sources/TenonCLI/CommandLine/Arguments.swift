@@ -47,6 +47,16 @@ struct Arguments: Sendable {
         return value
     }
 
+    /// The values of a flag that takes `KEY=VALUE`.
+    func pairs(_ flag: Flag) throws -> [String: String] {
+        try strings(flag).reduce(into: [:]) { pairs, text in
+            guard let sign = text.firstIndex(of: "="), sign > text.startIndex else {
+                throw TenonError(.usage, "\(flag.spelling) takes \(flag.value ?? ""), not '\(text)'.")
+            }
+            pairs[String(text[..<sign])] = String(text[sign...].dropFirst())
+        }
+    }
+
     func seconds(_ flag: Flag) throws(TenonError) -> Duration? {
         try number(flag, in: 0.001...1_000_000.0).map(Duration.seconds)
     }

@@ -1,4 +1,5 @@
 import TenonJSON
+import TenonRemote
 import TenonSDK
 import TenonSession
 import TenonSupport
@@ -10,7 +11,8 @@ struct Failure {
     let status: ExitStatus
 
     init(_ error: any Error) {
-        let isInterrupted: Bool = error is CancellationError || Task.isCancelled
+        let cause: any Error = (error as? LanguageModelSession.ToolCallError)?.underlyingError ?? error
+        let isInterrupted: Bool = cause is CancellationError || Task.isCancelled
         code = isInterrupted ? "interrupted" : Self.code(of: error)
         message = isInterrupted ? "Interrupted." : error.message
         status =
@@ -33,6 +35,7 @@ struct Failure {
         case let error as GeneratedContent.ParsingError:
             error.underlyingError.flatMap { $0 as? LoopGuards.Trip }?.reason.rawValue ?? "invalid_answer"
         case is ToolFailure, is LanguageModelSession.ToolCallError: "tool_failed"
+        case is ChatCompletionsLanguageModel.RequestError, is ChatCompletionsLanguageModel.APIError: "server"
         default: "failed"
         }
     }

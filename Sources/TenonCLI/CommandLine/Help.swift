@@ -37,7 +37,7 @@ enum Help {
         return sections.filter { !$0.isEmpty }.joined(separator: "\n\n")
     }
 
-    private static func table(_ rows: [(term: String, text: String)]) -> String {
+    static func table(_ rows: [(term: String, text: String)]) -> String {
         let margin: Int = min(rows.map(\.term.count).max() ?? 0, 26) + 4
         let indent = String(repeating: " ", count: margin)
         return rows.map { term, text in

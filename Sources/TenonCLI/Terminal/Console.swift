@@ -7,7 +7,14 @@ import TenonSupport
 ///
 /// Models and tools write much of what is shown, so a terminal never gets their control characters raw.
 enum Console {
-    enum Style: String { case plain = "", dim = "2", bold = "1", success = "32", failure = "31", call = "36" }
+    enum Style: String {
+        case plain = ""
+        case dim = "2"
+        case bold = "1"
+        case success = "32"
+        case failure = "31"
+        case call = "36"
+    }
 
     /// Whether a person is watching standard error.
     static let isLive: Bool = isatty(STDERR_FILENO) == 1 && getenv("TERM").map { String(cString: $0) } != "dumb"
@@ -26,6 +33,11 @@ enum Console {
     private static let errors = File(adopting: STDERR_FILENO, name: "standard error")
     /// When the current progress was last shown, if there is any. The lock also keeps lines whole.
     private static let progressShown = Mutex<ContinuousClock.Instant?>(nil)
+
+    /// Reads standard input to its end.
+    static func readInput() async throws -> String {
+        try await offPool { try TextFile(File(adopting: dup(STDIN_FILENO), name: "standard input")).text }
+    }
 
     /// Writes a result. The command ends, as failed, if that is impossible.
     static func print(_ text: String, terminator: String = "\n") {

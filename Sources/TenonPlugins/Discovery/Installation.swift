@@ -72,13 +72,9 @@ package struct Installation: Sendable {
 
     private static func record(for manifest: Manifest, options: Plugin.Options) throws -> JSON {
         try options.checkConfiguration(against: [manifest])
-        // A setting that names a granted path must name the same one from any other folder.
-        let paths: [String] = manifest.permissions.read + manifest.permissions.write
-        let settings: [(String, JSON)] = options.configuration(of: manifest).sorted { $0.key < $1.key }.map {
-            key, value in
-            let isPath: Bool = paths.contains { $0.hasPrefix("{\(key)}") }
-            return (key, .string(isPath ? value.resolvingPath(from: options.workingDirectory) : value))
-        }
+        let settings: [(String, JSON)] =
+            manifest.resolvingPaths(in: options.configuration(of: manifest), from: options.workingDirectory)
+            .sorted { $0.key < $1.key }.map { ($0, .string($1)) }
         return [
             "version": JSON(version), "permissions": try options.grantedPermissions().json,
             "config": .object(JSON.Object(settings)),

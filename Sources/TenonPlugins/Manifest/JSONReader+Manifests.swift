@@ -33,7 +33,7 @@ extension JSONReader {
 }
 
 extension String {
-    var isIdentifier: Bool {
+    package var isIdentifier: Bool {
         (1...64).contains(count) && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "_-".contains($0)) }
     }
 }

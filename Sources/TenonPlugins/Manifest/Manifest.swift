@@ -64,6 +64,15 @@ package struct Manifest: Sendable {
         try await Connection(file, permissions: Plugin.Permissions(), options: options).load()
     }
 
+    /// Makes the settings that name granted paths absolute, so that they name the same ones from any other folder.
+    package func resolvingPaths(in settings: [String: String], from folder: String) -> [String: String] {
+        let paths: [String] = ([permissions] + tools.map(\.permissions)).flatMap { $0.read + $0.write }
+        return settings.reduce(into: [:]) { resolved, setting in
+            let isPath: Bool = paths.contains { $0.hasPrefix("{\(setting.key)}") }
+            resolved[setting.key] = isPath ? setting.value.resolvingPath(from: folder) : setting.value
+        }
+    }
+
     package func tool(named name: String) throws -> Entry {
         if let tool = tools.first(where: { $0.name == name }) { return tool }
         let names: [String] = tools.map(\.name)

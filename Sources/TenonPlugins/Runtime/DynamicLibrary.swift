@@ -2,10 +2,10 @@ import Foundation
 import TenonSupport
 
 /// A library in this process. It is never unloaded, since Swift, Rust and Go all leave pointers into theirs.
-struct DynamicLibrary: @unchecked Sendable {
+package struct DynamicLibrary: @unchecked Sendable {
     private let handle: UnsafeMutableRawPointer
 
-    init(_ path: String) throws {
+    package init(_ path: String) throws {
         guard !Self.isCutShort(path) else {
             throw TenonError(.invalidPlugin, "The library is cut short. Build or copy it again.")
         }
@@ -17,7 +17,7 @@ struct DynamicLibrary: @unchecked Sendable {
     }
 
     /// The function with this name. `type` must be a `@convention(c)` type that matches it.
-    func function<Function>(_ name: String, as type: Function.Type) -> Function? {
+    package func function<Function>(_ name: String, as type: Function.Type) -> Function? {
         dlsym(handle, name).map { unsafeBitCast($0, to: type) }
     }
 
@@ -28,5 +28,10 @@ struct DynamicLibrary: @unchecked Sendable {
         else { return false }
         let sections: UInt64 = header.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: 0x28, as: UInt64.self) }
         return sections > lseek(file.descriptor, 0, SEEK_END)
+    }
+
+    /// The global variable with this name, which must be of this type.
+    package func variable<Value>(_ name: String, as type: Value.Type) -> UnsafeMutablePointer<Value>? {
+        dlsym(handle, name)?.assumingMemoryBound(to: type)
     }
 }

@@ -87,6 +87,9 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         profile.model.prewarm(transcript)
     }
 
+    /// The tools that the profile has now.
+    package var offeredTools: [any Tool] { resolveProfile().tools.filter { !($0 is FinalAnswerTool) } }
+
     func resolveProfile() -> ResolvedProfile {
         SessionPropertyValues.$current.withValue(properties, operation: profile)
     }

@@ -1,4 +1,3 @@
-import Glibc
 import TenonJSON
 import TenonPlugins
 import TenonSDK
@@ -29,10 +28,7 @@ extension Command {
     }
 
     private static func toolArguments(from operand: String) async throws -> JSON {
-        let text: String =
-            operand == "-"
-            ? try await offPool { try TextFile(File(adopting: dup(STDIN_FILENO), name: "standard input")).text }
-            : operand
+        let text: String = operand == "-" ? try await Console.readInput() : operand
         do {
             return text.allSatisfy(\.isWhitespace) ? [:] : try JSON(parsing: text)
         } catch {

@@ -40,7 +40,7 @@ struct PluginFlags: Sendable {
                 read: try Self.paths(Self.allowRead, in: arguments),
                 write: try Self.paths(Self.allowWrite, in: arguments),
                 network: arguments.has(Self.allowNet)),
-            configuration: Dictionary(try arguments.strings(Self.config).map(Self.setting)) { $1 },
+            configuration: try arguments.pairs(Self.config),
             secrets: arguments.strings(Self.secret))
         guard !options.secrets.contains(where: { $0.contains("=") }) else {
             throw TenonError(.usage, "--secret takes only the name of an environment variable. Set its value there.")
@@ -59,12 +59,5 @@ struct PluginFlags: Sendable {
             throw TenonError(.usage, "\(flag.spelling) was given an empty path. Write . for this folder.")
         }
         return arguments.strings(flag)
-    }
-
-    private static func setting(_ text: String) throws -> (String, String) {
-        guard let sign = text.firstIndex(of: "="), sign > text.startIndex else {
-            throw TenonError(.usage, "--config takes PLUGIN.KEY=VALUE, such as files.root=docs, not '\(text)'.")
-        }
-        return (String(text[..<sign]), String(text[sign...].dropFirst()))
     }
 }

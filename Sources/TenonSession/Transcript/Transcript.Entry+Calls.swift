@@ -1,0 +1,12 @@
+extension Sequence<Transcript.Entry> {
+    /// Each call that has an output, in order. Servers may use an identifier again, so pairs are made round by round.
+    package var completedCalls: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)] {
+        var open: [Transcript.ToolCall] = []
+        return compactMap { entry in
+            if case .toolCalls(let calls) = entry { open = Array(calls) }
+            guard case .toolOutput(let output) = entry, let index = open.firstIndex(where: { $0.id == output.id })
+            else { return nil }
+            return (open.remove(at: index), output)
+        }
+    }
+}
