@@ -39,26 +39,4 @@ package struct ToolEnvironment: Sendable {
         self.turn = turn
         self.request = request
     }
-
-    /// Calls a tool inside a plugin, where the session's properties are on the far side of the ABI.
-    ///
-    /// Reading a property is synchronous, so a tool that declares any gets a copy before the call, and its changes
-    /// are sent back after it.
-    package func callAcrossBoundary(_ tool: some Tool, content: GeneratedContent) async throws -> Prompt {
-        try await Self.$current.withValue(self) {
-            guard Mirror(reflecting: tool).children.contains(where: { $0.value is any SessionPropertyWrapper }) else {
-                return try await tool.call(content: content)
-            }
-            let properties = SessionPropertyValues()
-            let before: JSON.Object = try await request("property.get", [:]).object ?? [:]
-            for (name, value) in before { properties.setShared(value, named: name) }
-            let output: Prompt = try await SessionPropertyValues.$current.withValue(properties) {
-                try await tool.call(content: content)
-            }
-            for (name, value) in properties.shared where before[name] != value {
-                _ = try await request("property.set", ["name": .string(name), "value": value])
-            }
-            return output
-        }
-    }
 }
