@@ -36,6 +36,13 @@ extension Plugin {
 
         /// Also receives the progress of the calls that the current task makes.
         @TaskLocal package static var progressObserver: (@Sendable (Event) -> Void)?
+
+        package init(plugin: String, kind: Kind, message: String, fraction: Double? = nil) {
+            self.plugin = plugin
+            self.kind = kind
+            self.message = message
+            self.fraction = fraction
+        }
     }
 }
 

@@ -122,7 +122,7 @@ public final class Plugin: Sendable {
             do {
                 try await reloadIfChanged()
             } catch let error as TenonError {
-                options.onEvent(Event(plugin: name, kind: .warning, message: error.message, fraction: nil))
+                options.onEvent(Event(plugin: name, kind: .warning, message: error.message))
             }
         }
         let (session, isNew): (PluginSession, Bool) = table.withLock { $0.session(for: key) }

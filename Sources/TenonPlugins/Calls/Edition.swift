@@ -19,13 +19,14 @@ final class Edition: Sendable {
 
     /// Reads a plugin and opens its first session.
     ///
-    /// A sandbox cannot be widened, so the manifest is read in a worker with no rights. That worker goes on to serve
-    /// the session, unless there is something to grant.
+    /// A sandbox cannot be widened, so the manifest is read in a worker that can only read. That worker goes on to
+    /// serve the session, unless there is more to grant.
     static func load(_ file: PluginFile, options: Plugin.Options) async throws -> (Edition, Connection) {
         let stamp: PluginFile.Stamp? = file.stamp
-        let reader = try Connection(file, permissions: Plugin.Permissions(), options: options)
+        let permissions: Plugin.Permissions = try options.loadingPermissions(for: file)
+        let reader = try Connection(file, permissions: permissions, options: options)
         let edition = try await Edition(file, stamp: stamp, manifest: reader.load(), options: options)
-        guard options.isolation != .sandboxed || edition.grant.permissions.isEmpty else {
+        guard options.isolation != .sandboxed || edition.grant.permissions == permissions else {
             return (edition, try await edition.connect())
         }
         try await reader.open(edition.manifest, grant: edition.grant)

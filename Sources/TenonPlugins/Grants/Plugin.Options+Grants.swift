@@ -20,6 +20,11 @@ extension Plugin.Options {
         throw TenonError(.invalidInput, "'\(key)' is not a setting of the plugins in use. \(offer)")
     }
 
+    /// What a worker may reach while it only reads a manifest. The libraries that a plugin links may be among it.
+    func loadingPermissions(for file: PluginFile) throws -> Plugin.Permissions {
+        Plugin.Permissions(read: try grantedPermissions().union(Installation(of: file).permissions).read)
+    }
+
     /// The user's permissions, resolved. The sandbox can only allow what exists.
     func grantedPermissions() throws -> Plugin.Permissions {
         let resolved: Plugin.Permissions = permissions.resolved(from: workingDirectory)

@@ -59,9 +59,9 @@ package struct Manifest: Sendable {
         }
     }
 
-    /// Reads a plugin's manifest, in a worker that has no rights unless `options` turn the sandbox off.
+    /// Reads a plugin's manifest, in a worker that can only read unless `options` turn the sandbox off.
     package static func read(_ file: PluginFile, options: Plugin.Options) async throws -> Manifest {
-        try await Connection(file, permissions: Plugin.Permissions(), options: options).load()
+        try await Connection(file, permissions: options.loadingPermissions(for: file), options: options).load()
     }
 
     /// Makes the settings that name granted paths absolute, so that they name the same ones from any other folder.

@@ -11,7 +11,10 @@ package struct DynamicLibrary: @unchecked Sendable {
         }
         guard let handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE) else {
             let reason = dlerror().map { String(cString: $0) } ?? path
-            throw TenonError(.invalidPlugin, "The library does not load: \(reason).")
+            let remedy: String =
+                reason.contains("cannot open shared object")
+                ? " If that file exists, pass --allow-read with its folder." : ""
+            throw TenonError(.invalidPlugin, "The library does not load: \(reason).\(remedy)")
         }
         self.handle = handle
     }
