@@ -118,7 +118,7 @@ let suites: [Target] = [
     tests("TenonPluginsTests", ["PluginTestSupport", "TenonPlugins", "TenonSession", "TenonTesting"]),
     tests("BindingsTests", ["PluginTestSupport", "TenonPlugins"]),
     tests("TenonHarnessTests", ["PluginTestSupport", "TenonHarness", "TenonTesting"]),
-    tests("BundledPluginsTests", ["PluginTestSupport", "TenonPlugins"]),
+    tests("BundledPluginsTests", ["CSQLite", "PluginTestSupport", "TenonPlugins"]),
     tests("TenonMCPTests", ["TenonMCP"]),
     tests("TenonAgentsTests", ["TenonAgents", "TenonTesting"]),
     tests("EndToEndTests", ["ModelTestSupport", "PluginTestSupport", "Tenon"]),

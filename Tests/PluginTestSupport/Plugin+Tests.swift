@@ -1,7 +1,9 @@
+import Foundation
 import Synchronization
 package import TenonJSON
 package import TenonPlugins
 import TenonSDK
+import TenonSupport
 
 extension Plugin {
     /// Calls a tool with arguments written as a JSON literal.
@@ -42,4 +44,9 @@ package func eventually(_ condition: () throws -> Bool) async throws -> Bool {
         try await Task.sleep(for: .milliseconds(10))
     }
     return true
+}
+
+/// A dead process that nobody has reaped yet counts as gone.
+package func isRunning(_ process: Int32) -> Bool {
+    (try? TextFile(URL(filePath: "/proc/\(process)/stat")).text).map { !$0.contains(") Z ") } ?? false
 }

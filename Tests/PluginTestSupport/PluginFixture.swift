@@ -35,7 +35,7 @@ package enum PluginFixture {
 
     /// Compiles a Swift file, and links it with its own copy of the SDK, as SwiftPM does.
     package static func compile(swift source: URL, module: String) async throws -> URL {
-        let library: URL = try place(for: [source.path, module]).appending(path: "lib\(module).so")
+        let library: URL = try place(for: [TextFile(source).text, module]).appending(path: "lib\(module).so")
         try await builds.run([
             path("Tests/link-swift.sh"), Repository.products.path, "TenonSDK TenonJSON", "-emit-library",
             "-module-name", module, source.path, "-o", library.path,

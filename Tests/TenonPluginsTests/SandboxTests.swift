@@ -51,6 +51,14 @@ struct SandboxTests {
         #expect(try await !allows("read", library("reaching").deletingLastPathComponent().path + "/plugin.c"))
     }
 
+    @Test func aLinkedLibraryElsewhereNeedsAGrant() async throws {
+        let linked = try await PluginFixture.compile(text: "int tide(void) { return 6; }")
+        let url = try await library("reaching", flags: ["-Wl,--no-as-needed", linked.path])
+        #expect(try await refusal { try await load(url) }?.message.contains("--allow-read") == true)
+        #expect(
+            try await load(url) { $0.permissions.read = [linked.deletingLastPathComponent().path] }.name == "reaching")
+    }
+
     @Test func theNetworkNeedsAGrant() async throws {
         let listener = try Listener()
         #expect(try await !allows("connect", listener.port))

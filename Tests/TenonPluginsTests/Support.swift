@@ -38,11 +38,6 @@ func refusal(_ work: () async throws -> some Any) async throws -> TenonError? {
     }
 }
 
-/// A dead process that nobody has reaped yet counts as gone.
-func isRunning(_ process: Int32) -> Bool {
-    (try? TextFile(URL(filePath: "/proc/\(process)/stat")).text).map { !$0.contains(") Z ") } ?? false
-}
-
 extension LanguageModelSession {
     /// A session whose model calls the tool that each prompt names, and answers with its output.
     convenience init(relayingTo plugin: Plugin) {

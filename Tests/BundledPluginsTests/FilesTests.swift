@@ -1,0 +1,99 @@
+import Foundation
+import PluginTestSupport
+import TenonJSON
+import TenonPlugins
+import TenonSDK
+import TenonSupport
+import TestSupport
+import Testing
+
+/// These run without the sandbox where they can, since the plugin must keep to its root by itself.
+@Suite(.timeLimit(.minutes(5))) struct FilesTests {
+    let scratch: ScratchFolder
+
+    init() throws {
+        scratch = try ScratchFolder()
+        try scratch.write("\u{FEFF}Oban\r\n\r\nDoor code 4417\r\n", to: "root/notés 1.txt")
+        try scratch.write("06:12", to: "root/tides/wick.txt")
+        try scratch.write("code hidden", to: "root/.env")
+        try scratch.write("code outside", to: "root-not/private.txt")
+        let links = ["out": "../root-not", "env.txt": ".env", "dangling": "../root-not/new.txt", "tides/up": ".."]
+        for (link, target) in links {
+            try FileManager.default.createSymbolicLink(
+                atPath: scratch["root/\(link)"].path, withDestinationPath: target)
+        }
+    }
+
+    private func files(_ isolation: Plugin.Isolation = .unsandboxed, write: [String] = []) async throws -> Plugin {
+        try await Plugin(
+            "files",
+            options: .init(
+                isolation: isolation, permissions: .init(write: write), configuration: ["root": scratch["root"].path]))
+    }
+
+    @Test(arguments: [Plugin.Isolation.sandboxed, .unsandboxed])
+    func listsReadsAndSearchesWhatIsInside(isolation: Plugin.Isolation) async throws {
+        let files = try await files(isolation)
+        #expect(try await files.output("list_files") == "notés 1.txt\ntides/")
+        #expect(try await files.output("read_file", ["path": "notés 1.txt"]) == "Oban\n\nDoor code 4417")
+        #expect(try await files.output("read_file", ["path": .string(scratch["root/tides/wick.txt"].path)]) == "06:12")
+        #expect(try await files.output("search_files", ["query": "CODE"]) == "notés 1.txt:3: Door code 4417")
+        #expect(try await files.failure("read_file", ["path": "tides/oban.txt"])?.contains("tides/wick.txt") == true)
+    }
+
+    @Test func nothingOutsideOrHiddenIsReached() async throws {
+        let files = try await files()
+        let paths = [
+            "../root-not/private.txt", scratch["root-not/private.txt"].path, "out/private.txt", "dangling", ".env",
+            "env.txt",
+            "tides/up/../root-not/private.txt", "absent/../../root-not/private.txt",
+        ]
+        for path in paths.map(JSON.string) {
+            for (tool, arguments) in [
+                ("read_file", ["path": path]), ("write_file", ["path": path, "content": "x"] as JSON),
+            ] {
+                #expect(try await files.failure(tool, arguments)?.contains(/is outside|is hidden/) == true, "\(path)")
+            }
+        }
+        #expect(scratch["root-not"].children.count == 1)
+    }
+
+    @Test func aLongFileIsReadInParts() async throws {
+        let lines = (1...3000).map { "Line \($0)" }
+        try scratch.write(lines.joined(separator: "\n"), to: "root/long.txt")
+        let files = try await files()
+        let first = try await files.output("read_file", ["path": "long.txt"]).split(separator: "\n")
+        #expect(first.last == "[Cut. The file has 3000 lines; continue at line \(first.count).]")
+        let second = try await files.output("read_file", ["path": "long.txt", "line": JSON(first.count)])
+        #expect((first.dropLast() + second.split(separator: "\n")).map(String.init) == lines)
+    }
+
+    @Test func whatIsNotTextIsRefused() async throws {
+        try scratch.write("\0\0", to: "root/image.png")
+        mkfifo(scratch["root/pipe"].path, 0o600)
+        let files = try await files()
+        for (path, reason) in ["image.png": "not a text file", "pipe": "not an ordinary file", "tides": "a folder"] {
+            #expect(try await files.failure("read_file", ["path": .string(path)])?.contains(reason) == true)
+        }
+    }
+
+    @Test func writingIsOfferedOnlyWithAGrant() async throws {
+        let arguments: JSON = ["path": "new/oban.txt", "content": "07:40"]
+        let reader = try await files(.sandboxed)
+        #expect(reader.tools.map(\.name) == ["list_files", "read_file", "search_files"])
+        let error = await #expect(throws: TenonError.self) { try await reader.output("write_file", arguments) }
+        #expect(error?.message.contains("--allow-write") == true)
+
+        let writer = try await files(.sandboxed, write: [scratch["root"].path])
+        #expect(writer.tools.filter(\.changesState).map(\.name) == ["write_file"])
+        try await writer.output("write_file", arguments)
+        #expect(try scratch["root/new"].children.map { try TextFile($0).text } == ["07:40"])
+    }
+
+    @Test func aRootFromSomeoneElseNeedsAGrant() async throws {
+        var options = Plugin.Options(configuration: ["root": scratch["root"].path])
+        options.trustsConfiguration = false
+        let error = await #expect(throws: TenonError.self) { try await Plugin("files", options: options) }
+        #expect(error?.code == .permissionNeeded)
+    }
+}

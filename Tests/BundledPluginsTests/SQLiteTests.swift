@@ -1,0 +1,86 @@
+import CSQLite
+import Foundation
+import PluginTestSupport
+import TenonJSON
+import TenonPlugins
+import TenonSupport
+import TestSupport
+import Testing
+
+/// The app that owns a database, and keeps it open.
+private final class Owner {
+    private var handle: OpaquePointer?
+
+    init(_ url: URL, journal: String = "WAL") throws {
+        sqlite3_open(url.path, &handle)
+        try run("PRAGMA journal_mode = \(journal); CREATE TABLE tides (port TEXT PRIMARY KEY, height REAL)")
+        try run("INSERT INTO tides VALUES ('Oban', 3.5)")
+    }
+
+    deinit { sqlite3_close(handle) }
+
+    func run(_ sql: String) throws { try #require(sqlite3_exec(handle, sql, nil, nil, nil) == SQLITE_OK) }
+}
+
+@Suite(.timeLimit(.minutes(5))) struct SQLiteTests {
+    let scratch: ScratchFolder
+    let database: URL
+
+    init() throws {
+        scratch = try ScratchFolder()
+        database = scratch["tide tables?#é.db"]
+    }
+
+    private func sqlite(_ isolation: Plugin.Isolation = .sandboxed) async throws -> Plugin {
+        try await Plugin("sqlite", options: .init(isolation: isolation, configuration: ["path": database.path]))
+    }
+
+    @Test(arguments: ["WAL", "DELETE"]) func readsAnIdleDatabaseAndLeavesNoTrace(journal: String) async throws {
+        _ = try Owner(database, journal: journal)
+        let sqlite = try await sqlite()
+        #expect(try await sqlite.output("list_tables") == "tides(port, height)")
+        #expect(try await sqlite.output("describe_table", ["table": "tides"]) == "port TEXT PRIMARY KEY\nheight REAL")
+        #expect(try await sqlite.output("query", ["sql": "SELECT * FROM tides;"]) == "port | height\nOban | 3.5")
+        #expect(
+            try await sqlite.failure("query", ["sql": "SELECT * FROM tide"])?.contains("tides(port, height)") == true)
+        #expect(scratch.names.count == 1)
+    }
+
+    @Test func seesWhatALiveWALDatabaseHasCommitted() async throws {
+        let owner = try Owner(database)
+        let sqlite = try await sqlite()
+        let count: JSON = ["sql": "SELECT count(*) AS n FROM tides"]
+        try owner.run("BEGIN; INSERT INTO tides VALUES ('Wick', 2)")
+        #expect(try await sqlite.output("query", count) == "n\n1")
+        try owner.run("COMMIT")
+        #expect(try await sqlite.output("query", count) == "n\n2")
+    }
+
+    @Test func changesNothingEvenWithoutTheSandbox() async throws {
+        _ = try Owner(database, journal: "DELETE")
+        let (sqlite, before) = (try await sqlite(.unsandboxed), try Data(contentsOf: database))
+        let statements = [
+            "DELETE FROM tides", "SELECT 1; DROP TABLE tides", "PRAGMA journal_mode = WAL",
+            "ATTACH '\(scratch["other.db"].path)' AS other", "VACUUM INTO '\(scratch["copy.db"].path)'",
+        ]
+        for sql in statements {
+            #expect(try await sqlite.failure("query", ["sql": .string(sql)])?.contains("read-only") == true, "\(sql)")
+        }
+        #expect(try Data(contentsOf: database) == before && scratch.names.count == 1)
+    }
+
+    @Test func saysWhenItCutsRows() async throws {
+        _ = try Owner(database)
+        let sqlite = try await sqlite()
+        let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
+        #expect(try await sqlite.output("query", ["sql": .string(endless)]).contains("\n50\n[Cut after 50 rows."))
+        #expect(try await sqlite.output("query", ["sql": "\(endless) LIMIT 50"]).hasSuffix("\n50"))
+    }
+
+    @Test func aFileThatIsNoDatabaseIsRefusedAtTheStart() async throws {
+        await #expect(throws: TenonError.self) { try await sqlite() }
+        try scratch.write(String(repeating: "High water. ", count: 100), to: database.lastPathComponent)
+        let error = await #expect(throws: TenonError.self) { try await sqlite() }
+        #expect(error?.message.contains("not a database") == true)
+    }
+}
