@@ -18,9 +18,12 @@ public final class Trace: Sendable {
         package let details: JSON
     }
 
+    static let format: String = "tenon.trace"
+    static let version: Int = 1
+
     private let origin: ContinuousClock.Instant = .now
     private let recorded = Mutex<[Event]>([])
-    private let lastRequests = Mutex<[ObjectIdentifier: LanguageModelExecutorGenerationRequest]>([:])
+    private let lastRequests = Mutex<[ObjectIdentifier: PastRequest]>([:])
     private let observer: (@Sendable (Event) -> Void)?
 
     /// Starts an empty trace.
@@ -43,8 +46,8 @@ public final class Trace: Sendable {
                 "pid": 1, "tid": JSON(track + 1), "args": event.details,
             ]
         }
-        return JSON.object(["otherData": ["format": "tenon.trace", "version": 1], "traceEvents": .array(events)]).text(
-            .indented(1))
+        let header: JSON = ["format": .string(Self.format), "version": JSON(Self.version)]
+        return JSON.object(["otherData": header, "traceEvents": .array(events)]).text(.indented(1))
     }
 
     func record(_ kind: Event.Kind, _ name: String, since start: ContinuousClock.Instant? = nil, details: JSON = [:]) {
@@ -63,17 +66,28 @@ public final class Trace: Sendable {
     }
 
     func record(
-        _ request: LanguageModelExecutorGenerationRequest, usage: LanguageModelSession.Usage,
-        since start: ContinuousClock.Instant,
-        in session: LanguageModelSession
+        _ request: LanguageModelExecutorGenerationRequest, model: (any LanguageModel)? = nil,
+        usage: LanguageModelSession.Usage, since start: ContinuousClock.Instant, in session: LanguageModelSession
     ) {
-        let previous = lastRequests.withLock { $0.updateValue(request, forKey: ObjectIdentifier(session)) }
+        let current = PastRequest(request: request, model: model.map(Self.name), input: usage.input)
+        let key = ObjectIdentifier(session.identity)
+        let previous: PastRequest? = lastRequests.withLock { $0.updateValue(current, forKey: key) }
+        // A later session may get the same address, and must not be compared with this one.
+        if previous == nil {
+            session.identity.whenEnded { [weak self] in self?.lastRequests.withLock { $0[key] = nil } }
+        }
         var details: JSON.Object = [
             "mode": .string(request.mode.rawValue), "prompt_tokens": JSON(usage.input.totalTokenCount),
             "cached_tokens": JSON(usage.input.cachedTokenCount), "generated_tokens": JSON(usage.output.totalTokenCount),
         ]
-        details["cache_miss"] = previous.flatMap { request.transcript.change(since: $0.transcript) }.map(JSON.string)
+        details["model"] = current.model.map(JSON.string)
+        details["cache_miss"] = previous.flatMap(current.causeOfCacheMiss).map(JSON.string)
         for (key, value) in usage.metadata.json?.object ?? [:] { details[key] = value }
         record(.request, "model request", since: start, details: .object(details))
+    }
+
+    /// Never reflects on a model, whose members may hold a key.
+    private static func name(of model: any LanguageModel) -> String {
+        (model as? any CustomStringConvertible)?.description ?? "\(type(of: model))"
     }
 }
