@@ -1,0 +1,83 @@
+public import FoundationEssentials
+import TenonSupport
+
+/// How to start an MCP server that speaks on its standard input and output.
+public struct MCPServerConfiguration: Sendable, Hashable {
+    /// What messages call the server.
+    public var name: String
+    /// The program: a path, or a name to look up in `PATH`.
+    public var command: String
+    /// The program's arguments, which no shell reads.
+    public var arguments: [String]
+    /// Variables for the server. Of the host's own it gets only `PATH`, `HOME` and a few like them.
+    public var environment: [String: String]
+    /// Where the server starts, if not in the host's working directory.
+    public var workingDirectory: URL?
+
+    /// Creates a configuration from its parts.
+    public init(
+        name: String, command: String, arguments: [String] = [], environment: [String: String] = [:],
+        workingDirectory: URL? = nil
+    ) {
+        self.name = name
+        self.command = command
+        self.arguments = arguments
+        self.environment = environment
+        self.workingDirectory = workingDirectory
+    }
+
+    /// Reads a command as a shell would split it, with quotes, backslashes and leading `NAME=value` words.
+    ///
+    /// Nothing is expanded. The server is named after its program.
+    public init(commandLine: String) throws {
+        let words: [String] = try Self.words(in: commandLine)
+        let settings: [(String, String)] = words.map { $0.wholeMatch(of: /(?s)([A-Za-z_]\w*)=(.*)/) }.prefix {
+            $0 != nil
+        }
+        .compactMap { $0.map { (String($0.1), String($0.2)) } }
+        guard let program = words.dropFirst(settings.count).first, let name = program.split(separator: "/").last else {
+            throw TenonError(.invalidInput, "An MCP server's command is empty. Name the program to run.")
+        }
+        self.init(
+            name: String(name), command: program, arguments: Array(words.dropFirst(settings.count + 1)),
+            environment: Dictionary(settings) { $1 })
+    }
+
+    /// The program and its arguments, as they would be typed.
+    public var commandLine: String { ([command] + arguments).map(\.shellQuoted).joined(separator: " ") }
+
+    /// The server's whole environment.
+    var cleanEnvironment: [String: String] {
+        let kept: Set<String> = ["HOME", "LANG", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "TZ", "USER"]
+        return ProcessInfo.processInfo.environment.filter { kept.contains($0.key) || $0.key.hasPrefix("LC_") }
+            .merging(environment) { $1 }
+    }
+
+    /// Removes the values of variables that are named like credentials.
+    var redactor: Redactor {
+        Redactor(
+            secrets: environment.filter { $0.contains(/(?i)key|token|secret|passw|credential/) && $1.count >= 8 }.values
+        )
+    }
+
+    private static func words(in line: String) throws(TenonError) -> [String] {
+        var words: [String] = []
+        var word: String?
+        var quote: Character?
+        var rest: Substring = line[...]
+        while let next = rest.popFirst() {
+            switch (next, quote) {
+            case (quote, _): quote = nil
+            case ("'", nil), ("\"", nil): (quote, word) = (next, word ?? "")
+            case ("\\", nil): word = (word ?? "") + String(rest.popFirst() ?? next)
+            case ("\\", "\"") where rest.first.map(#""\$`"#.contains) == true: word?.append(rest.removeFirst())
+            case (_, nil) where next.isWhitespace: if let whole = word.take() { words.append(whole) }
+            default: word = (word ?? "") + String(next)
+            }
+        }
+        guard quote == nil else {
+            throw TenonError(.invalidInput, "An MCP server's command has a quote that is not closed. Close it.")
+        }
+        return words + (word.map { [$0] } ?? [])
+    }
+}
