@@ -20,7 +20,7 @@ package struct Manifest: Sendable {
         package let description: String
         package let parameters: Schema
         package let changesState: Bool
-        let hidesSchema: Bool
+        package let hidesSchema: Bool
         /// What this tool needs beyond the rest of the plugin. Without it, the tool is withheld.
         package let permissions: Plugin.Permissions
         package let examples: [Example]

@@ -1,0 +1,41 @@
+import FoundationEssentials
+import TenonJSON
+import TenonPlugins
+
+/// Has the sandbox report what it refuses, and compares that with what the plugin declares.
+struct AccessCheck: ToolInspection {
+    /// What loaders and language runtimes look for by themselves, and do without.
+    private static let incidentalReads: [String] = ["/proc/", "/sys/", "/etc/ld.", "/etc/nsswitch.conf"]
+
+    func reasonToSkip(_ subject: Subject) -> String? {
+        subject.harness.options.isolation == .unsandboxed
+            ? "It takes the sandbox to see what a plugin reaches for." : nil
+    }
+
+    func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
+        let survey: Survey = try await subject.survey(of: tool)
+        _ = try survey.probes
+        let trial: Trial = try await Trial.run(subject, under: .init(auditsAccess: true)) { trial in
+            for probe in survey.completed { try await trial.call(tool.name, probe.arguments) }
+            return trial
+        }
+        let declared: Plugin.Permissions = trial.allowance.declared(by: tool)
+        let undeclared: [String] = trial.log.denials.compactMap(permission).compactMap { wanted in
+            let isDeclared: Bool = wanted.resolved(from: trial.scratch.url.path).subtracting(declared).isEmpty
+            return isDeclared ? nil : wanted.summary.shortened()
+        }
+        guard !undeclared.isEmpty else { return Outcome(.passed, "It reached for nothing that it does not declare.") }
+        return Outcome(
+            .failed,
+            "It tried to \(undeclared.prefix(5).joined(separator: ", ")), which it does not declare. "
+                + "Add that to its permissions.")
+    }
+
+    private func permission(for denial: String) -> Plugin.Permissions? {
+        let words: [String] = denial.split(separator: " ", maxSplits: 1).map(String.init)
+        guard words.count == 2 else { return Plugin.Permissions(network: true) }
+        let path: String = words[1]
+        if words[0] == "write" { return Plugin.Permissions(write: [path]) }
+        return Self.incidentalReads.contains(where: path.hasPrefix) ? nil : Plugin.Permissions(read: [path])
+    }
+}

@@ -1,0 +1,17 @@
+import TenonPlugins
+
+/// Makes ordinary calls, and stays a moment for a second completion that comes late.
+struct CompletionCheck: ToolInspection {
+    private static let lingering: Duration = .milliseconds(50)
+
+    func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
+        let survey: Survey = try await subject.survey(of: tool)
+        if let breach = survey.breach, breach.kind == .contract || survey.completed.isEmpty { throw breach }
+        let probes: [Survey.Probe] = try survey.probes
+        try await Trial.run(subject) { trial in
+            for probe in probes { try await trial.call(tool.name, probe.arguments) }
+            try await Task.sleep(for: Self.lingering)
+        }
+        return Outcome(.passed, "Each call completed once.")
+    }
+}

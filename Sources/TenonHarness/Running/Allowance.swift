@@ -1,0 +1,88 @@
+import FoundationEssentials
+import TenonPlugins
+import TenonSupport
+
+/// What one trial gives the plugin: its settings, its secrets and its permissions.
+struct Allowance: Sendable {
+    enum Rights {
+        /// The scratch folder if the plugin declares it, a stand-in for each secret, and nothing else.
+        case scratch
+        /// What the user granted as well. A setting that names a path keeps the value that the manifest suggests.
+        case examples
+        /// What the user granted and configured.
+        case cases
+    }
+
+    private static let standInSecret: String = "tenon-test-secret"
+
+    let grant: Grant
+    let permissions: Plugin.Permissions
+    private let manifest: Manifest
+    private let scratch: String
+    private let isSandboxed: Bool
+    private let withheldSecrets: [String]
+
+    init(_ rights: Rights, for subject: Subject, scratch: String) throws {
+        let (manifest, given) = (subject.manifest, subject.harness.options.inWorker)
+        let installed = try Installation(of: subject.file)
+        self.manifest = manifest
+        self.scratch = scratch
+        isSandboxed = given.isolation == .sandboxed
+        withheldSecrets = manifest.secrets.filter { name in
+            rights == .scratch || !(given.secrets + installed.secrets).contains(name)
+        }
+        var options: Plugin.Options = given
+        // Without a sandbox a grant lacks nothing, so a plugin that wants more can still be tried.
+        options.isolation = .unsandboxed
+        options.workingDirectory = scratch
+        options.permissions = given.permissions.resolved(from: given.workingDirectory)
+        options.secrets = manifest.secrets
+        for name in withheldSecrets { options.environment[name] = Self.standInSecret }
+        options.configuration = Self.configuration(
+            of: manifest, given: installed.configuration.merging(given.configuration(of: manifest)) { $1 },
+            from: given.workingDirectory, keepsPaths: rights == .cases)
+        grant = try Grant(for: manifest, in: subject.file, options: options)
+
+        let declared: Plugin.Permissions = manifest.allPermissions.substituting(grant.configuration)
+            .resolved(from: scratch)
+        let overlaps = { (path: String) in "\(path)/".hasPrefix("\(scratch)/") || scratch.hasPrefix(path) }
+        let local = Plugin.Permissions(
+            read: declared.read.contains(where: overlaps) ? [scratch] : [],
+            write: declared.write.contains(where: overlaps) ? [scratch] : [])
+        permissions = rights == .scratch ? local : local.union(grant.permissions)
+    }
+
+    /// What the plugin, and a tool if one is given, say that they need.
+    func declared(by tool: Manifest.Entry?) -> Plugin.Permissions {
+        manifest.permissions.union(tool?.permissions ?? Plugin.Permissions()).substituting(grant.configuration)
+            .resolved(from: scratch)
+    }
+
+    /// The flags that would grant what is declared and withheld here, or nil if nothing is.
+    func missingFlags(for tool: Manifest.Entry?) -> String? {
+        let lack: String = isSandboxed ? declared(by: tool).subtracting(permissions).flags : ""
+        let flags: [String] = [lack].filter { !$0.isEmpty } + withheldSecrets.map { "--secret \($0.shellQuoted)" }
+        return flags.isEmpty ? nil : flags.joined(separator: " ")
+    }
+
+    private static func configuration(
+        of manifest: Manifest, given: [String: String], from folder: String, keepsPaths: Bool
+    ) -> [String: String] {
+        let paths: [String] = manifest.allPermissions.read + manifest.allPermissions.write
+        return manifest.settings.reduce(into: [:]) { values, setting in
+            let suggested: String? = setting.example ?? setting.defaultValue
+            values[setting.key] = given[setting.key] ?? suggested
+            guard let value = given[setting.key], paths.contains(where: { $0.hasPrefix("{\(setting.key)}") }) else {
+                return
+            }
+            // The worker starts in the scratch folder, where the user's relative path would lead nowhere.
+            let file: URL = URL(filePath: value, relativeTo: URL(filePath: folder + "/")).absoluteURL
+            values[setting.key] = (keepsPaths ? nil : suggested) ?? (file.exists ? file.path : value)
+        }
+    }
+}
+
+extension Manifest {
+    /// What the plugin and all of its tools declare.
+    var allPermissions: Plugin.Permissions { tools.map(\.permissions).reduce(permissions) { $0.union($1) } }
+}
