@@ -1,3 +1,3 @@
 extension Command {
-    static let authoring: [Command] = []
+    static let authoring: [Command] = [.new, .bind, .test]
 }
