@@ -101,7 +101,7 @@ let suites: [Target] = [
     tests("TenonJSONTests", ["TenonJSON"]),
     tests("TenonSupportTests", ["TenonSupport"]),
     tests("TenonSDKTests", ["TenonSDK"]),
-    tests("TenonMacrosTests", []),
+    tests("TenonMacrosTests", ["TenonSDK"]),
     tests("TenonSchemaTests", ["TenonSchema"]),
     tests("TenonGrammarTests", ["ModelTestSupport", "TenonGrammar"]),
     tests("TenonGGUFTests", ["ModelTestSupport", "TenonGGUF"]),
