@@ -1,0 +1,51 @@
+import TenonPlugins
+import TenonSession
+
+/// Which tools of a source a model is offered, and under what names.
+///
+/// A tool is named as `tool` or as `source.tool`. Including tools narrows only the sources that have them.
+package struct ToolSelection: Sendable {
+    package var included: [String] = []
+    package var excluded: [String] = []
+    package var newNames: [String: String] = [:]
+
+    /// Throws if a name matches no tool, which is most likely a typing mistake.
+    func check(against sources: [OpenSource]) throws(TenonError) {
+        let known: [String] = sources.flatMap { source in source.tools.flatMap { Self.names(of: $0, in: source.name) } }
+        if let name = (included + excluded + newNames.keys.sorted()).first(where: { !known.contains($0) }) {
+            let offer: String = sources.flatMap(\.tools).map(\.name).joined(separator: ", ")
+            throw TenonError(
+                .toolNotFound, "There is no tool named '\(name)'.\(name.suggestion(from: known)) There are: \(offer).")
+        }
+        if let name = newNames.values.first(where: { $0.wholeMatch(of: /[A-Za-z0-9_.\-]{1,128}/) == nil }) {
+            throw TenonError(.invalidInput, "'\(name)' cannot name a tool. Use letters, digits, '_', '-' and '.'.")
+        }
+    }
+
+    func apply(to tools: [any Tool], of source: String) -> [any Tool] {
+        func isListed(_ tool: any Tool, in list: [String]) -> Bool {
+            Self.names(of: tool, in: source).contains(where: list.contains)
+        }
+        let wanted: [any Tool] = tools.filter { isListed($0, in: included) }
+        return (wanted.isEmpty ? tools : wanted).filter { !isListed($0, in: excluded) }.map { tool in
+            let name: String? = Self.names(of: tool, in: source).compactMap { newNames[$0] }.first
+            return name.map { RenamedTool(name: $0, original: tool) } ?? tool
+        }
+    }
+
+    private static func names(of tool: any Tool, in source: String) -> [String] {
+        ["\(source).\(tool.name)", tool.name]
+    }
+}
+
+private struct RenamedTool: Tool {
+    let name: String
+    let original: any Tool
+
+    var description: String { original.description }
+    var parameters: GenerationSchema { original.parameters }
+    var includesSchemaInInstructions: Bool { original.includesSchemaInInstructions }
+    var changesState: Bool { original.changesState }
+
+    func call(arguments: GeneratedContent) async throws -> Prompt { try await original.call(content: arguments) }
+}
