@@ -1,0 +1,97 @@
+"""Keeps the public API from breaking, and builds its reference. It reads the modules that `make test` built.
+
+api.py record     writes every public declaration to api/
+api.py check      fails if the API differs from that record
+api.py document   builds the DocC archives in .build/documentation, and fails on any warning
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+BUILD = Path(".build/debug")
+GRAPHS = Path(".build/symbol-graphs")
+RECORD = Path("api")
+PRODUCTS = ["Tenon", "TenonEvaluations", "TenonMCP", "TenonTesting"]
+# Users reach these through `import Tenon`, so they are recorded and documented as part of it.
+REEXPORTED = ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSession", "TenonSupport", "TenonUtilities"]
+
+
+def extract(product: str) -> None:
+    target = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["target"]["triple"]
+    maps = [*BUILD.glob("C*.build/module.modulemap"), *Path("Sources").glob("C*/module.modulemap")]
+    maps += Path("sdk/c/include").glob("module.modulemap")
+    headers = subprocess.run(["pkg-config", "--cflags-only-I", "llama"], capture_output=True, text=True).stdout.split()
+    folder = GRAPHS / product
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    command = ["swift-symbolgraph-extract", "-module-name", product, "-target", target, "-output-dir", str(folder)]
+    command += ["-I", str(BUILD / "Modules"), "-module-cache-path", str(BUILD / "ModuleCache"), *headers]
+    command += ["-skip-synthesized-members", "-skip-inherited-docs", "-emit-extension-block-symbols"]
+    command += [word for path in maps for word in ("-Xcc", f"-fmodule-map-file={path}")]
+    if product == "Tenon":
+        command.append(f"-experimental-allowed-reexported-modules={','.join(REEXPORTED)}")
+    subprocess.run(command, check=True)
+
+
+def declarations(product: str) -> set[str]:
+    """One line for each public declaration, conformance and protocol requirement."""
+    graphs = [json.loads(path.read_text()) for path in (GRAPHS / product).glob("*.json")]
+    symbols = {symbol["identifier"]["precise"]: symbol for graph in graphs for symbol in graph["symbols"]}
+    relations = [relation for graph in graphs for relation in graph["relationships"]]
+    required = {relation["source"] for relation in relations if relation["kind"] == "requirementOf"}
+    lines = set()
+    for key, symbol in symbols.items():
+        if symbol["kind"]["identifier"] != "swift.extension":
+            text = "".join(fragment["spelling"] for fragment in symbol["declarationFragments"])
+            owner = ".".join(symbol["pathComponents"][:-1]) or product
+            lines.add(f"{owner}{' requires' if key in required else ':'} {' '.join(text.split())}")
+    for relation in relations:
+        if relation["kind"] == "conformsTo" and relation["source"] in symbols:
+            known = symbols.get(relation["target"])
+            name = known["pathComponents"][-1] if known else relation.get("targetFallback", "").rpartition(".")[2]
+            if name not in ("", "Copyable", "Escapable", "SendableMetatype"):
+                lines.add(f"{'.'.join(symbols[relation['source']]['pathComponents'])} is {name}")
+    return lines
+
+
+def extract_all() -> None:
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(extract, PRODUCTS))
+
+
+def record() -> None:
+    extract_all()
+    RECORD.mkdir(exist_ok=True)
+    for product in PRODUCTS:
+        (RECORD / f"{product}.txt").write_text("".join(f"{line}\n" for line in sorted(declarations(product))))
+
+
+def check() -> None:
+    extract_all()
+    faults = []
+    for product in PRODUCTS:
+        recorded, current = set((RECORD / f"{product}.txt").read_text().splitlines()), declarations(product)
+        faults += [f"{product} lost, which breaks its users: {line}" for line in sorted(recorded - current)]
+        faults += [f"{product} gained, for `make api` to record: {line}" for line in sorted(current - recorded)]
+    if faults:
+        sys.exit("\n".join(faults))
+
+
+def document() -> None:
+    Path(".build/documentation").mkdir(exist_ok=True)
+    for product in PRODUCTS:
+        catalogs = [str(path) for path in Path("Sources", product).glob("*.docc")]
+        command = ["docc", "convert", *catalogs, "--warnings-as-errors", "--fallback-display-name", product]
+        command += ["--fallback-bundle-identifier", product, "--additional-symbol-graph-dir", str(GRAPHS / product)]
+        subprocess.run([*command, "--output-path", f".build/documentation/{product}.doccarchive"], check=True)
+
+
+if __name__ == "__main__":
+    actions = {"record": record, "check": check, "document": document}
+    if len(sys.argv) != 2 or sys.argv[1] not in actions:
+        sys.exit(__doc__)
+    actions[sys.argv[1]]()

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing or, without the rights to, says which they are.
+# Usage: dependencies.sh [test] [dist] [lint]
+set -euo pipefail
+
+missing=()
+need() {
+    local package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing+=("$package")
+}
+
+if ! command -v swift >/dev/null; then
+    echo "Tenon needs Swift 6.3 or later, from https://www.swift.org/install/linux/." >&2
+    exit 1
+fi
+
+need gcc command -v cc
+need pkg-config command -v pkg-config
+need libffi-dev pkg-config libffi
+need libsqlite3-dev pkg-config sqlite3
+need libyaml-dev pkg-config yaml-0.1
+need tzdata test -e /usr/share/zoneinfo/Europe/Paris
+for purpose in "$@"; do
+    case $purpose in
+    test)
+        need zlib1g-dev pkg-config zlib
+        need tmux command -v tmux
+        need python3 command -v python3
+        ;;
+    dist) need patchelf command -v patchelf ;;
+    lint)
+        need shellcheck command -v shellcheck
+        need clang-format command -v clang-format
+        ;;
+    esac
+done
+((${#missing[@]})) || exit 0
+
+as_root=()
+((EUID == 0)) || as_root=(sudo --non-interactive)
+echo "Installing ${missing[*]}." >&2
+"${as_root[@]}" apt-get update -qq >&2 || true
+if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >&2; then
+    echo "Tenon needs some packages. Install them with: sudo apt-get install ${missing[*]}" >&2
+    exit 1
+fi
