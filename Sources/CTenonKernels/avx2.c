@@ -8,7 +8,8 @@
 #pragma clang attribute push(__attribute__((target("avx2,fma,f16c"))), apply_to = function)
 
 #define LANES 8
-#define TILE_TOKENS 2
+#define HELD_ROWS 1
+#define PANEL_THRESHOLD 0
 #define TILE_QUERIES 3
 #include "generic/vectors.h"
 

@@ -8,7 +8,8 @@
 #pragma clang attribute push(__attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni"))), apply_to = function)
 
 #define LANES 16
-#define TILE_TOKENS 3
+#define HELD_ROWS 2
+#define PANEL_THRESHOLD 6
 #define TILE_QUERIES 6
 #include "generic/vectors.h"
 

@@ -1,6 +1,7 @@
 // The kernels for any processor, in 16-byte vectors that the compiler maps to what it has.
 #define LANES 4
-#define TILE_TOKENS 2
+#define HELD_ROWS 1
+#define PANEL_THRESHOLD 0
 #define TILE_QUERIES 2
 #include "generic/vectors.h"
 

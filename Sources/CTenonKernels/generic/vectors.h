@@ -1,6 +1,10 @@
 // The files in this folder are written once, for vectors of LANES 32-bit lanes, and compiled for each instruction set.
-// A source file defines LANES and its tile sizes, includes this header, defines the primitives that are declared here,
-// and includes kernels.h.
+// A source file defines the sizes below, includes this header, defines the primitives that are declared here, and
+// includes kernels.h.
+//
+//   HELD_ROWS        how many rows' unpacked groups fit in the registers
+//   PANEL_THRESHOLD  the fewest tokens for which panels beat streams, or 0 if they never do
+//   TILE_QUERIES     how many queries attend at once
 #pragma once
 
 #include "CTenonKernels.h"
@@ -12,6 +16,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(index, count) _Pragma("clang loop unroll(full)") for (int index = 0; index < (count); index++)
+#define ROLLED _Pragma("nounroll")
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 
 typedef float floats __attribute__((ext_vector_type(LANES)));

@@ -17,10 +17,6 @@ enum {
     TENON_HEAD_ALIGNMENT = 64,
     /// Floats of scratch space that `attend` needs for each position.
     TENON_ATTENTION_SCRATCH = 6,
-    /// `multiply` is fastest on a multiple of this many rows.
-    TENON_PANEL_ROWS = 8,
-    /// `multiply` is fastest on a multiple of this many tokens.
-    TENON_TILE_TOKENS = 6,
     /// The most tokens in one call of `multiply`.
     TENON_BATCH_TOKENS = 192,
     /// Bytes of scratch space that `multiply` needs.

@@ -1,5 +1,4 @@
 import CTenonKernels
-import TenonGGUF
 
 typealias Matrix = tenon_matrix
 
@@ -10,15 +9,12 @@ final class Multiplier {
 
     /// Threads take rows in multiples of this, so that no two write to one cache line.
     private static let stripe: Int = 32
-    /// Every few rows read all of the input again, so it is taken in parts that stay in the second-level cache.
-    private static let cachedInputBytes: Int = 448 << 10
 
     private let kernels: Kernels
     private let pool: ThreadPool
     private let input: Memory<UInt8>
     private let scratch: Rows<UInt8>
     private var vectorCount: Int = 0
-    private var vectorBytes: Int = 0
 
     init(kernels: Kernels, pool: ThreadPool, widest: Int) throws {
         (self.kernels, self.pool) = (kernels, pool)
@@ -28,8 +24,9 @@ final class Multiplier {
 
     /// Sets the vectors that later products use. `vector` is called once for each, on any thread.
     func load(_ count: Int, width: Int, vector: (Int) -> UnsafeMutablePointer<Float>) {
-        (vectorCount, vectorBytes) = (count, kernels.quantized_size(width))
-        pool.run(count) { [kernels, vectorBytes, start = input.start] indices, _ in
+        vectorCount = count
+        let vectorBytes: Int = kernels.quantized_size(width)
+        pool.run(count) { [kernels, start = input.start] indices, _ in
             for index in indices { kernels.quantize(vector(index), width, start + index * vectorBytes) }
         }
     }
@@ -84,14 +81,9 @@ final class Multiplier {
         into output: UnsafeMutablePointer<Float>, stride: Int, worker: Int
     ) {
         guard !rows.isEmpty, vectorCount > 0 else { return }
-        let parts: Int = (vectorCount * vectorBytes + Self.cachedInputBytes - 1) / Self.cachedInputBytes
-        let partSize: Int = ((vectorCount + parts - 1) / parts).roundedUp(toMultipleOf: Int(TENON_TILE_TOKENS))
-        for first in Swift.stride(from: 0, to: vectorCount, by: partSize) {
-            let product = tenon_product(
-                matrix: matrix, first_row: rows.lowerBound, row_count: rows.count, selection: selection,
-                input: input.start + first * vectorBytes, token_count: min(partSize, vectorCount - first),
-                output: output + first * stride, output_stride: stride)
-            kernels.multiply(product, scratch[worker])
-        }
+        let product = tenon_product(
+            matrix: matrix, first_row: rows.lowerBound, row_count: rows.count, selection: selection, input: input.start,
+            token_count: vectorCount, output: output, output_stride: stride)
+        kernels.multiply(product, scratch[worker])
     }
 }

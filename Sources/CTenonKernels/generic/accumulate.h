@@ -1,0 +1,44 @@
+// What both ways to multiply share. Each result is a vector of running sums, one for each lane, that takes the row's
+// groups in order and is added up at the end. Both keep to that, so they give the same bits.
+#pragma once
+
+#include "inputs.h"
+
+enum { TILE_ROWS = 4, TILE_TOKENS = 3, CACHE_LINE = 64 };
+
+typedef floats tile_sums[TILE_TOKENS][TILE_ROWS];
+
+/// Adds one group of `rows` rows, times the same group of `tokens` tokens, to `sums`.
+INLINE void accumulate(format type, int rows, const weight_group *weights, int tokens, const input_group *inputs,
+                       ptrdiff_t token_stride, tile_sums sums) {
+    const int bits = bits_of(type), parts = type == Q6_K ? 2 : 1;
+    UNROLLED(part, parts) {
+        ints corrections[TILE_TOKENS], dots[TILE_TOKENS][TILE_ROWS];
+        UNROLLED(t, tokens) {
+            const input_group *input = inputs + t * token_stride;
+            ints minus_sum = parts == 1  ? input->minus_sum
+                             : part == 0 ? input->minus_half_sum
+                                         : input->minus_sum - input->minus_half_sum;
+            corrections[t] = has_minimum(type) ? (ints)0 : minus_sum * (1 << (bits - 1));
+            UNROLLED(r, rows) dots[t][r] = dot_begin(corrections[t]);
+        }
+        UNROLLED(step, 8 / parts) UNROLLED(r, rows) UNROLLED(t, tokens) {
+            const int i = 4 * part + step;
+            dots[t][r] = dot_step(bits, dots[t][r], weights[r].levels[i], inputs[t * token_stride].levels[i]);
+        }
+        UNROLLED(t, tokens) UNROLLED(r, rows) {
+            const input_group *input = inputs + t * token_stride;
+            floats dot = TO_FLOATS(dot_end(bits, dots[t][r], corrections[t]));
+            floats product = dot * (part == 0 ? weights[r].scale : weights[r].extra);
+            if (has_minimum(type))
+                product = multiply_add(weights[r].extra, TO_FLOATS(input->minus_sum), product);
+            sums[t][r] = multiply_add(product, input->scale, sums[t][r]);
+        }
+    }
+}
+
+/// The bytes of a row of the product. Rows past the end repeat the last, and their results are dropped.
+INLINE const uint8_t *row_bytes(const tenon_product *product, ptrdiff_t row) {
+    row = MIN(row, product->first_row + product->row_count - 1);
+    return product->matrix.bytes + (product->selection ? product->selection[row] : row) * product->matrix.row_bytes;
+}
