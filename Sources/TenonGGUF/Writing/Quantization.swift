@@ -3,50 +3,51 @@ package enum Quantization: String, CaseIterable, Sendable {
     case q4Type0 = "Q4_0"
     case q8Type0 = "Q8_0"
 
-    private typealias Block = SIMD32<Float>
+    private static var blockLength: Int { 32 }
 
     package var tensorType: TensorType { self == .q4Type0 ? .q4Type0 : .q8Type0 }
 
     /// The value of `general.file_type` for a model that is mostly in this format.
     package var fileType: Int { self == .q4Type0 ? 2 : 7 }
 
-    /// Quantizes whole blocks of `values`, or returns `nil` if one of them is not a finite number.
+    /// Quantizes whole blocks of `values`, or returns `nil` if one is not finite or is too large for a block's scale.
     package func encode(_ values: [Float]) -> [UInt8]? {
-        var output: [UInt8] = []
-        output.reserveCapacity(tensorType.byteCount(shape: [values.count]) ?? 0)
-        for start in stride(from: 0, to: values.count, by: Block.scalarCount) {
-            let block = values[start..<start + Block.scalarCount].withUnsafeBytes { $0.loadUnaligned(as: Block.self) }
-            guard Self.fold(block * 0, +) == 0 else { return nil }
-            let (low, high) = (Self.fold(block) { $0 < $1 ? $0 : $1 }, Self.fold(block) { $0 > $1 ? $0 : $1 })
-            let extreme = -low > high ? low : high
-            // Q4_0 spans -8...7, so the extreme weight takes -8 whatever its sign.
-            let scale = self == .q4Type0 ? extreme / -8 : abs(extreme) / 127
-            let levels = Self.rounded(block * (scale.isNormal ? 1 / scale : 0))
-            withUnsafeBytes(of: Float16(scale)) { output.append(contentsOf: $0) }
-            switch self {
-            case .q4Type0:
-                let shifted = levels &+ 8
-                let nibbles = shifted &- shifted &>> 4  // 16 becomes 15.
-                withUnsafeBytes(of: nibbles.lowHalf | nibbles.highHalf &<< 4) { output.append(contentsOf: $0) }
-            case .q8Type0:
-                withUnsafeBytes(of: levels) { output.append(contentsOf: $0) }
+        let (blocks, blockSize) = (values.count / Self.blockLength, self == .q4Type0 ? 18 : 34)
+        var output = [UInt8](repeating: 0, count: blocks * blockSize)
+        let isSound: Bool = values.withUnsafeBufferPointer { values in
+            output.withUnsafeMutableBufferPointer { output in
+                guard let source = values.baseAddress, let destination = output.baseAddress else { return true }
+                return (0..<blocks).allSatisfy {
+                    encode(source + $0 * Self.blockLength, into: destination + $0 * blockSize)
+                }
             }
         }
-        return output
+        return isSound ? output : nil
     }
 
-    /// Adding 1.5 × 2²³ leaves the nearest integer in the low bits, and unlike a conversion it vectorizes.
-    private static func rounded(_ block: Block) -> SIMD32<UInt8> {
-        SIMD32(truncatingIfNeeded: unsafeBitCast(block + 0x1.8p23, to: SIMD32<UInt32>.self))
-    }
-
-    /// Combines halves rather than neighbours, so that the steps run side by side.
-    @inline(__always)
-    private static func fold(_ block: Block, _ combine: (Float, Float) -> Float) -> Float {
-        var quarter = SIMD8<Float>()
-        for lane in quarter.indices {
-            quarter[lane] = combine(combine(block[lane], block[lane + 8]), combine(block[lane + 16], block[lane + 24]))
+    /// Plain loops over integers, which the compiler turns into vector instructions.
+    private func encode(_ block: UnsafePointer<Float>, into output: UnsafeMutablePointer<UInt8>) -> Bool {
+        // With the sign moved to the lowest bit, floats compare by magnitude, and NaN is the largest.
+        var largest: UInt32 = 0
+        for index in 0..<Self.blockLength {
+            largest = max(largest, block[index].bitPattern &<< 1 | block[index].bitPattern &>> 31)
         }
-        return (1..<8).reduce(quarter[0]) { combine($0, quarter[$1]) }
+        let extreme = Float(bitPattern: largest &>> 1 | largest &<< 31)
+        // Q4_0 spans -8...7, so the extreme weight takes -8 whatever its sign.
+        let scale: Float = self == .q4Type0 ? extreme / -8 : abs(extreme) / 127
+        let (stored, factor) = (Float16(scale), scale.isNormal ? 1 / scale : 0)
+        UnsafeMutableRawPointer(output).storeBytes(of: stored, as: Float16.self)
+
+        /// Adding 1.5 × 2²³ leaves the nearest integer in the low bits.
+        func level(_ index: Int) -> UInt8 { UInt8(truncatingIfNeeded: (block[index] * factor + 0x1.8p23).bitPattern) }
+        switch self {
+        case .q4Type0:
+            for index in 0..<16 {
+                output[2 + index] = min(level(index) &+ 8, 15) | min(level(index + 16) &+ 8, 15) &<< 4
+            }
+        case .q8Type0:
+            for index in 0..<Self.blockLength { output[2 + index] = level(index) }
+        }
+        return stored.isFinite
     }
 }

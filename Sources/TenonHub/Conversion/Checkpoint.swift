@@ -63,8 +63,9 @@ struct Checkpoint: Sendable {
             let format: Quantization? = slot.shape.count == 1 ? nil : slot.name == outputName ? .q8Type0 : quantization
             try writer.addTensor(slot.name, type: format?.tensorType ?? .f32, shape: slot.shape) { write in
                 try forEachPiece(of: tensor, in: slot) { values in
-                    guard let bytes = format.map({ $0.encode(values) }) ?? values.withUnsafeBytes(Array.init) else {
-                        throw TenonError(invalidModel: name, "\(slot.name) holds a value that is not a finite number")
+                    guard let bytes = format.map({ $0.encode(values) }) ?? values.finiteBytes else {
+                        throw TenonError(
+                            invalidModel: name, "\(slot.name) holds a value that is huge or not a finite number")
                     }
                     try write(bytes)
                     written += bytes.count
@@ -121,4 +122,8 @@ struct Checkpoint: Sendable {
             }
         }
     }
+}
+
+extension [Float] {
+    fileprivate var finiteBytes: [UInt8]? { allSatisfy(\.isFinite) ? withUnsafeBytes([UInt8].init) : nil }
 }
