@@ -1,3 +1,3 @@
 extension Command {
-    static let evaluation: [Command] = []
+    static let evaluation: [Command] = [compare, trace]
 }

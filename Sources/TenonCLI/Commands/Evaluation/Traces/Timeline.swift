@@ -1,0 +1,52 @@
+import TenonJSON
+import TenonSession
+
+/// A trace in words, which both the terminal and the page show.
+struct Timeline {
+    let events: [Trace.Event]
+
+    var length: Double { events.map { ($0.start + $0.duration).seconds }.max() ?? 0 }
+
+    var summary: String {
+        func total(_ kind: Trace.Event.Kind, _ noun: String) -> String {
+            let times: [Double] = events.filter { $0.kind == kind }.map(\.duration.seconds)
+            return "\(times.count) \(noun)\(times.count == 1 ? "" : "s") (\(times.reduce(0, +).fixed(2)) s)"
+        }
+        let misses: Int = events.count { $0.cacheMiss != nil }
+        return "\(length.fixed(2)) s: \(total(.request, "model request")), \(total(.tool, "tool call")), "
+            + "\(misses) cache miss\(misses == 1 ? "" : "es")"
+    }
+
+    var text: String {
+        let rows: [[String]] = events.flatMap { event in
+            [["\(event.start.seconds.fixed(2)) s", event.took, event.kind.rawValue, event.headline]]
+                + (event.cacheMiss.map { [["", "", "", $0]] } ?? [])
+        }
+        return Table(rows: [["start", "took", "event", ""]] + rows, numberColumns: [0, 1]).text + "\n\n" + summary
+    }
+}
+
+extension Trace.Event {
+    var took: String { duration == .zero ? "" : "\(duration.seconds.fixed(2)) s" }
+
+    var cacheMiss: String? { details["cache_miss"]?.string.map { "cache miss: \($0.excerpt(200))" } }
+
+    /// What happened, on one line.
+    var headline: String {
+        let failure: String? = details["error"]?.string.map { "error: \($0.excerpt())" }
+        switch kind {
+        case .profile, .guard:
+            return name.excerpt()
+        case .tool:
+            let outcome: String = failure ?? details["output"]?.string?.excerpt() ?? ""
+            return "\(name.excerpt()) \((details["arguments"] ?? [:]).description.excerpt()) → \(outcome)"
+        case .request:
+            func count(_ key: String) -> Int { details[key]?.int ?? 0 }
+            let forced: String = details[MetadataKey.forcedTokens]?.int.map { " (\($0) forced)" } ?? ""
+            let wait: String =
+                details[MetadataKey.timeToFirstToken]?.double.map { ", first after \($0.fixed(2)) s" } ?? ""
+            return failure
+                ?? "read \(count("prompt_tokens")) tokens (\(count("cached_tokens")) cached), wrote \(count("generated_tokens"))\(forced)\(wait)"
+        }
+    }
+}
