@@ -43,6 +43,15 @@ import Testing
         #expect(listing.contains("use the network (--allow-net)") && listing.contains("--secret TIDE_KEY"))
     }
 
+    @Test func toolsSaysWhereAMaskIsWiderThanItsSchema() async throws {
+        let schema: JSON = ["properties": ["ports": ["type": "array", "uniqueItems": true]]]
+        let manifest: JSON = ["name": "tides", "tools": [["name": "compare", "parameters": schema]]]
+        let plugin = try await PluginFixture.compile(manifest: manifest.text()).path
+        #expect(try await tenon("tools", plugin).output.contains("#/properties/ports: uniqueItems"))
+        let widenings = try await tenon("tools", plugin, "--json").json.array?.first?["widenings"]?.array
+        #expect(widenings?.map { $0["pointer"] } == ["/properties/ports"])
+    }
+
     @Test func anInstalledPluginKeepsItsGrantsUntilItIsReplacedOrRemoved() async throws {
         let (home, source) = (try ScratchFolder(), try await library("reaching", flags: [Self.needs]))
         let environment = ["TENON_HOME": home.url.path, "TIDE_KEY": "spring-tide-42"]

@@ -1,4 +1,5 @@
 package import Foundation
+import TenonJSON
 import TenonSupport
 import TestSupport
 
@@ -31,6 +32,11 @@ package enum PluginFixture {
         try await builds.run(
             ["cc", "-shared", "-fPIC", "-Wall", "-I", path("sdk/c/include"), source.path, "-o", library.path] + flags)
         return library
+    }
+
+    /// Compiles a plugin that has this manifest and no working tool.
+    package static func compile(manifest: String) async throws -> URL {
+        try await compile(text: "#include <tenon_plugin.h>\nTENON_PLUGIN(\(JSON.string(manifest)), {NULL, NULL})")
     }
 
     /// Compiles a Swift file, and links it with its own copy of the SDK, as SwiftPM does.

@@ -31,8 +31,7 @@ import Testing
         (##"{"name": "p", "tools": [{"name": "t", "parameters": {"$ref": "#/no"}}]}"##, "not a usable schema"),
     ])
     func aBadManifestIsExplained(manifest: String, explanation: String) async throws {
-        let url = try await PluginFixture.compile(
-            text: "#include <tenon_plugin.h>\nTENON_PLUGIN(\(JSON.string(manifest)), {\"t\", NULL})")
+        let url = try await PluginFixture.compile(manifest: manifest)
         #expect(try await refusal { try await load(url) }?.message.contains(explanation) == true)
     }
 

@@ -27,9 +27,9 @@ package struct Installation: Sendable {
 
     /// What a plugin declares and was not granted here, as far as its settings are known.
     package func lack(for manifest: Manifest, options: Plugin.Options) -> Plugin.Permissions {
-        var values: [String: String] = configuration
-        for setting in manifest.settings { values[setting.key] = values[setting.key] ?? setting.defaultValue }
-        return manifest.permissions.substituting(values).resolved(from: options.workingDirectory).subtracting(
+        manifest.permissions.substituting(manifest.addingDefaults(to: configuration)).resolved(
+            from: options.workingDirectory
+        ).subtracting(
             permissions)
     }
 

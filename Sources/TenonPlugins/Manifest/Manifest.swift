@@ -73,6 +73,10 @@ package struct Manifest: Sendable {
         }
     }
 
+    package func addingDefaults(to configuration: [String: String]) -> [String: String] {
+        settings.reduce(into: configuration) { $0[$1.key] = $0[$1.key] ?? $1.defaultValue }
+    }
+
     package func tool(named name: String) throws -> Entry {
         if let tool = tools.first(where: { $0.name == name }) { return tool }
         let names: [String] = tools.map(\.name)

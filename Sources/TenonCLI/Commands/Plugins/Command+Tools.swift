@@ -1,7 +1,9 @@
 import FoundationEssentials
+import TenonGrammar
 import TenonJSON
 import TenonPlugins
 import TenonSchema
+import TenonSupport
 
 extension Command {
     static let tools = Command(
@@ -12,21 +14,20 @@ extension Command {
         let file: PluginFile = try await PluginFile.find(arguments.operands[0], options: options)
         let manifest: Manifest = try await Manifest.read(file, options: options)
         if arguments.has(.json) {
-            Console.print(json: .array(manifest.tools.map { $0.json(in: manifest) }))
+            Console.print(json: .array(try manifest.tools.map { try $0.json(in: manifest) }))
         } else {
             let configuration: [String: String] = options.configuration(of: manifest)
-            Console.print(manifest.listing(of: file, configuration: configuration))
+            Console.print(try manifest.listing(of: file, configuration: configuration))
         }
         return .done
     }
 }
 
 extension Manifest {
-    fileprivate func listing(of file: PluginFile, configuration: [String: String]) -> String {
-        var values: [String: String] = configuration
+    fileprivate func listing(of file: PluginFile, configuration: [String: String]) throws -> String {
+        let values: [String: String] = addingDefaults(to: configuration)
         var lines: [String] = [description.isEmpty ? name : "\(name): \(description)", "  File: \(file.url.path)"]
         for setting in settings {
-            values[setting.key] = values[setting.key] ?? setting.defaultValue
             let fallback: String = setting.defaultValue.map { "default: \($0)" } ?? "required"
             lines.append("  Setting: \(name).\(setting.key) (\(fallback)). \(setting.description)")
         }
@@ -34,24 +35,34 @@ extension Manifest {
         let needs: Plugin.Permissions = permissions.substituting(values)
         let remedy: String = file.origin == .bundled ? "granted, as it comes with Tenon" : needs.flags
         lines.append(needs.isEmpty ? "  Needs no permissions." : "  Needs to \(needs.summary) (\(remedy)).")
-        return ([lines] + tools.map { $0.listing(configuration: values) }).map { $0.joined(separator: "\n") }
+        return try ([lines] + tools.map { try $0.listing(configuration: values) }).map { $0.joined(separator: "\n") }
             .joined(separator: "\n\n")
     }
 }
 
 extension Manifest.Entry {
-    fileprivate func json(in manifest: Manifest) -> JSON {
+    fileprivate func json(in manifest: Manifest) throws -> JSON {
         [
             "name": .string(name), "description": .string(description), "parameters": parameters.json,
             "changes_state": .bool(changesState), "permissions": manifest.permissions.union(permissions).json,
+            "widenings": .array(
+                try widenings().map { ["pointer": .string($0.pointer), "reason": .string($0.reason)] }),
         ]
     }
 
-    fileprivate func listing(configuration: [String: String]) -> [String] {
+    fileprivate func listing(configuration: [String: String]) throws -> [String] {
         let needs: Plugin.Permissions = permissions.substituting(configuration)
         var lines: [String] = ["\(name): \(description)", "  Parameters: \(parameters.json)"]
         if changesState { lines.append("  Changes things, so it asks first.") }
         if !needs.isEmpty { lines.append("  Offered only when it may \(needs.summary) (\(needs.flags)).") }
-        return lines
+        return try lines + widenings().map { "  Wider mask at \($0). The validator still checks it." }
+    }
+
+    private func widenings() throws -> [Widening] {
+        do {
+            return try ValueGrammar(parameters, undeclaredProperties: .omitted).widenings
+        } catch {
+            throw TenonError(error.code, "No model can call the tool \(name). \(error.message)")
+        }
     }
 }
