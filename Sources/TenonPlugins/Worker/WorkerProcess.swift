@@ -16,6 +16,7 @@ final class WorkerProcess: Transport {
     }
 
     private static let chatterLimit = 8 << 20
+    private static let lineLimit: Int = 64 << 10
     private static let glanceMilliseconds: Int32 = 50
 
     private let channel: Socket
@@ -92,12 +93,13 @@ final class WorkerProcess: Transport {
 
     /// Relays what the worker says until it is gone, and returns why it went.
     private func supervise() -> String {
-        var (frames, lines) = (Socket.Inbox(), Socket.Inbox())
+        var (frames, printed) = (Socket.Inbox(), Socket.Inbox())
+        var lines = LineSplitter(limit: Self.lineLimit)
         var sockets = [output, channel].map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }
         var nextGlance = ContinuousClock.now
         while state.withLock({ $0.cause == nil }) {
             if poll(&sockets, nfds_t(sockets.count), Self.glanceMilliseconds) < 0 { continue }
-            if sockets[0].revents != 0, !relayLines(&lines) { sockets[0].fd = -1 }
+            if sockets[0].revents != 0, !relayLines(&printed, &lines) { sockets[0].fd = -1 }
             if sockets[1].revents != 0, !relayFrames(&frames) { break }
             if .now >= nextGlance {
                 enforceMemoryLimit()
@@ -106,7 +108,7 @@ final class WorkerProcess: Transport {
         }
         let status = reap()
         shutdown(output.descriptor, Int32(SHUT_RD))
-        while relayLines(&lines) {}
+        while relayLines(&printed, &lines) {}
         return state.withLock { $0.cause } ?? Self.cause(ofStatus: status)
     }
 
@@ -129,13 +131,17 @@ final class WorkerProcess: Transport {
         return true
     }
 
-    private func relayLines(_ inbox: inout Socket.Inbox) -> Bool {
-        let received = output.receive(into: &inbox)
+    private func relayLines(_ inbox: inout Socket.Inbox, _ splitter: inout LineSplitter) -> Bool {
+        let received: Int = output.receive(into: &inbox)
         count(chatter: received)
-        let newline = inbox.bytes.suffix(received).lastIndex(of: UInt8(ascii: "\n"))
-        let whole = inbox.bytes[..<(received == 0 ? inbox.bytes.endIndex : newline ?? inbox.bytes.startIndex)]
-        for line in whole.split(separator: UInt8(ascii: "\n")) { emit(.printed(String(decoding: line, as: UTF8.self))) }
-        inbox.bytes = inbox.bytes[whole.endIndex...]
+        // The last line may have no end.
+        for line in splitter.lines(in: received > 0 ? exchange(&inbox.bytes, with: []) : [UInt8(ascii: "\n")]) {
+            switch line {
+            case .whole([]): break
+            case .whole(let bytes): emit(.printed(String(decoding: bytes, as: UTF8.self)))
+            case .tooLong: emit(.printed("[a line of over \(Self.lineLimit >> 10) kB]"))
+            }
+        }
         return received > 0
     }
 
