@@ -41,6 +41,8 @@ extension Plugin {
 
         package var environment = ProcessInfo.processInfo.environment
         package var workingDirectory = FileManager.default.currentDirectoryPath
+        /// How long a plugin has to complete a call that was cancelled.
+        package var grace: Duration = .milliseconds(500)
         /// Whether a worker reports each access that its sandbox refuses.
         package var auditsAccess = false
         package var home: Home { Home(environment: environment) }

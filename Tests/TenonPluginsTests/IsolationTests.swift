@@ -23,7 +23,10 @@ import Testing
 
     @Test(arguments: bothWays) func aHangTimesOutAndIsNotRetried(isolation: Plugin.Isolation) async throws {
         let log = EventLog()
-        let plugin = try await load(library("unruly"), isolation, log: log) { $0.timeout = .seconds(2) }
+        let plugin = try await load(library("unruly"), isolation, log: log) {
+            $0.timeout = .seconds(2)
+            $0.grace = .milliseconds(100)
+        }
         let workers = plugin.workerIDs
         #expect(try await plugin.failure("hang")?.contains("timed out after 2 s") == true)
         #expect(!workers.contains(where: isRunning))
@@ -34,7 +37,7 @@ import Testing
     @Test(arguments: [("wait", true), ("hang", false)])
     func cancellingKeepsOnlyAWorkerThatComplies(tool: String, complies: Bool) async throws {
         let log = EventLog()
-        let plugin = try await load(library("unruly"), log: log)
+        let plugin = try await load(library("unruly"), log: log) { if !complies { $0.grace = .milliseconds(100) } }
         let workers = plugin.workerIDs
         let call = Task { try await plugin.output(tool) }
         try #require(await eventually { !log.all.isEmpty })

@@ -24,6 +24,8 @@ func load(
 ) async throws -> Plugin {
     var options = Plugin.Options(isolation: isolation)
     options.onEvent = log.record
+    // A busy machine must not make a plugin that complies look like one that does not.
+    options.grace = .seconds(60)
     configure(&options)
     return try await Plugin(library.path, options: options)
 }

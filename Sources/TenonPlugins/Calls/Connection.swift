@@ -26,10 +26,10 @@ package final class Connection: Sendable {
 
     /// A short limit on calls must not keep a plugin from starting on a busy machine.
     private static let leastStartTimeout: Duration = .seconds(10)
-    private static let closeTimeout: Duration = .seconds(2)
 
     private let file: PluginFile
     private let timeout: Duration
+    private let closeTimeout: Duration
     private let events: EventRelay
     private let exchange: Exchange
     private let transport: any Transport
@@ -38,8 +38,9 @@ package final class Connection: Sendable {
     package init(_ file: PluginFile, permissions: Plugin.Permissions, options: Plugin.Options) throws {
         self.file = file
         timeout = options.timeout
+        closeTimeout = max(options.grace, .seconds(2))
         events = EventRelay(plugin: file.url.lastPathComponent, options: options)
-        exchange = Exchange(events: events)
+        exchange = Exchange(events: events, grace: options.grace)
         transport =
             options.isolation == .inProcess
             ? Runner(emit: exchange.receive)
@@ -106,7 +107,7 @@ package final class Connection: Sendable {
     package func close() async throws {
         let result: Result<Void, any Error>
         do {
-            _ = try await exchange.perform(.close, timeout: Self.closeTimeout, request: nil)
+            _ = try await exchange.perform(.close, timeout: closeTimeout, request: nil)
             result = .success(())
         } catch {
             result = .failure(error)

@@ -27,16 +27,18 @@ final class Exchange: Sendable {
         var mourners: [CheckedContinuation<Void, Never>] = []
     }
 
-    /// How long a plugin has to complete a call that was cancelled.
-    private static let grace: Duration = .milliseconds(500)
     private static let longestTimeout: Duration = .seconds(365 * 86_400)
     private static let alarms = DispatchQueue(label: "tenon.plugin.alarms")
 
     private let events: EventRelay
+    private let grace: Duration
     private let lastID = Atomic<UInt64>(0)
     private let state = Mutex(State())
 
-    init(events: EventRelay) { self.events = events }
+    init(events: EventRelay, grace: Duration) {
+        self.events = events
+        self.grace = grace
+    }
 
     var hasEnded: Bool { state.withLock { $0.endCause != nil } }
 
@@ -120,7 +122,7 @@ final class Exchange: Sendable {
             // Said again, since the first cancellation may have overtaken its call.
             guard pending.verdict == nil else { return (pending, state.transport) }
             pending.verdict = verdict
-            pending.deadline = .now + Self.grace
+            pending.deadline = .now + grace
             state.pending[id] = pending
             setAlarm(&state, for: pending.deadline)
             return (pending, state.transport)
