@@ -33,6 +33,17 @@ struct CaseFileTests {
         #expect(finding.message.contains(#"line 3: expected an output with "r 2""#))
     }
 
+    @Test func theManualsCasesHold() async throws {
+        let page = try TextFile(Repository.root.appending(path: "docs/plugins/testing.md")).text
+        let scratch = try ScratchFolder()
+        var harness = PluginHarness("files")
+        harness.caseFiles = [
+            try scratch.write("\(try #require(page.firstMatch(of: /```jsonl([^`]*)/)).1)", to: "c.jsonl")
+        ]
+        harness.checks = [.cases]
+        #expect(try await harness.finding().message == "2 of 2 cases in c.jsonl held.")
+    }
+
     @Test(arguments: [
         (#"{"tool": "lable"}"#, "Did you mean 'label'?"), (#"{"tool": "label", "ouput": 1}"#, "Did you mean 'output'?"),
         (#"{"tool": "label", "files": {"../a": ""}}"#, "inside the scratch folder"), ("{", "column"),

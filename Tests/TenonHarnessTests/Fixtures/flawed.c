@@ -36,6 +36,7 @@ enum flaw {
 
 static const enum flaw flaw = FLAW;
 
+// clang-format off
 static char manifest[] = TENON_JSON({
     "name": "flawed", "description": "0000000", "concurrent": true,
     "tools": [{
@@ -45,6 +46,7 @@ static char manifest[] = TENON_JSON({
         "examples": [{"arguments": {"text": "berth", "number": 7}, "output": "berth 7"}]
     }]
 });
+// clang-format on
 
 __attribute__((constructor)) static void stamp_manifest(void) {
     char *digit = strstr(manifest, "0000000");
@@ -133,6 +135,7 @@ static void close_session(void *instance) {
 }
 
 const tenon_plugin *tenon_plugin_v1(void) {
-    static const tenon_plugin plugin = {sizeof plugin, {manifest, sizeof manifest - 1}, open_session, run, NULL, close_session};
+    static const tenon_plugin plugin = {sizeof plugin, {manifest, sizeof manifest - 1}, open_session, run, NULL,
+                                        close_session};
     return &plugin;
 }
