@@ -1,4 +1,5 @@
 import TenonJSON
+import TenonSupport
 
 extension PluginHarness {
     /// How a check came out. Only ``failed`` counts against a plugin.
@@ -58,8 +59,4 @@ extension PluginHarness {
             replay = verdict == .failed ? harness.command(replaying: check, tool: tool, arguments: lone) : nil
         }
     }
-}
-
-extension String {
-    fileprivate func padded(to width: Int) -> String { self + String(repeating: " ", count: max(width - count, 0)) }
 }

@@ -87,7 +87,3 @@ private struct PluginRow {
         ]
     }
 }
-
-extension String {
-    fileprivate func padded(to width: Int) -> String { self + String(repeating: " ", count: max(width - count, 0)) }
-}
