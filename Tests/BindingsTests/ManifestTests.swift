@@ -37,7 +37,7 @@ struct ManifestTests {
     @Test func aLaterVersionIsRefused() async throws {
         let sample = try await Sample()
         let error = await #expect(throws: TenonError.self) { try await sample.plugin(#"{"version": 2, "new": 1}"#) }
-        #expect(error?.message.contains("Update Tenon") == true)
+        #expect(error?.message.contains("needs a later Tenon") == true)
     }
 
     @Test func aManifestSavedOnWindowsReadsLikeACleanOne() async throws {

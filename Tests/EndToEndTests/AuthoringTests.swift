@@ -1,6 +1,7 @@
 import Foundation
 import PluginTestSupport
 import TenonJSON
+import TenonPlugins
 import TenonSupport
 import TestSupport
 import Testing
@@ -54,6 +55,16 @@ struct AuthoringTests {
         try scratch.write("#error unfinished", to: "greeter/plugin.c")
         let outcome = try await tenon("test", "./greeter", in: scratch.url)
         #expect(outcome.status == 1 && outcome.errors.contains("unfinished"))
+    }
+
+    @Test func aProjectIsNotBuiltForACallerThatDoesNotTrustIt() async throws {
+        let scratch = try ScratchFolder()
+        try scratch.write("all:\n\ttouch built\n", to: "Makefile")
+        var options = Plugin.Options()
+        options.buildsProjects = false
+        let error = await #expect(throws: TenonError.self) { try await Plugin(scratch.url.path, options: options) }
+        #expect(error?.code == .permissionNeeded)
+        #expect(scratch.names == ["Makefile"])
     }
 
     @Test func bindPrintsAManifestAndSaysWhatItSkipped() async throws {

@@ -8,7 +8,7 @@ struct AccessCheck: ToolInspection {
     private static let incidentalReads: [String] = ["/proc/", "/sys/", "/etc/ld.", "/etc/nsswitch.conf"]
 
     func reasonToSkip(_ subject: Subject) -> String? {
-        subject.harness.options.isolation == .unsandboxed
+        subject.harness.options.inWorker.isolation == .unsandboxed
             ? "It takes the sandbox to see what a plugin reaches for." : nil
     }
 

@@ -26,7 +26,7 @@ final class Subject: Sendable {
     }
 
     /// Whether it is a C library behind a binding manifest, whose code the author may not be able to change.
-    var isBinding: Bool { file.url.pathExtension == "json" }
+    var isBinding: Bool { file.url.isBindingManifest }
 
     /// The rights of calls whose arguments the author did not write, or that are repeated many times.
     var rightsOfGeneratedCalls: Allowance.Rights { harness.grantsGeneratedCalls ? .cases : .scratch }
@@ -53,7 +53,7 @@ extension Plugin.Options {
     /// These options, but never with the plugin in the harness's own process.
     var inWorker: Self {
         var options: Self = self
-        if isolation == .inProcess { options.isolation = .sandboxed }
+        if isolation == .inProcess { options.isolation = Sandbox.isAvailable ? .sandboxed : .unsandboxed }
         return options
     }
 }

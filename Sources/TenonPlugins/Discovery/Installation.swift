@@ -38,7 +38,7 @@ package struct Installation: Sendable {
     {
         let folder: URL = options.home.plugins.appending(path: manifest.name)
         let draft: URL = options.home.plugins.appending(path: ".\(UUID()).partial")
-        let name: String = file.url.pathExtension == "json" ? "\(manifest.name).json" : "lib\(manifest.name).so"
+        let name: String = file.url.isBindingManifest ? "\(manifest.name).json" : "lib\(manifest.name).so"
         let record: JSON = try record(for: manifest, options: options)
         try File.createFolder(draft)
         defer { try? FileManager.default.removeItem(at: draft) }

@@ -62,7 +62,7 @@ package struct PluginFile: Sendable {
 
     /// The library that a binding manifest names by a path, rather than leaving it to the system's search.
     var boundLibrary: URL? {
-        guard url.pathExtension == "json", let name = try? TextFile(url).json()["library"]?.string, name.contains("/")
+        guard url.isBindingManifest, let name = try? TextFile(url).json()["library"]?.string, name.contains("/")
         else { return nil }
         return URL(filePath: name, relativeTo: url).standardized.absoluteURL
     }

@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// Loaded code that offers tools: a library that implements tenon.h, or a binding of one that does not.
 protocol PluginCode: Sendable {
     var manifest: String { get }
@@ -7,7 +9,7 @@ protocol PluginCode: Sendable {
 
 /// Loads a plugin's code into this process.
 func loadCode(at path: String) throws -> any PluginCode {
-    try path.hasSuffix(".json") ? BoundLibrary(path: path) : NativePlugin(path: path)
+    try URL(filePath: path).isBindingManifest ? BoundLibrary(path: path) : NativePlugin(path: path)
 }
 
 /// One session of loaded code. It reports through ``Runner``, by the ids that it is given.

@@ -81,7 +81,7 @@ struct SignatureTranslator {
         case .tagged where isConstant:
             return ["type": .string(try self.name(of: pointee, for: name)), "direction": "in"]
         case _ where note != nil: return ["type": .string(try self.name(of: pointee, for: name)), "direction": "out"]
-        case .tagged: _ = try self.name(of: pointee, for: "what \(name) points to")
+        case .tagged: _ = try self.name(of: pointee, for: name)
         default: break
         }
         let length: String = names.drop { $0 != name }.dropFirst().first ?? "LENGTH"
@@ -147,7 +147,7 @@ struct SignatureTranslator {
         if definition["tagUsed"] == "union" { throw Obstacle("\(subject) is a union") }
         var members: [JSON] = []
         for field in definition.children(of: "FieldDecl") {
-            let member: String = "the member \(field.declaredName) of \(subject)"
+            let member: String = "\(subject).\(field.declaredName)"
             if field["isBitfield"] != nil { throw Obstacle("\(member) is a bit field") }
             let type: String = try name(of: declarations.type(field.spelling), for: member, isMember: true)
             members.append(["name": .string(field.declaredName), "type": .string(type)])

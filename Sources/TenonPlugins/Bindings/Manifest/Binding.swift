@@ -1,4 +1,4 @@
-import FoundationEssentials
+package import FoundationEssentials
 import TenonJSON
 import TenonSupport
 
@@ -23,8 +23,8 @@ struct Binding: Sendable {
     }
 
     init(_ root: JSONReader, folder: URL) throws {
-        if try root["version"]?.integer() ?? Self.version != Self.version {
-            throw root.fault(at: "version", "is not \(Self.version), the version that this Tenon reads. Update Tenon.")
+        if root["version"]?.json ?? JSON(Self.version) != JSON(Self.version) {
+            throw root.fault(at: "version", "must be the number \(Self.version). A later version needs a later Tenon.")
         }
         try root.allow(
             keys: "version", "name", "description", "library", "types", "context", "tools", "concurrent", "config",
@@ -100,6 +100,11 @@ struct Binding: Sendable {
             return function
         }
     }
+}
+
+extension URL {
+    /// Whether a plugin's file is a binding manifest, and not a library.
+    package var isBindingManifest: Bool { pathExtension.lowercased() == "json" }
 }
 
 extension JSONReader {

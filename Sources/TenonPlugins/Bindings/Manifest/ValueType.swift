@@ -72,7 +72,8 @@ extension ValueType {
         guard let type = known[name] else {
             let names: [String] = known.keys.sorted()
             throw field.fault(
-                "names no type. The types are \(names.joined(separator: ", ")).\(name.suggestion(from: names))")
+                "names no type: '\(name)'. The types of values are \(names.joined(separator: ", "))."
+                    + name.suggestion(from: names + Binding.specialTypes.sorted()))
         }
         self = type
     }
