@@ -96,7 +96,7 @@ let suites: [Target] = [
     .executableTarget(
         name: "RoundTripBenchmark", dependencies: ["TenonPlugins"], path: "benchmarks/RoundTrip", swiftSettings: strict),
     module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
-    module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport"),
+    module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport", settings: optimized),
     module("PluginTestSupport", ["TenonPlugins", "TestSupport"], path: "Tests/PluginTestSupport"),
     tests("TenonJSONTests", ["TenonJSON"]),
     tests("TenonSupportTests", ["TenonSupport"]),

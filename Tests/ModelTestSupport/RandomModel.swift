@@ -98,9 +98,9 @@ package struct RandomModel: Sendable {
             Array(UnsafeRawBufferPointer(rebasing: $0[..<size]))
         }
         for start in stride(from: 0, to: size, by: type.block?.bytes ?? size) {
-            let magnitude: Float = spread * .random(in: 0.5...1.5, using: &generator)
+            let scale: Float = spread * .random(in: -1.4...1.4, using: &generator)
             for (offset, divisor) in scales {
-                let bits: UInt16 = Float16(magnitude / divisor).bitPattern
+                let bits: UInt16 = Float16(scale / divisor).bitPattern
                 (bytes[start + offset], bytes[start + offset + 1]) = (UInt8(bits & 0xFF), UInt8(bits >> 8))
             }
         }

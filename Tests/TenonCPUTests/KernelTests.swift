@@ -1,0 +1,69 @@
+import CTenonKernels
+import Foundation
+import ModelTestSupport
+import Synchronization
+import TenonEngine
+import TenonGGUF
+import TenonSupport
+import TestSupport
+import Testing
+
+@testable import TenonCPU
+
+@Suite(.serialized) struct KernelTests {
+    @Test(arguments: InstructionSet.supported, [TensorType.q4Type0, .q5Type0, .q8Type0, .q4K, .q5K, .q6K])
+    func productsMatchPlainArithmetic(instructions: InstructionSet, type: TensorType) throws {
+        let folder = try ScratchFolder()
+        var model = RandomModel(type: type)
+        (model.architecture.width, model.architecture.layers, model.mergeCount) = (
+            type.block?.values == 32 ? 2080 : 2304, 1, 0
+        )
+        (model.architecture.feedForwardWidth, model.architecture.keyValueHeads) = (256, 1)
+        let weights = try Weights(model.write(to: folder["m.gguf"]))
+        let (matrix, kernels) = (weights.embeddings, try #require(instructions.kernels))
+        let portable = try #require(InstructionSet.portable.kernels)
+        var generator = SeededGenerator(seed: 1)
+        let inputs = try Rows<Float>(8, width: matrix.columns)
+        for index in 0..<8 * matrix.columns { inputs[0][index] = .random(in: -3...3, using: &generator) }
+        let multiplier = try Multiplier(kernels: kernels, pool: ThreadPool(count: 2), widest: matrix.columns)
+        var row = [Float](repeating: 0, count: matrix.columns)
+        for count in [1, 2, 8] {
+            multiplier.load(count, width: matrix.columns) { inputs[$0] }
+            let expected = (0..<matrix.rows).map { index in
+                portable.read_row(matrix, index, &row)
+                return row.indices.reduce(0) { $0 + row[$1] * inputs[count - 1][$1] }
+            }
+            #expect(multiplier.products(of: matrix)[count - 1].relativeError(from: expected) < 0.01)
+        }
+        withExtendedLifetime(weights) {}
+    }
+
+    @Test func thePoolDoesEachItemOnce() {
+        let pool = ThreadPool(count: 4)
+        for count in 0..<300 {
+            let done = Mutex<[Int]>([])
+            pool.run(count) { items, _ in done.withLock { $0 += items } }
+            #expect(done.withLock { $0.sorted() } == Array(0..<count))
+        }
+    }
+
+    @Test func idleThreadsSleep() throws {
+        let pool = ThreadPool(count: 2)
+        let helper = Mutex<String?>(nil)
+        while helper.withLock({ $0 == nil }) {
+            pool.run(2) { _, worker in
+                if worker == 1 {
+                    helper.withLock { $0 = URL(filePath: "/proc/thread-self").resolvingSymlinksInPath().path }
+                }
+                usleep(1000)
+            }
+        }
+        let status = URL(filePath: helper.withLock { $0 ?? "" } + "/status")
+        let hasSlept = try (0..<3000).contains { _ in
+            usleep(10_000)
+            return try TextFile(status).text.contains("(sleeping)")
+        }
+        #expect(hasSlept)
+        withExtendedLifetime(pool) {}
+    }
+}
