@@ -95,6 +95,9 @@ let host: [Target] = [
 let suites: [Target] = [
     .executableTarget(
         name: "RoundTripBenchmark", dependencies: ["TenonPlugins"], path: "benchmarks/RoundTrip", swiftSettings: strict),
+    .executableTarget(
+        name: "ConcurrencyBenchmark", dependencies: ["TenonLocal"], path: "benchmarks/Concurrency",
+        swiftSettings: strict),
     module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
     module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport", settings: optimized),
     module("PluginTestSupport", ["TenonPlugins", "TestSupport"], path: "Tests/PluginTestSupport"),

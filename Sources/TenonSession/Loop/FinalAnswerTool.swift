@@ -12,7 +12,7 @@ public struct FinalAnswerTool: Tool {
     /// One property, `answer`: text, or the structure that the prompt asked for.
     public let parameters: GenerationSchema
 
-    static let property: String = "answer"
+    package static let property: String = "answer"
 
     /// Creates the tool.
     public init() { self.init(answer: nil) }

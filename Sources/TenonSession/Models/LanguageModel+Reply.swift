@@ -27,7 +27,7 @@ extension LanguageModel {
 }
 
 extension LanguageModelExecutorGenerationRequest {
-    fileprivate func requireCapabilities(of model: some LanguageModel) throws {
+    package func requireCapabilities(of model: some LanguageModel) throws {
         let needs: KeyValuePairs<LanguageModelCapabilities.Capability, Bool> = [
             .toolCalling: !enabledToolDefinitions.isEmpty, .guidedGeneration: schema != nil,
             .reasoning: contextOptions.reasoningLevel != nil,

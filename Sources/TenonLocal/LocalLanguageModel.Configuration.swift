@@ -1,0 +1,54 @@
+public import FoundationEssentials
+import TenonHub
+import TenonSupport
+
+extension LocalLanguageModel {
+    /// Which model to run, and the bounds on what it may use.
+    public struct Configuration: Hashable, Sendable {
+        /// The model that is used when none is named. `TENON_MODEL` sets it.
+        public static var defaultModel: String {
+            ProcessInfo.processInfo.environment["TENON_MODEL"].flatMap { $0.isEmpty ? nil : $0 }
+                ?? ModelStore.defaultModel
+        }
+
+        /// An alias, a hub repository, a folder or a `.gguf` file.
+        public var model: String
+        /// What computes the model.
+        public var engine: EngineKind = .auto
+        /// How many threads compute. By default there is one for each core that the process may use.
+        public var threads: Int?
+        /// The most tokens in a prompt and its response. The model's own limit and ``memoryLimit`` cap it.
+        public var contextSize: Int = 8192
+        /// The most bytes of attention state, for all sessions together. By default two full contexts fit.
+        ///
+        /// Past it, the state of the session that has been idle longest is dropped, to be computed again if needed.
+        public var memoryLimit: Int?
+        /// How many requests share forward passes.
+        public var maximumConcurrentRequests: Int = 8
+        /// How many more may wait for their turn. One past that throws `rateLimited`.
+        public var maximumQueueLength: Int = 64
+        /// Whether the state of instructions and tool definitions is kept on disk for later processes.
+        public var usesDiskCache: Bool = false
+        /// Whether a model that is not on this machine is downloaded.
+        public var downloadsModel: Bool = true
+        /// The folder for models and caches. By default it is `TENON_HOME`, or else the XDG folders.
+        public var home: URL?
+
+        /// Describes a model with the default bounds.
+        public init(model: String = defaultModel) { self.model = model }
+
+        var folders: Home { home.map(Home.init(root:)) ?? Home() }
+
+        func validate() throws(TenonError) {
+            let bounds: KeyValuePairs<String, (value: Int?, least: Int)> = [
+                "contextSize": (contextSize, 1), "memoryLimit": (memoryLimit, 1),
+                "maximumConcurrentRequests": (maximumConcurrentRequests, 1),
+                "maximumQueueLength": (maximumQueueLength, 0),
+            ]
+            for (name, bound) in bounds {
+                guard let value = bound.value, value < bound.least else { continue }
+                throw TenonError(.invalidInput, "The model's \(name) is \(value). Set it to \(bound.least) or more.")
+            }
+        }
+    }
+}

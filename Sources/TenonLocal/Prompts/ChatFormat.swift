@@ -1,0 +1,119 @@
+import Foundation
+import TenonEngine
+import TenonGGUF
+import TenonJSON
+import TenonSession
+import TenonSupport
+import TenonTemplate
+
+/// Turns messages into tokens through the model's own chat template. Only the template's text can spell a marker.
+struct ChatFormat: Sendable {
+    /// ChatML, for a model that has no template.
+    private static let fallback: String = """
+        {% for message in messages %}<|im_start|>{{ message.role }}
+        {{ message.content }}<|im_end|>
+        {% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
+        {% endif %}
+        """
+
+    /// A shorter prefix is read again sooner than it is found on disk.
+    private static let shortestStablePrefix: Int = 16
+    /// Text with more characters than this for each token of the context is refused without being encoded.
+    private static let longestToken: Int = 128
+
+    let source: String
+    let tokenizer: any Tokenizer
+    let contextSize: Int
+    private let template: Template
+    private let path: String
+    private var hasSystemRole: Bool = true
+
+    var vocabulary: Vocabulary { tokenizer.vocabulary }
+
+    /// `path` is the model's file, for errors to name.
+    init(tokenizer: any Tokenizer, path: String, contextSize: Int) throws(TenonError) {
+        source = tokenizer.vocabulary.chatTemplate ?? Self.fallback
+        self.tokenizer = tokenizer
+        self.path = path
+        self.contextSize = contextSize
+        do {
+            template = try Template(source)
+        } catch {
+            throw TenonError(invalidModel: path, "its chat template cannot be read (\(error))")
+        }
+        let probe: MarkedText? = try? render([Message(.system, "\u{1}"), Message(.user, "?")])
+        hasSystemRole = probe?.string.unicodeScalars.contains("\u{1}") ?? false
+    }
+
+    /// - Parameters:
+    ///   - messages: The whole conversation.
+    ///   - tools: Definitions for the template to list.
+    ///   - thinks: Whether the template should invite reasoning.
+    ///   - stable: Beginnings of `messages` that hold nothing of the conversation.
+    /// - Returns: The prompt for the model's next message.
+    /// - Throws: An error when the template fails.
+    func prompt(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false, stable: [[Message]] = []) throws
+        -> TokenPrompt
+    {
+        let leastCount: Int = messages.reduce(0) { $0 + $1.content.count } / Self.longestToken
+        guard leastCount <= max(contextSize, 1 << 13) else {
+            throw LanguageModelError(
+                promptTokens: leastCount, needing: leastCount, contextSize: contextSize, isLowerBound: true)
+        }
+        let tokens: [Token] = encode(try render(messages, tools: tools, thinks: thinks))
+        // What a prompt shares with one that has no conversation in it cannot be the conversation's.
+        let lengths: [Int] = try stable.map { start in
+            tokens.commonPrefixLength(
+                with: encode(try render(start + [Message(.user, "\u{1}")], tools: tools, thinks: thinks)))
+        }
+        return TokenPrompt(
+            tokens: tokens, stableLengths: Set(lengths.filter { $0 >= Self.shortestStablePrefix }).sorted())
+    }
+
+    private func render(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false) throws(TenonError)
+        -> MarkedText
+    {
+        func spelling(_ token: Token?) -> Value {
+            .text(MarkedText(markup: token.map { vocabulary.text(of: [$0]) } ?? ""))
+        }
+        var messages: [Message] = messages
+        for index in messages.indices where messages[index].role == .system && !hasSystemRole {
+            messages[index].role = .user
+        }
+        do {
+            let text: MarkedText = try template.render([
+                "messages": .list(messages.alternating.map(\.value)),
+                "tools": tools.isEmpty ? .none : Value(data: .array(tools)),
+                "add_generation_prompt": .bool(true),
+                "enable_thinking": .bool(thinks),
+                "bos_token": spelling(vocabulary.beginningOfSequence),
+                "eos_token": spelling(vocabulary.endOfSequence),
+            ])
+            // Harmony's template leaves the choice of a channel to the model, and only this one is for the user.
+            return source.contains("<|channel|>") ? text + "<|channel|>final<|message|>" : text
+        } catch {
+            throw TenonError(.invalidInput, "The chat template of \(path) cannot render this conversation: \(error).")
+        }
+    }
+
+    /// Neighbouring text and data are encoded together, so that tokens fall where they did in training.
+    private func encode(_ text: MarkedText) -> [Token] {
+        var (tokens, pending): ([Token], String) = ([], "")
+        for run in text.runs {
+            for fragment in run.isData ? [.text(run.text)] : vocabulary.split(trusted: run.text) {
+                switch fragment {
+                case .text(let text):
+                    pending += text
+                case .marker(let marker):
+                    tokens += tokenizer.encode(pending) + [marker]
+                    pending = ""
+                }
+            }
+        }
+        tokens += tokenizer.encode(pending)
+        if vocabulary.startsWithBeginningOfSequence, let first = vocabulary.beginningOfSequence, tokens.first != first {
+            tokens.insert(first, at: 0)
+        }
+        return tokens
+    }
+}

@@ -1,0 +1,38 @@
+import TenonJSON
+import TenonSDK
+import TenonSession
+
+/// What one request asks of the model, in the terms that dialects work with.
+///
+/// The final-answer tool is not among its tools. A model answers best in its ordinary way, so it is left to do that,
+/// and the answer is reported as the call.
+struct Assignment: Sendable {
+    var conversation: Conversation
+    var tools: [OfferedTool]
+    /// Whether the tools were chosen to suit the question, so that their list says something of the conversation.
+    var hasShortlist: Bool = false
+    /// Whether the turn may end with an answer. If not, the model must call a tool.
+    var mayAnswer: Bool = true
+    /// The schema that an answer must satisfy.
+    var answerSchema: GenerationSchema?
+    /// The tool through which an answer is given, in required mode.
+    var finalAnswerTool: String?
+    var reasoningLevel: ContextOptions.ReasoningLevel?
+
+    init(_ request: LanguageModelExecutorGenerationRequest) {
+        let enabled: [Transcript.ToolDefinition] = request.mode == .disallowed ? [] : request.enabledToolDefinitions
+        conversation = Conversation(request)
+        tools = enabled.filter { !$0.isFinalAnswer }.map(OfferedTool.init)
+        finalAnswerTool = enabled.first(where: \.isFinalAnswer)?.name
+        mayAnswer = request.mode != .required || finalAnswerTool != nil || tools.isEmpty
+        answerSchema = request.schema
+        reasoningLevel = request.contextOptions.reasoningLevel
+    }
+
+    /// The request that these entries are most likely to lead to.
+    init(continuing entries: some Sequence<Transcript.Entry>) {
+        var transcript = Transcript(entries: Array(entries))
+        if case .response = transcript.last { transcript.append(.prompt(.init(segments: []))) }
+        self.init(.init(transcript: transcript, enabledTools: transcript.instructions?.toolDefinitions ?? []))
+    }
+}

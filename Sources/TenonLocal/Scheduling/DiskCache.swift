@@ -1,0 +1,119 @@
+package import FoundationEssentials
+import Glibc
+import TenonEngine
+import TenonGGUF
+package import TenonSupport
+
+/// The state of instructions and tool definitions that a model has read, kept for later processes.
+///
+/// Each file is replaced whole and checked when read, so processes need no lock and damage is only a miss.
+/// A file holds ``signature``, a little-endian checksum of eight bytes, and the engine's own export.
+package struct DiskCache: Sendable {
+    /// Names the state that one engine has after reading some tokens with one model.
+    struct Key {
+        let digest: String
+
+        init(engine: any Engine, tokens: [Token]) {
+            let origin: [UInt8] = Array("\(engine.name)\0\(engine.modelIdentity)\0".utf8)
+            digest = SHA256.hexDigest(of: origin + tokens.withUnsafeBytes(Array.init))
+        }
+
+        init(digest: String) { self.digest = digest }
+    }
+
+    package struct Entry: Sendable {
+        package let url: URL
+        package let size: Int
+        package let lastUse: Date
+    }
+
+    package static let defaultLimit: Int = 2_000_000_000
+    /// Its last character is the format's version.
+    private static let signature: [UInt8] = Array("TENONKV1".utf8)
+    private static let headerSize: Int = 16
+    /// A partial file of this age belongs to a process that was killed.
+    private static let abandonedAge: TimeInterval = 600
+
+    package let folder: URL
+    package let limit: Int
+
+    package init(home: Home, limit: Int = defaultLimit) {
+        folder = home.cache.appending(path: "prefixes")
+        self.limit = limit
+    }
+
+    /// The stored prefixes, the most recently used first.
+    package var entries: [Entry] { files(withExtension: "kv").sorted { $0.lastUse > $1.lastUse } }
+
+    /// Deletes everything, and returns the prefixes that there were.
+    @discardableResult
+    package func clear() throws(TenonError) -> [Entry] {
+        let removed: [Entry] = entries
+        for file in removed + files(withExtension: "partial") where unlink(file.url.path) != 0 && errno != ENOENT {
+            throw TenonError(cannot: "delete \(file.url.path)")
+        }
+        return removed
+    }
+
+    /// Whether a prefix is stored. Asking counts as a use.
+    func contains(_ key: Key) -> Bool { utimes(url(for: key).path, nil) == 0 }
+
+    /// Passes intact state to `accept`, and deletes a file that is damaged or that it refuses.
+    func read(_ key: Key, accept: (UnsafeRawBufferPointer) -> Bool) -> Bool {
+        guard contains(key) else { return false }
+        if let file = try? MappedFile(url(for: key)) {
+            defer { withExtendedLifetime(file) {} }
+            let state = UnsafeRawBufferPointer(rebasing: file.bytes.dropFirst(Self.headerSize))
+            if file.bytes.starts(with: Self.header(for: state, under: key)), accept(state) { return true }
+        }
+        unlink(url(for: key).path)
+        return false
+    }
+
+    func write(_ state: Data, under key: Key) throws {
+        var room: Int = limit - state.count - Self.headerSize
+        guard room >= 0 else { return }
+        try File.createFolder(folder, permissions: 0o700)
+        for file in files(withExtension: "partial") where -file.lastUse.timeIntervalSinceNow > Self.abandonedAge {
+            unlink(file.url.path)
+        }
+        for entry in entries {
+            room -= entry.size
+            if room < 0 { unlink(entry.url.path) }
+        }
+        try File.replace(url(for: key), permissions: 0o600) { file in
+            try file.write(state.withUnsafeBytes { Self.header(for: $0, under: key) })
+            try file.write(state)
+        }
+    }
+
+    private func url(for key: Key) -> URL { folder.appending(path: "\(key.digest).kv") }
+
+    private func files(withExtension suffix: String) -> [Entry] {
+        let names: [String] = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
+        return names.filter { $0.hasSuffix(".\(suffix)") }.compactMap { name in
+            let url: URL = folder.appending(path: name)
+            var status = stat()
+            guard stat(url.path, &status) == 0 else { return nil }
+            let seconds: Double = Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9
+            return Entry(url: url, size: Int(status.st_size), lastUse: Date(timeIntervalSince1970: seconds))
+        }
+    }
+
+    /// The checksum covers the key, so a file under another's name is damage too. It runs at the speed of memory,
+    /// where a cryptographic hash would take longer than the rest of the request.
+    private static func header(for state: UnsafeRawBufferPointer, under key: Key) -> [UInt8] {
+        func mix(_ sum: UInt64, _ word: UInt64) -> UInt64 {
+            let product: UInt64 = (sum ^ word) &* 0x9E37_79B9_7F4A_7C15
+            return product ^ product >> 32
+        }
+        var sum: UInt64 = key.digest.utf8.reduce(UInt64(state.count)) { mix($0, UInt64($1)) }
+        var offset: Int = 0
+        while offset + 8 <= state.count {
+            sum = mix(sum, state.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+            offset += 8
+        }
+        sum = state[offset...].reduce(sum) { mix($0, UInt64($1)) }
+        return signature + withUnsafeBytes(of: sum.littleEndian, Array.init)
+    }
+}

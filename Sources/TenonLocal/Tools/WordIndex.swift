@@ -1,0 +1,48 @@
+import Glibc
+
+/// Ranks documents by the words that they share with a question, by Okapi BM25.
+struct WordIndex {
+    private static let saturation: Double = 1.2
+    private static let lengthWeight: Double = 0.75
+    /// Words are compared by this many letters, which does for "calculate" and "calculation" in most languages.
+    private static let stemLength: Int = 5
+
+    private let counts: [[String: Int]]
+    private let lengths: [Double]
+
+    init(_ documents: [String]) {
+        let words: [[String]] = documents.map(Self.stems)
+        counts = words.map { Dictionary($0.map { ($0, 1) }, uniquingKeysWith: +) }
+        lengths = words.map { Double($0.count) }
+    }
+
+    /// The positions of all the documents, the best first. Equal ones stay in order.
+    func ranking(for question: String) -> [Int] {
+        let meanLength: Double = max(lengths.reduce(0, +) / Double(max(lengths.count, 1)), 1)
+        var scores = [Double](repeating: 0, count: counts.count)
+        for word in Set(Self.stems(of: question)).sorted() {
+            let holders: [Int] = counts.indices.filter { counts[$0][word] != nil }
+            let rarity: Double = log(1 + (Double(counts.count - holders.count) + 0.5) / (Double(holders.count) + 0.5))
+            for index in holders {
+                let count = Double(counts[index][word, default: 0])
+                let length: Double = 1 - Self.lengthWeight + Self.lengthWeight * lengths[index] / meanLength
+                scores[index] += rarity * count / (count + Self.saturation * length)
+            }
+        }
+        return scores.indices.sorted { (scores[$1], $0) < (scores[$0], $1) }
+    }
+
+    /// Splits at anything but a letter, and between the parts of a camel-case name.
+    private static func stems(of text: String) -> [String] {
+        var words: [String] = [""]
+        var wasLowercase: Bool = false
+        for character in text {
+            if !character.isLetter || (wasLowercase && character.isUppercase) { words.append("") }
+            if character.isLetter { words[words.count - 1] += character.lowercased() }
+            wasLowercase = character.isLowercase
+        }
+        return words.filter { $0.count > 1 }.map {
+            String(($0.hasSuffix("s") ? $0.dropLast() : $0[...]).prefix(stemLength))
+        }
+    }
+}
