@@ -45,9 +45,14 @@ extension Turn {
                 Task { [predecessor = isOrdered ? tasks.last : nil, trace = session.trace, number] in
                     _ = try await predecessor?.value
                     let start: ContinuousClock.Instant = .now
-                    let output: Transcript.ToolOutput = try await services.offer(inTurn: number, to: pending.run)
-                    trace?.record(pending.call, output: output, since: start)
-                    return output
+                    do {
+                        let output: Transcript.ToolOutput = try await services.offer(inTurn: number, to: pending.run)
+                        trace?.record(pending.call, output: output, since: start)
+                        return output
+                    } catch {
+                        trace?.record(pending.call, output: pending.failure(error.message), since: start)
+                        throw error
+                    }
                 })
         }
         return tasks

@@ -62,11 +62,21 @@ extension Turn {
                 observer(snapshot)
             }
         }
-        guard let reply = try await generation.value(by: deadline) else { return nil }
+        let outcome: ModelReply?
+        do {
+            outcome = try await generation.value(by: deadline)
+        } catch {
+            session.trace?.recordFailedRequest(error.message, since: start)
+            throw error
+        }
+        guard let reply = outcome else {
+            session.trace?.recordFailedRequest(LoopGuards.Trip(reason: .deadline).message, since: start)
+            return nil
+        }
         progress.usage.add(reply.usage)
         ledger.generatedTokens += reply.usage.output.totalTokenCount
         session.update { $0.usage.add(reply.usage) }
-        session.trace?.record(request, usage: reply.usage, since: start, in: session)
+        session.trace?.record(request, model: profile.model, usage: reply.usage, since: start, in: session)
         return reply
     }
 }

@@ -1,12 +1,12 @@
 /// A model request, kept to explain why the next one could not simply go on from it.
 struct PastRequest: Sendable {
     let request: LanguageModelExecutorGenerationRequest
-    let model: String?
+    let model: String
     let input: LanguageModelSession.Usage.Input
 
     /// Why the model read again some of what it had read for an earlier request, if it did.
     func causeOfCacheMiss(after earlier: PastRequest) -> String? {
-        if let model, model != earlier.model { return "the model changed to \(model)" }
+        if model != earlier.model { return "the model changed to \(model)" }
         let isMeasured: Bool = earlier.input.totalTokenCount > 0
         if isMeasured, input.cachedTokenCount >= min(earlier.input.totalTokenCount, input.totalTokenCount - 1) {
             return nil

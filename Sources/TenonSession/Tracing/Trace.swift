@@ -66,10 +66,10 @@ public final class Trace: Sendable {
     }
 
     func record(
-        _ request: LanguageModelExecutorGenerationRequest, model: (any LanguageModel)? = nil,
+        _ request: LanguageModelExecutorGenerationRequest, model: any LanguageModel,
         usage: LanguageModelSession.Usage, since start: ContinuousClock.Instant, in session: LanguageModelSession
     ) {
-        let current = PastRequest(request: request, model: model.map(Self.name), input: usage.input)
+        let current = PastRequest(request: request, model: Self.name(of: model), input: usage.input)
         let key = ObjectIdentifier(session.identity)
         let previous: PastRequest? = lastRequests.withLock { $0.updateValue(current, forKey: key) }
         // A later session may get the same address, and must not be compared with this one.
@@ -80,10 +80,14 @@ public final class Trace: Sendable {
             "mode": .string(request.mode.rawValue), "prompt_tokens": JSON(usage.input.totalTokenCount),
             "cached_tokens": JSON(usage.input.cachedTokenCount), "generated_tokens": JSON(usage.output.totalTokenCount),
         ]
-        details["model"] = current.model.map(JSON.string)
+        details["model"] = .string(current.model)
         details["cache_miss"] = previous.flatMap(current.causeOfCacheMiss).map(JSON.string)
         for (key, value) in usage.metadata.json?.object ?? [:] { details[key] = value }
         record(.request, "model request", since: start, details: .object(details))
+    }
+
+    func recordFailedRequest(_ reason: String, since start: ContinuousClock.Instant) {
+        record(.request, "model request", since: start, details: ["error": .string(reason)])
     }
 
     /// Never reflects on a model, whose members may hold a key.
