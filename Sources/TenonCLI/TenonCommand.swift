@@ -8,7 +8,7 @@ enum TenonCommand {
     /// In the order that help lists them.
     static let commands: [Command] = [
         Command.agent, Command.plugins, Command.authoring, Command.models, Command.schemas, Command.evaluation,
-        Command.mcp, Command.cache,
+        Command.mcp, Command.cache, [.doctor, .completions],
     ].flatMap(\.self)
 
     static func main() async {

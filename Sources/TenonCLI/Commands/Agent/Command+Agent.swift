@@ -1,3 +1,3 @@
 extension Command {
-    static let agent: [Command] = []
+    static let agent: [Command] = [.run, .chat]
 }

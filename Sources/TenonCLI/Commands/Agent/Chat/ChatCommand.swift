@@ -1,0 +1,84 @@
+import Foundation
+import Tenon
+import TenonAgents
+
+/// What a line that starts with a slash asks of the chat.
+enum ChatCommand: String, CaseIterable {
+    case tools, mode, agent, undo, save, help, exit
+
+    var help: (term: String, text: String) {
+        switch self {
+        case .tools: ("/tools", "List the tools on offer.")
+        case .mode: ("/mode [MODE]", "Show the mode, or set it to allowed, disallowed or required.")
+        case .agent: ("/agent [NAME]", "List the agents, or hand over to one.")
+        case .undo: ("/undo", "Forget the last turn. What its tools changed stays changed.")
+        case .save: ("/save FILE", "Save the conversation, for --session to continue.")
+        case .help: ("/help", "Show this list.")
+        case .exit: ("/exit", "Leave.")
+        }
+    }
+
+    /// The command in a line and its argument, or `nil` for a prompt, which may well start with a path.
+    static func parse(_ line: String) throws -> (ChatCommand, String)? {
+        guard let match = line.wholeMatch(of: /\/([a-z]+)(?:\s+(.*))?/) else { return nil }
+        let word = String(match.1)
+        guard let command = ChatCommand(rawValue: word == "quit" ? "exit" : word) else {
+            let suggestion: String = "/\(word)".suggestion(from: allCases.map { "/\($0)" })
+            throw TenonError(.usage, "There is no command /\(word).\(suggestion) /help lists them.")
+        }
+        return (command, String(match.2 ?? ""))
+    }
+}
+
+extension Chat {
+    mutating func perform(_ command: ChatCommand, _ argument: String) async throws {
+        switch command {
+        case .tools: listTools()
+        case .mode: try setMode(argument)
+        case .agent: try await handOver(to: argument)
+        case .undo: try await undo()
+        case .save: try await save(to: argument)
+        case .help: Console.print(Help.table(ChatCommand.allCases.map(\.help)))
+        case .exit: isOver = true
+        }
+    }
+
+    private func listTools() {
+        let rows: [(term: String, text: String)] = conversation.session.offeredTools.map {
+            ($0.name, $0.description + ($0.changesState ? " (Asks first.)" : ""))
+        }
+        Console.print(rows.isEmpty ? "There are no tools. Add some with --plugin." : Help.table(rows))
+    }
+
+    private mutating func setMode(_ word: String) throws {
+        if !word.isEmpty {
+            guard let kind = ToolCallingMode.Kind(rawValue: word) else {
+                throw TenonError(.usage, "The modes are allowed, disallowed and required.")
+            }
+            mode = ToolCallingMode(kind: kind)
+        }
+        Console.print("The mode is \((mode ?? member.definition.options.toolCallingMode ?? .allowed).kind).")
+    }
+
+    private func handOver(to name: String) async throws {
+        let names: String = conversation.team.members.map(\.definition.name).joined(separator: ", ")
+        guard conversation.team.member(named: name) != nil else { return Console.print("The agents are: \(names).") }
+        try await conversation.update { [conversation] in conversation.session.properties.baton = name }
+    }
+
+    private func undo() async throws {
+        let didUndo: Bool = try await conversation.update { [conversation] in
+            conversation.team.undoTurn(in: conversation.session)
+        }
+        Console.print(didUndo ? "Undid the last turn." : "There is nothing to undo.")
+    }
+
+    private func save(to path: String) async throws {
+        let named: SessionFile? =
+            path.isEmpty ? nil : SessionFile(URL(filePath: NSString(string: path).expandingTildeInPath))
+        guard let file = named ?? conversation.file else { throw TenonError(.usage, "Name a file: /save FILE") }
+        // The session's own file is up to date, and may hold another process's turns too.
+        if file.url != conversation.file?.url { try await file.save(conversation.session) }
+        Console.print("Saved to \(file.url.path).")
+    }
+}

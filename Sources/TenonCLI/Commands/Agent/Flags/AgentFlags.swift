@@ -1,0 +1,62 @@
+import Foundation
+import TenonAgents
+import TenonMCP
+import TenonPlugins
+import TenonSession
+
+/// The options that describe an agent. They make the same definition that a file does, and add to a file's.
+enum AgentFlags {
+    static let all: [Flag] =
+        [PluginFlags.plugin, mcp, mcpConfig, agent, instructions] + GenerationFlags.all + ModelFlags.all
+        + [include, exclude, rename, Approval.flag, Consent.flag] + PluginFlags.all
+
+    private static let agent = Flag("agent", "Start from an agent's file.", value: "FILE")
+    private static let instructions = Flag("instructions", "Tell the model how to behave.", value: "TEXT")
+    private static let mcp = Flag(
+        "mcp", "Use the tools of an MCP server, which is not sandboxed.", value: "COMMAND", isRepeatable: true)
+    private static let mcpConfig = Flag(
+        "mcp-config", "Use the servers in a JSON file's mcpServers.", value: "FILE", isRepeatable: true)
+    private static let include = Flag(
+        "include", "Offer only the included tools of their source.", value: "[SOURCE.]TOOL", isRepeatable: true)
+    private static let exclude = Flag("exclude", "Do not offer a tool.", value: "[SOURCE.]TOOL", isRepeatable: true)
+    private static let rename = Flag(
+        "rename", "Offer a tool under another name.", value: "[SOURCE.]TOOL=NAME", isRepeatable: true)
+
+    /// Gets the user's consent, loads the plugins and starts the servers. `view` is shown the calls.
+    static func team(_ arguments: Arguments, view: LiveView? = nil) async throws -> Team {
+        let (models, generation) = (try ModelFlags(arguments), try GenerationFlags(arguments))
+        let plugins = try PluginFlags(arguments)
+        var agents: [AgentDefinition] = [AgentDefinition()]
+        if let url = arguments.url(agent) { agents = try await AgentDefinition.team(startingAt: url) }
+        agents[0].instructions = arguments.string(instructions) ?? agents[0].instructions
+        agents[0].sources += plugins.references.map(ToolSource.plugin) + (try servers(arguments).map(ToolSource.server))
+        agents[0].selection.included = arguments.strings(include)
+        agents[0].selection.excluded = arguments.strings(exclude)
+        agents[0].selection.newNames = try arguments.pairs(rename)
+        for index in agents.indices {
+            generation.apply(to: &agents[index], isFirst: index == 0)
+            agents[index].model = models.choice ?? agents[index].model
+            try await Consent(arguments).require(for: agents[index], beyond: plugins.options)
+        }
+
+        let approval = Approval(arguments)
+        let supervisor = Supervisor { call, changesState in
+            view?.show(call)
+            if changesState { try await approval.require(for: call.toolName, arguments: call.arguments) }
+        } didCall: { _, output in
+            view?.show(output)
+        }
+        return try await Team(
+            agents,
+            options: Team.Options(plugins: plugins.options, supervisor: supervisor, model: models.model) {
+                try await MCPClient($0, timeout: plugins.options.timeout, onEvent: plugins.options.onEvent)
+            })
+    }
+
+    private static func servers(_ arguments: Arguments) throws -> [MCPServerConfiguration] {
+        try arguments.strings(mcp).map { try MCPServerConfiguration(commandLine: $0) }
+            + arguments.strings(mcpConfig).flatMap {
+                try MCPServerConfiguration.load(from: URL(filePath: $0), onSkip: { Console.note($0) })
+            }
+    }
+}

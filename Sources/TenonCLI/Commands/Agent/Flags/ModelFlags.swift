@@ -1,0 +1,58 @@
+import Foundation
+import Tenon
+import TenonAgents
+import TenonHub
+
+/// The options that choose a model and say how to run it.
+struct ModelFlags: Sendable {
+    static let all: [Flag] = [.model, endpoint, .engine, .threads, context, noCache]
+
+    private static let endpoint = Flag(
+        "endpoint", "Use --model on an OpenAI-compatible server, with any key in TENON_API_KEY.", value: "URL")
+    private static let context = Flag("context", "The most tokens in a local model's context.", value: "N")
+    private static let noCache = Flag("no-cache", "Neither read nor write the prefix cache on disk.")
+
+    /// The user's choice, which replaces that of any agent's file.
+    let choice: AgentDefinition.Model?
+    private let announcesEngine: Bool
+    private var local = LocalLanguageModel.Configuration()
+
+    init(_ arguments: Arguments) throws {
+        let address: URL? = try arguments.string(Self.endpoint).map { text in
+            guard let url = URL(string: text), ["http", "https"].contains(url.scheme), url.host != nil else {
+                throw TenonError(.usage, "--endpoint takes an address that starts with http:// or https://.")
+            }
+            guard arguments.has(.model) else {
+                throw TenonError(.usage, "--endpoint needs --model too, as the server names it.")
+            }
+            return url
+        }
+        choice = arguments.string(.model).map { AgentDefinition.Model(name: $0, endpoint: address) }
+        announcesEngine = arguments.string(.engine) == EngineKind.auto.rawValue
+        local.engine = arguments.string(.engine).flatMap(EngineKind.init) ?? local.engine
+        local.threads = try arguments.number(.threads, in: 1...1024)
+        local.contextSize = try arguments.number(Self.context, in: 256...1 << 20) ?? local.contextSize
+        local.usesDiskCache = !arguments.has(Self.noCache)
+    }
+
+    /// The model that the flags choose, or else the one that is wanted.
+    func model(_ wanted: AgentDefinition.Model = .init()) -> any LanguageModel {
+        let model: AgentDefinition.Model = choice ?? wanted
+        if let name = model.name, let endpoint = model.endpoint {
+            let key: String? = ProcessInfo.processInfo.environment["TENON_API_KEY"]
+            return ChatCompletionsLanguageModel(name: name, url: endpoint, apiKey: key?.isEmpty == false ? key : nil)
+        }
+        var configuration: LocalLanguageModel.Configuration = local
+        configuration.model = model.name ?? local.model
+        return LocalLanguageModel(configuration: configuration, onEvent: show)
+    }
+
+    private func show(_ event: LocalLanguageModel.LoadEvent) {
+        switch event {
+        case .pulling(let progress): Console.progress(progress.description)
+        case .loaded(let file, let engine) where announcesEngine || (local.engine == .auto && engine != .embedded):
+            Console.note("Running \(file.lastPathComponent) on the \(engine.rawValue) engine.", style: .dim)
+        case .loaded: break
+        }
+    }
+}

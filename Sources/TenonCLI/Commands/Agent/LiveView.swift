@@ -1,0 +1,56 @@
+import Synchronization
+import TenonJSON
+import TenonSession
+
+/// Shows a turn as it happens: calls and their results on standard error, and the answer on standard output.
+final class LiveView: Sendable {
+    private static let longestExcerpt: Int = 200
+
+    /// The text on standard output that no line break has ended yet.
+    private let streamed = Mutex<String>("")
+
+    func show(_ call: Transcript.ToolCall) {
+        endAnswer()
+        Console.note("→ \(call.toolName) \(Self.excerpt(call.arguments.jsonString))", style: .call)
+    }
+
+    func show(_ output: Transcript.ToolOutput) {
+        let text: String = output.isFailure ? "error: \(output)" : output.description
+        Console.note(
+            "← \(Self.excerpt(text, limit: output.isFailure ? 1000 : Self.longestExcerpt))",
+            style: output.isFailure ? .failure : .dim)
+    }
+
+    /// Adds to the answer on the screen, or starts again if a later request has replaced it.
+    func show(answer: String) {
+        streamed.withLock { shown in
+            let continues: Bool = answer.utf8.starts(with: shown.utf8)
+            Console.print(
+                continues ? String(answer.unicodeScalars.dropFirst(shown.unicodeScalars.count)) : "\n\(answer)",
+                terminator: "")
+            shown = answer
+        }
+    }
+
+    func endAnswer() {
+        streamed.withLock { shown in
+            if !shown.isEmpty, shown.utf8.last != UInt8(ascii: "\n") { Console.print("") }
+            shown = ""
+        }
+    }
+
+    /// Shows a request's exact prompt and raw output, where the model reports them.
+    func show(request: Trace.Event) {
+        endAnswer()
+        for (title, key) in [("prompt", MetadataKey.promptText), ("output", MetadataKey.rawOutput)] {
+            guard let text = request.details[key]?.string else { continue }
+            Console.note("──── \(title) ────", style: .bold)
+            Console.note(text, style: .dim)
+        }
+    }
+
+    private static func excerpt(_ text: String, limit: Int = longestExcerpt) -> String {
+        let line: String = text.prefix(limit).split(whereSeparator: \.isNewline).joined(separator: " ⏎ ")
+        return text.dropFirst(limit).isEmpty ? line : "\(line)…"
+    }
+}

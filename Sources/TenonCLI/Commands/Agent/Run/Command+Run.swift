@@ -1,0 +1,61 @@
+import Foundation
+import TenonAgents
+import TenonJSON
+import TenonSchema
+import TenonSession
+
+extension Command {
+    static let run = Command(
+        name: "run", summary: "Answer one prompt, calling tools as needed.",
+        operands: [
+            Operand("PROMPT", "What to ask, or - for standard input."),
+            Operand("-", "Add standard input to the prompt.", count: .optional),
+        ],
+        flags: Conversation.flags + [schema, strict, .json],
+        notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
+    ) { arguments in
+        let prompt: String = try await prompt(from: arguments.operands)
+        let start: ContinuousClock.Instant = .now
+        let schema: GenerationSchema? = try arguments.url(schema).map(answerSchema)
+        let conversation = try await Conversation(arguments, deadlineFrom: start)
+        let report: TurnReport = try await conversation.team.closing {
+            guard let schema else {
+                return TurnReport(try await conversation.respond(to: prompt, streams: !arguments.has(.json)))
+            }
+            let response = try await conversation.respond(to: prompt, schema: schema)
+            if !arguments.has(.json) { Console.print(json: response.content.json) }
+            return TurnReport(response)
+        }
+        let failure: Failure? = arguments.has(strict) ? report.lastingFailure.map(Failure.init) : nil
+        if arguments.has(.json) { Console.print(json: report.json(duration: .now - start, failure: failure)) }
+        for problem in [report.warning, failure?.message].compactMap(\.self) {
+            Console.note("tenon: \(problem)", style: .failure)
+        }
+        return failure?.status ?? report.status
+    }
+
+    private static let schema = Flag("schema", "Answer with JSON that satisfies this JSON Schema.", value: "FILE")
+    private static let strict = Flag("strict", "Fail if the last call of any tool failed.")
+
+    private static func prompt(from operands: [String]) async throws -> String {
+        guard operands.count == 1 || operands.count(where: { $0 == "-" }) == 1 else {
+            throw TenonError(
+                .usage, "Unexpected argument '\(operands[1])'. Put quotes around a prompt that has spaces.")
+        }
+        let piped: String = operands.contains("-") ? try await Console.readInput() : ""
+        let prompt: String = operands.map { $0 == "-" ? piped.trimmingCharacters(in: .newlines) : $0 }.joined(
+            separator: "\n\n")
+        guard !prompt.allSatisfy(\.isWhitespace) else { throw TenonError(.usage, "The prompt is empty.") }
+        return prompt
+    }
+
+    private static func answerSchema(at url: URL) throws -> GenerationSchema {
+        let document: JSON = try TextFile(url).json()
+        do {
+            _ = try Schema(document)
+        } catch {
+            throw TenonError(error.code, "\(url.path): \(error.message)")
+        }
+        return GenerationSchema(document: document)
+    }
+}

@@ -1,0 +1,51 @@
+import TenonJSON
+import TenonSession
+
+/// How a turn went, as `tenon run` reports it.
+struct TurnReport {
+    private let answer: JSON
+    private let stop: StopReason
+    private let usage: LanguageModelSession.Usage
+    private let calls: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)]
+
+    init<Content>(_ response: LanguageModelSession.Response<Content>) {
+        answer = response.rawContent.json
+        stop = response.stop
+        usage = response.usage
+        calls = response.transcriptEntries.completedCalls
+    }
+
+    var status: ExitStatus { stop == .answered ? .done : .stopped }
+
+    /// Why the answer may be incomplete, if it may.
+    var warning: String? {
+        stop == .answered ? nil : "Stopped (\(stop.rawValue)): \(LoopGuards.Trip(reason: stop).message)"
+    }
+
+    /// The first failure that no later call of the same tool made up for.
+    var lastingFailure: ToolFailure? {
+        let outputs: [Transcript.ToolOutput] = calls.map(\.output)
+        let failed: Transcript.ToolOutput? = outputs.first { output in
+            output.isFailure && output == outputs.last { $0.toolName == output.toolName }
+        }
+        return failed.map { ToolFailure("The last call of \($0.toolName) failed: \($0)") }
+    }
+
+    func json(duration: Duration, failure: Failure?) -> JSON {
+        let calls: [JSON] = calls.map { call, output in
+            [
+                "name": .string(call.toolName), "arguments": call.arguments.json,
+                output.isFailure ? "error" : "output": .string(output.description),
+            ]
+        }
+        let usage: JSON = [
+            "prompt_tokens": JSON(usage.input.totalTokenCount), "cached_tokens": JSON(usage.input.cachedTokenCount),
+            "generated_tokens": JSON(usage.output.totalTokenCount),
+            "forward_passes": usage.metadata[MetadataKey.forwardPasses]?.json ?? 0,
+        ]
+        return [
+            "answer": answer, "stop": .string(stop.rawValue), "calls": .array(calls), "usage": usage,
+            "seconds": JSON((duration.seconds * 1000).rounded() / 1000), "error": failure?.json,
+        ]
+    }
+}

@@ -1,0 +1,12 @@
+import TenonHub
+
+extension Flag {
+    static let modelForms: String =
+        "An alias, a hub repository as OWNER/REPO, a folder or a .gguf file, perhaps followed by :QUANTIZATION."
+
+    static let model = Flag("model", "\(modelForms) The default is \(ModelStore.defaultModel).", value: "MODEL")
+    static let threads = Flag("threads", "How many threads compute. The default is one for each core.", value: "N")
+    static let engine = Flag(
+        "engine", "What runs a local model. 'auto' takes llama.cpp for a GPU, or for a model that needs it.",
+        choices: ["auto", "embedded", "llama"])
+}

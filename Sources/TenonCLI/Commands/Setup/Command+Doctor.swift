@@ -1,0 +1,91 @@
+import Foundation
+import TenonCPU
+import TenonEngine
+import TenonHub
+import TenonJSON
+import TenonLlama
+import TenonLocal
+import TenonPlugins
+import TenonSession
+
+extension Command {
+    static let doctor = Command(
+        name: "doctor", summary: "Check what this machine offers Tenon.", flags: [.json],
+        notes: "It fails only if the sandbox or a bundled plugin does not work."
+    ) { arguments in
+        let findings: [Finding] = [.processor, .engines, await .sandbox, .plugins, .models, .toolchains]
+        if arguments.has(.json) {
+            let members: [(String, JSON)] = findings.map {
+                ($0.subject, ["ok": .bool($0.isSound), "detail": .string($0.detail)])
+            }
+            Console.print(json: .object(JSON.Object([("version", .string(tenonVersion))] + members)))
+        } else {
+            Console.print("tenon \(tenonVersion)")
+            Console.print(Help.table(findings.map { ($0.subject, ($0.isSound ? "" : "PROBLEM: ") + $0.detail) }))
+        }
+        return findings.allSatisfy(\.isSound) ? .done : .failed
+    }
+}
+
+private struct Finding {
+    let subject: String
+    let detail: String
+    var isSound: Bool = true
+
+    static var processor: Finding {
+        let sets: String = InstructionSet.supported.map(\.rawValue).joined(separator: ", ")
+        return Finding(
+            subject: "cpu",
+            detail: "Kernels: \(sets). Threads by default: \((try? EngineOptions().threadCount()) ?? 1).")
+    }
+
+    static var engines: Finding {
+        let llama: String =
+            Llama.isAvailable
+            ? "llama.cpp, \(Llama.hasGPU ? "with" : "without") a GPU."
+            : "For llama.cpp too, install it where pkg-config finds it, and build Tenon again."
+        return Finding(subject: "engines", detail: "Embedded\(Llama.isAvailable ? ", and" : ".") \(llama)")
+    }
+
+    /// Makes a real call, since a container may forbid what the kernel offers.
+    static var sandbox: Finding {
+        get async {
+            do {
+                let plugin = try await Plugin("calculator")
+                _ = try await plugin.call("calculate", arguments: GeneratedContent(properties: ["expression": "1+1"]))
+                await plugin.close()
+                return Finding(subject: "sandbox", detail: "A worker under Landlock and seccomp answered a call.")
+            } catch {
+                return Finding(subject: "sandbox", detail: error.message, isSound: false)
+            }
+        }
+    }
+
+    static var plugins: Finding {
+        let names: [String] = PluginFile.available(options: Plugin.Options()).map(\.name)
+        return Finding(subject: "plugins", detail: names.isEmpty ? "None." : "\(names.joined(separator: ", ")).")
+    }
+
+    static var models: Finding {
+        let model = LocalLanguageModel()
+        let state: String =
+            model.isDownloaded ? "is ready" : "is not here yet; 'tenon pull' or the first run fetches it"
+        return Finding(
+            subject: "models",
+            detail:
+                "The default, \(model.configuration.model), \(state). \(ModelStore().entries.count) in \(Home().models.path)."
+        )
+    }
+
+    static var toolchains: Finding {
+        let folders: [Substring] = (ProcessInfo.processInfo.environment["PATH"] ?? "").split(separator: ":")
+        let uses: KeyValuePairs<String, String> = [
+            "swift": "Swift plugins", "cc": "C plugins", "cargo": "Rust plugins", "clang": "'tenon bind'",
+        ]
+        let states: [String] = uses.map { program, use in
+            let isFound: Bool = folders.contains { FileManager.default.isExecutableFile(atPath: "\($0)/\(program)") }
+            return isFound ? "\(program) found" : "no \(program) (for \(use))"
+        }
+        return Finding(subject: "toolchains", detail: "\(states.joined(separator: ", ")).")
+    }
+}

@@ -1,0 +1,110 @@
+import Dispatch
+import Glibc
+import Synchronization
+import TenonPlugins
+import TenonSupport
+
+/// Reads what a person types: with editing and history through libedit, or plainly where that is not installed.
+enum LineEditor {
+    enum Input: Sendable, Equatable {
+        case line(String)
+        /// Ctrl-C.
+        case interrupted
+        case ended
+    }
+
+    /// Reading blocks, and only one question can be on the screen at a time.
+    private static let queue = DispatchQueue(label: "tenon.input")
+    private static let libedit: Libedit? = Console.hasTerminalInput && Console.isLive ? Libedit() : nil
+
+    /// Shows a prompt and waits for a line. If the task is cancelled, the terminal is restored and the input has ended.
+    static func read(prompt: String) async -> Input {
+        let modes: TerminalModes? = Console.hasTerminalInput ? TerminalModes() : nil
+        let (inputs, sink) = AsyncStream<Input>.makeStream()
+        queue.async { sink.yield(libedit?.read(prompt: prompt) ?? readPlainly(prompt: prompt)) }
+        for await input in inputs { return input }
+        modes?.apply()
+        return .ended
+    }
+
+    /// Asks a question that only "y" or "yes" agrees to. Returns `nil` if there is no terminal to ask on.
+    static func confirm(_ question: String, about subject: String) async throws -> Bool? {
+        guard Console.hasTerminalInput, isatty(STDERR_FILENO) == 1 else { return nil }
+        Console.note(subject, style: .bold)
+        // What was typed before the question appeared is no answer to it.
+        tcflush(STDIN_FILENO, TCIFLUSH)
+        switch await read(prompt: "\(question) [y/N] ") {
+        case .line(let answer): return ["y", "yes"].contains(answer.lowercased().filter { !$0.isWhitespace })
+        case .interrupted: throw CancellationError()
+        case .ended: return false
+        }
+    }
+
+    /// Lets the arrow keys recall a line. History is never written to disk.
+    static func remember(_ line: String) { queue.async { libedit?.remember(line) } }
+
+    private static func readPlainly(prompt: String) -> Input {
+        if Console.hasTerminalInput { Console.note(prompt, terminator: "") }
+        return readLine().map(Input.line) ?? .ended
+    }
+}
+
+private struct TerminalModes {
+    var modes = termios()
+
+    init() { tcgetattr(STDIN_FILENO, &modes) }
+
+    func apply() { _ = withUnsafePointer(to: modes) { tcsetattr(STDIN_FILENO, TCSANOW, $0) } }
+}
+
+/// libedit's readline interface. It is loaded when first needed, so that no other command depends on it.
+private struct Libedit: Sendable {
+    private typealias Stream = UnsafeMutablePointer<FILE>?
+    private typealias ReadLine = @Sendable @convention(c) (UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>?
+    private typealias AddHistory = @Sendable @convention(c) (UnsafePointer<CChar>) -> Int32
+    private typealias ReadKey = @convention(c) (Stream) -> Int32
+
+    private static let wasInterrupted = Atomic<Bool>(false)
+
+    private let readLine: ReadLine
+    private let addHistory: AddHistory
+
+    init?() {
+        guard let library = ["libedit.so.2", "libedit.so.0"].lazy.compactMap({ try? DynamicLibrary($0) }).first,
+            let readLine = library.function("readline", as: ReadLine.self),
+            let addHistory = library.function("add_history", as: AddHistory.self)
+        else { return nil }
+        self.readLine = readLine
+        self.addHistory = addHistory
+        setlocale(LC_CTYPE, "C.UTF-8")
+        library.variable("rl_catch_signals", as: Int32.self)?.pointee = 0
+        library.variable("rl_inhibit_completion", as: Int32.self)?.pointee = 1
+        library.variable("rl_getc_function", as: ReadKey.self)?.pointee = { _ in Libedit.key() }
+    }
+
+    func read(prompt: String) -> LineEditor.Input {
+        guard let line = readLine(prompt) else { return .ended }
+        defer { free(line) }
+        return Self.wasInterrupted.exchange(false, ordering: .relaxed) ? .interrupted : .line(String(cString: line))
+    }
+
+    func remember(_ line: String) { _ = addHistory(line) }
+
+    /// Reads one character, with Ctrl-C as a key that ends the line. libedit restores the terminal after the line.
+    private static func key() -> Int32 {
+        var terminal = TerminalModes()
+        terminal.modes.c_lflag &= ~tcflag_t(ISIG)
+        terminal.apply()
+        var bytes: [UInt8] = [0]
+        guard Glibc.read(STDIN_FILENO, &bytes[0], 1) == 1 else { return EOF }
+        for _ in 1..<max((~bytes[0]).leadingZeroBitCount, 1) {
+            var next: UInt8 = 0
+            if Glibc.read(STDIN_FILENO, &next, 1) == 1 { bytes.append(next) }
+        }
+        guard bytes != [0x03] else {
+            wasInterrupted.store(true, ordering: .relaxed)
+            return 0x0A
+        }
+        return Int32(String(decoding: bytes, as: UTF8.self).unicodeScalars.first?.value ?? 0)
+    }
+}

@@ -1,0 +1,86 @@
+import Foundation
+import PluginTestSupport
+import TenonJSON
+import TestSupport
+import Testing
+
+@Suite struct ChatTests {
+    @Test func commandsChangeTheConversation() async throws {
+        let stage = try Stage(says("One."), says("Two."), says("Three."))
+        let lines = [
+            "first", "second", "/undo", "/tols", "/tools", "/mode disallowed", "/etc/hosts?", "/save a b.json",
+        ]
+        let chat = try await stage.tenon("chat", "--plugin", "calculator", input: lines.joined(separator: "\n"))
+        #expect(chat.status == 0)
+        #expect(chat.errors.contains("Did you mean '/tools'?"))
+        #expect(chat.output.contains("  calculate "))
+        #expect(stage.messages() == ["first", "One.", "/etc/hosts?"])
+        #expect([stage.toolNames(1), stage.toolNames(2)] == [["calculate"], []])
+        #expect(try stage.text(of: "a b.json").contains("Three."))
+    }
+
+    @Test func saveNeverReplacesAnotherKindOfFile() async throws {
+        let stage = try Stage(says("Hi."))
+        try stage.folder.write("my notes", to: "notes.txt")
+        try await stage.tenon("chat", input: "Hi\n/save notes.txt\n")
+        #expect(try stage.text(of: "notes.txt") == "my notes")
+    }
+
+    @Test func undoTakesBackAHandOver() async throws {
+        let stage = try Stage(calls("hand_over_to_writer", "{}"), says("Written."), says("Hi."))
+        try stage.folder.write("---\nhandOver: writer.md\n---\nYou analyse.", to: "analyst.md")
+        try stage.folder.write("You write.", to: "writer.md")
+        try await stage.tenon("chat", "--agent", "analyst.md", input: "Write\n/undo\nHi\n")
+        #expect(stage.messages(1).first == "You write.")
+        #expect(stage.messages(2) == ["You analyse.", "Hi"])
+    }
+
+    @Test func aTerminalGetsEditingApprovalAndInterruption() async throws {
+        let stage = try Stage { request, response in
+            switch request.number {
+            case 0: response.stall()
+            case 1: response.stream(calls("write_file", #"{"path": "a.txt", "content": "hi"}"#))
+            default: response.stream(says("Saved \u{1B}[2J."))
+            }
+        }
+        let terminal = try await Terminal(stage, "chat", "--plugin", "files", "--allow-write", ".")
+        try await terminal.type("discarded", "C-c", after: "Ctrl-D leaves")
+        try await terminal.type("sve café", "C-a", "Right", "a", "Enter", after: "To leave")
+        try #require(await eventually { stage.server.requests.count == 1 })
+        try await terminal.type("C-c")
+        try await terminal.type("Up", "Enter", after: "undone")
+        try await terminal.type("y", "Enter", after: "[y/N]")
+        try await terminal.type("C-d", after: #"Saved \u001b[2J."#)
+        #expect(stage.messages(1) == ["save café"])
+        #expect(try stage.text(of: "a.txt") == "hi")
+    }
+}
+
+/// A real terminal: a tmux server of the test's own, which ends with it.
+private final class Terminal {
+    private let tmux: [String]
+
+    init(_ stage: Stage, _ words: String...) async throws {
+        tmux = ["tmux", "-u", "-f", "/dev/null", "-S", stage.folder[".tmux"].path]
+        let start = tmux + ["new-session", "-d", "-x", "160", "-y", "50"] + stage.command(words)
+        try #require(
+            await ChildProcess(start, in: stage.folder.url, environment: stage.environment).outcome().status == 0)
+    }
+
+    deinit { _ = try? Process.run(URL(filePath: "/usr/bin/env"), arguments: tmux + ["kill-server"]) }
+
+    func type(_ keys: String..., after cue: String = "") async throws {
+        let deadline = ContinuousClock.now + .seconds(60)
+        while !cue.isEmpty, case let screen = try await run("capture-pane", "-p"), !screen.contains(cue) {
+            try #require(.now < deadline, "'\(cue)' never appeared in:\n\(screen)")
+            try await Task.sleep(for: .milliseconds(50))
+        }
+        // The editor takes over the terminal just after the cue is printed.
+        try await Task.sleep(for: .milliseconds(300))
+        for key in keys { _ = try await run("send-keys", key) }
+    }
+
+    private func run(_ words: String...) async throws -> String {
+        try await ChildProcess(tmux + words).outcome().output
+    }
+}
