@@ -26,9 +26,15 @@ final class EventLog: Sendable {
             case .fault where state.faults.count < Self.limit: state.faults.append(event.message)
             case .denied where state.denials.count < Self.limit && !state.denials.contains(event.message):
                 state.denials.append(event.message)
-            case .printed: state.printed = state.printed.suffix(2) + [event.message.shortened()]
+            case .printed where !Self.isStackTrace(event.message):
+                state.printed = state.printed.suffix(2) + [event.message.shortened()]
             default: break
             }
         }
+    }
+
+    /// Swift follows a fatal error with frames that have no names, which would push the error itself out.
+    private static func isStackTrace(_ line: String) -> Bool {
+        line == "Current stack trace:" || (line.first?.isNumber == true && line.contains(" 0x"))
     }
 }

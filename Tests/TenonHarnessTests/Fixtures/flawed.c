@@ -86,7 +86,9 @@ static void label(tenon_call *call) {
     misuse_resources();
     if ((flaw == CRASHES_ON_LARGE_NUMBER && number >= 1000) || (flaw == CRASHES_ON_LONG_TEXT && strlen(text) > 64) ||
         (flaw == CRASHES_AFTER_MANY_CALLS && calls > 50)) {
-        fputs("out of bounds\n", stderr);
+        fputs("out of bounds\nCurrent stack trace:\n", stderr);
+        for (int frame = 0; frame < 5; frame++)
+            fprintf(stderr, "%d    libc.so.6    0x00007fccc8dee1f5 <unavailable>\n", frame);
         abort();
     }
     while (flaw == HANGS_ON_NEGATIVE_NUMBER && number < 0)

@@ -8,7 +8,8 @@ extension Command {
     static let test = Command(
         name: "test", summary: "Test a plugin without a model.", operands: [.plugin], flags: TestFlags.all,
         notes: """
-            The checks: \(PluginHarness.Check.allCases.map(\.name).joined(separator: ", ")).
+            The checks:
+            \(PluginHarness.Check.allCases.map(\.name).joined(separator: ", ")).
 
             Example: tenon test ./greeter --junit report.xml
             """
