@@ -36,6 +36,17 @@ import Testing
         #expect(try outcome.json["error"]?["code"] == .string(code))
     }
 
+    @Test func aCallThatChangesThingsNeedsApproval() async throws {
+        let scratch = try ScratchFolder()
+        let call = [
+            tenonPath, "call", "files", "write_file", #"{"path": "a.txt", "content": "6"}"#, "--allow-write", ".",
+        ]
+        let refused = try await ChildProcess(call, in: scratch.url).outcome()
+        #expect(refused.status == 1 && refused.errors.contains("--yes") && scratch.names.isEmpty)
+        #expect(try await ChildProcess(call + ["--yes"], in: scratch.url).outcome().status == 0)
+        #expect(scratch.names == ["a.txt"])
+    }
+
     @Test func toolsShowsSchemasAndNeedsWithoutAGrant() async throws {
         let tool = try await tenon("tools", "calculator", "--json").json.array?.first
         #expect(tool?["name"] == "calculate" && tool?["parameters"]?["required"] == ["expression"])

@@ -56,7 +56,8 @@ package struct Grant: Sendable {
             guard let value = given[setting.key] ?? setting.defaultValue else {
                 throw TenonError(
                     .invalidInput,
-                    "The plugin \(manifest.name) needs the setting '\(setting.key)'. \(setting.description) "
+                    "The plugin \(manifest.name) needs the setting '\(setting.key)'"
+                        + (setting.description.isEmpty ? ". " : ": \(setting.description) ")
                         + "Pass --config \(manifest.name).\(setting.key)=VALUE")
             }
             values[setting.key] = value

@@ -10,14 +10,19 @@ extension Command {
             .plugin, Operand("TOOL", "The tool's name."),
             Operand("JSON", "The arguments as an object, or - for standard input (default: {}).", count: .optional),
         ],
-        flags: PluginFlags.all + [.json],
+        flags: PluginFlags.all + [Approval.flag, .json],
         notes: #"Example: tenon call calculator calculate '{"expression": "2^64"}'"#
     ) { arguments in
-        let content: JSON = try await toolArguments(from: arguments.operands.dropFirst(2).first ?? "")
+        let tool: String = arguments.operands[1]
+        let content = GeneratedContent(
+            exactly: try await toolArguments(from: arguments.operands.dropFirst(2).first ?? ""))
         let plugin: Plugin = try await Plugin.load([arguments.operands[0]], options: PluginFlags(arguments).options)[0]
         let output: String
         do {
-            output = try await plugin.call(arguments.operands[1], arguments: GeneratedContent(exactly: content))
+            if plugin.tools.contains(where: { $0.name == tool && $0.changesState }) {
+                try await Approval(arguments).require(for: tool, arguments: content)
+            }
+            output = try await plugin.call(tool, arguments: content)
         } catch {
             await plugin.close()
             throw error
