@@ -27,7 +27,10 @@ package struct HTTPClient: Sendable {
         let task: URLSessionDataTask = session.dataTask(with: request)
         let (pieces, continuation) = Pieces.makeStream()
         relay.readers.withLock { $0[task.taskIdentifier] = continuation }
-        continuation.onTermination = { if case .cancelled = $0 { task.cancel() } }
+        // Foundation traps if a task is cancelled in the middle of a callback, so cancelling takes its turn among them.
+        continuation.onTermination = { [callbacks = session.delegateQueue] reason in
+            if case .cancelled = reason { callbacks.addOperation { task.cancel() } }
+        }
         task.resume()
         return pieces
     }
@@ -53,6 +56,7 @@ private final class Relay: NSObject, URLSessionDataDelegate, Sendable {
         _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection response: HTTPURLResponse,
         newRequest request: URLRequest, completionHandler: @escaping @Sendable (URLRequest?) -> Void
     ) {
+        guard task.state == .running else { return }
         pass(.head(response), from: task)
         completionHandler(nil)
     }
