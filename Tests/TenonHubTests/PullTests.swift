@@ -113,6 +113,7 @@ struct Hub {
         let error = await #expect(throws: TenonError.self) { try await store(failing).pull("acme/tiny") }
         #expect(error?.code == .downloadFailed && error?.message.contains("503") == true)
         #expect(kept.allSatisfy { $0.hasPrefix(".unfinished/") })
+        #expect(store(failing).unfinished.map(\.name) == ["acme/tiny"])
 
         let hub = try Hub(files)
         _ = try await store(hub).pull("acme/tiny")
@@ -141,10 +142,24 @@ struct Hub {
         #expect(store(hub).entries.isEmpty)
     }
 
+    /// Foundation traps when a cancellation meets a redirect at the wrong moment.
+    @Test func survivesCancellationAtAnyMoment() async throws {
+        let hub = try Hub(["tiny-Q2_K.gguf": [1, 2, 3]])
+        let store = store(hub)
+        for round in 0..<150 {
+            let pull = Task { try await store.pull("acme/tiny:Q2_K") }
+            try await Task.sleep(for: .microseconds(100 * round))
+            pull.cancel()
+            await #expect(throws: (any Error).self) { try await pull.value }
+        }
+        #expect(store.entries.isEmpty)
+        withExtendedLifetime(hub) {}
+    }
+
     @Test func deletesADamagedDownload() async throws {
         let hub = try Hub(files) { _, bytes, response in response.send(status: 206, body: bytes.dropLast() + [0x55]) }
         let error = await #expect(throws: TenonError.self) { try await store(hub).pull("acme/tiny") }
-        #expect(error?.message.contains("SHA-256") == true && !kept.contains { $0.hasSuffix(".safetensors") })
+        #expect(error?.message.contains("SHA-256") == true && !kept.contains { $0.contains(".safetensors") })
     }
 
     @Test func refusesAFileThatTheDiskCannotHold() async throws {

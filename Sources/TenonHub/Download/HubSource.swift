@@ -46,18 +46,19 @@ struct HubSource: ModelSource {
         guard let size = description.size, (0...1 << 44).contains(size) else {
             throw client.failure("it gives no size for \(path)", repository)
         }
-        if let cached = cache.snapshot(at: repository.revision)?.appending(path: path), cached.fileSize == size,
-            try await matches(cached, description.sha256)
-        {
-            return cached
-        }
         let url: URL = folder.appending(path: "\(repository.revision)/\(path)")
-        try await download(path, size: size, to: url)
-        guard try await matches(url, description.sha256) else {
-            unlink(url.path)
+        let cached: URL? = cache.snapshot(at: repository.revision)?.appending(path: path)
+        for case let earlier? in [cached, url] where earlier.fileSize == size {
+            if try await matches(earlier, description.sha256, name: path) { return earlier }
+        }
+        let partial: URL = url.appendingPathExtension("partial")
+        try await download(path, size: size, to: partial)
+        guard try await matches(partial, description.sha256, name: path) else {
+            unlink(partial.path)
             throw TenonError(
                 .downloadFailed, "\(path) of \(name) does not match its SHA-256, so it was deleted. Pull it again.")
         }
+        guard rename(partial.path, url.path) == 0 else { throw TenonError(cannot: "write \(url.path)") }
         return url
     }
 
@@ -101,7 +102,7 @@ struct HubSource: ModelSource {
         try await offPool { _ = fsync(file.descriptor) }
     }
 
-    private func matches(_ url: URL, _ sha256: String?) async throws -> Bool {
+    private func matches(_ url: URL, _ sha256: String?, name: String) async throws -> Bool {
         guard let sha256 else { return true }
         return try await offPoolCancellable { cancellation in
             let (file, size) = (try File(reading: url), url.fileSize ?? 0)
@@ -110,7 +111,7 @@ struct HubSource: ModelSource {
                 try cancellation.check()
                 hash.update(piece)
                 done += piece.count
-                progress(PullProgress(.verifying, url.lastPathComponent, done, of: size))
+                progress(PullProgress(.verifying, name, done, of: size))
             }
             return hash.hexDigest == sha256
         }

@@ -75,6 +75,16 @@ package struct ModelStore: Sendable {
         }
     }
 
+    /// The repositories whose pull stopped part of the way, and the space that each takes meanwhile.
+    package var unfinished: [(name: String, bytes: Int)] {
+        workshop(for: "").contents.map { folder in
+            let paths: [String] = FolderSource(folder).paths()
+            let bytes: Int = paths.reduce(0) { $0 + (folder.appending(path: $1).fileSize ?? 0) }
+            return (folder.lastPathComponent.replacing("+", with: "/"), bytes)
+        }
+        .filter { $0.bytes > 0 }
+    }
+
     /// Deletes one quantization of a model or, if none is named, all of them and any unfinished download.
     ///
     /// Only the store's own files are ever deleted, never the file or folder that a model came from.
@@ -119,6 +129,6 @@ package struct ModelStore: Sendable {
 
     /// Where a model's files are until they are complete. It is beside the models, so that a rename installs them.
     private func workshop(for place: String) -> URL {
-        home.models.appending(path: ".unfinished/\(place.replacing("/", with: "--"))")
+        home.models.appending(path: ".unfinished/\(place.replacing("/", with: "+"))")
     }
 }
