@@ -13,7 +13,7 @@ package struct Matcher: Sendable {
 
     private let shared: Shared
     private let tokens: TokenIndex
-    private var state: State
+    private(set) var state: State
 
     package init(_ grammar: Grammar, tokens: TokenIndex) {
         var automaton = Automaton(Program(grammar))
@@ -78,7 +78,7 @@ package struct Matcher: Sendable {
         return target != .dead
     }
 
-    private func withAutomaton<Result: Sendable>(_ body: (inout Automaton) -> Result) -> Result {
+    func withAutomaton<Result: Sendable>(_ body: (inout Automaton) -> Result) -> Result {
         shared.masker.withLock { body(&$0.automaton) }
     }
 }

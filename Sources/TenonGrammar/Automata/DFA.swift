@@ -81,13 +81,13 @@ struct DFA: Sendable {
         return index < starts[state + 1] && edges[index].low <= scalar ? edges[index].target : nil
     }
 
-    /// Whether one of `scalars` leads from `state` to a target that `isWanted`.
-    func hasEdge(from state: Int, on scalars: ClosedRange<UInt32>, where isWanted: (Int) -> Bool) -> Bool {
+    /// A target that `isWanted`, and to which one of `scalars` leads from `state`.
+    func target(from state: Int, onAnyOf scalars: ClosedRange<UInt32>, where isWanted: (Int) -> Bool) -> Int? {
         for index in firstEdge(from: state, reaching: scalars.lowerBound)..<starts[state + 1] {
             guard edges[index].low <= scalars.upperBound else { break }
-            if isWanted(edges[index].target) { return true }
+            if isWanted(edges[index].target) { return edges[index].target }
         }
-        return false
+        return nil
     }
 
     private func firstEdge(from state: Int, reaching scalar: UInt32) -> Int {

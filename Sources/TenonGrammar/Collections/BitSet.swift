@@ -12,9 +12,10 @@ struct BitSet: Hashable, Sendable {
 
     mutating func insert(_ member: Int) { words[member >> 6] |= 1 &<< UInt64(member & 63) }
 
-    mutating func insert(contentsOf members: ArraySlice<Int32>) {
+    @inline(__always) mutating func insert(_ members: Span<Int32>, at positions: Range<Int>) {
+        guard !positions.isEmpty else { return }
         var span: MutableSpan<UInt64> = words.mutableSpan
-        for member in members { span[Int(member >> 6)] |= 1 &<< UInt64(member & 63) }
+        for position in positions { span[Int(members[position] >> 6)] |= 1 &<< UInt64(members[position] & 63) }
     }
 
     mutating func formUnion(_ other: Self) { combine(other, by: |) }
@@ -22,6 +23,7 @@ struct BitSet: Hashable, Sendable {
 
     @inline(__always) private mutating func combine(_ other: Self, by operation: (UInt64, UInt64) -> UInt64) {
         var span: MutableSpan<UInt64> = words.mutableSpan
-        for index in span.indices { span[index] = operation(span[index], other.words[index]) }
+        let others: Span<UInt64> = other.words.span
+        for index in span.indices { span[index] = operation(span[index], others[index]) }
     }
 }

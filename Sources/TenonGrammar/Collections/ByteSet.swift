@@ -27,10 +27,16 @@ struct ByteSet: Equatable, Sendable, ExpressibleByStringLiteral {
         }
     }
 
-    mutating func popFirst() -> UInt8? {
-        guard let word = (0..<4).first(where: { words[$0] != 0 }) else { return nil }
-        defer { words[word] &= words[word] - 1 }
-        return UInt8(word * 64 + words[word].trailingZeroBitCount)
+    /// The smallest member that is at least `byte`.
+    @inline(__always) func first(from byte: UInt8) -> UInt8? {
+        var index = Int(byte >> 6)
+        var word: UInt64 = words[index] & (UInt64.max &<< UInt64(byte & 63))
+        while word == 0 {
+            guard index < 3 else { return nil }
+            index += 1
+            word = words[index]
+        }
+        return UInt8(truncatingIfNeeded: index * 64 + word.trailingZeroBitCount)
     }
 
     static func | (left: Self, right: Self) -> Self {

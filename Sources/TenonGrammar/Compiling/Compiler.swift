@@ -15,6 +15,9 @@ final class Compiler {
     private var identifiers: [[Claim]: Shape.ID] = [:]
     private var pending: ArraySlice<(id: Shape.ID, claims: [Claim])> = []
 
+    /// Validating a listed value visits every alternative, so the time grows with the square of their number.
+    private static let maximumValidatedAlternatives: Int = 512
+
     private static let anyForms: [Shape.Form] =
         Shape.Form.booleans + [
             .null, .number(.anyNumber), .text(.anyText), .array(ArrayRule(rest: Shape.any)),
@@ -78,16 +81,23 @@ final class Compiler {
 
     private func forms(meeting claims: [Claim]) -> [Shape.Form] {
         var (forms, values, allowsFractions) = ([Shape.Form](), [JSON](), false)
-        for alternative in expander.alternatives(of: Conjunction(claims, in: schema)) {
+        let alternatives: [Conjunction] = expander.alternatives(of: Conjunction(claims, in: schema))
+        for alternative in alternatives {
             guard let listed = alternative.values else {
                 forms += self.forms(of: alternative)
                 continue
             }
             allowsFractions = allowsFractions || alternative.types == .number
-            values += listed.filter { value in
-                alternative.types.contains(Types(of: value))
-                    && (alternative.isPlain
-                        || claims.allSatisfy { schema.accepts(value, at: $0.id) == ($0 == .holds($0.id)) })
+            let typed: [JSON] = listed.filter { alternative.types.contains(Types(of: $0)) }
+            if alternative.isPlain {
+                values += typed
+            } else if alternatives.count > Self.maximumValidatedAlternatives {
+                widen("it has too many alternatives to mask them together with its other conditions")
+                values += typed
+            } else {
+                values += typed.filter { value in
+                    claims.allSatisfy { schema.accepts(value, at: $0.id) == ($0 == .holds($0.id)) }
+                }
             }
         }
         return values.isEmpty ? forms : forms + self.forms(listing: values, allowsFractions: allowsFractions)

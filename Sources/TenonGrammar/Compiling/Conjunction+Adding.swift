@@ -14,7 +14,7 @@ extension Conjunction {
             for keyword in schema.nodes[id].keywords { add(keyword, from: id, in: schema) }
             return
         case .keyword(let keyword): return add(keyword, from: origin, in: schema)
-        case .claim(.fails(let id)): failures.append(id)
+        case .claim(.fails(let id)): if taken.insert(.fails(id)).inserted { failures.append(id) }
         case .noneOf(let values): excludedValues += values
         case .notMultiple(let step): excludedSteps.append(step.gridStep)
         case .notText(let keyword): texts.append((keyword, true, origin))
@@ -32,7 +32,7 @@ extension Conjunction {
         case .type(let allowed): types.formIntersection(allowed)
         case .values(let list, let set): values = values?.filter(set.contains) ?? list
         case .order(let names): order = order ?? names
-        case .reference(let id): if references.insert(id).inserted { add(.holds(id), from: origin, in: schema) }
+        case .reference(let id): if taken.insert(.holds(id)).inserted { add(.holds(id), from: origin, in: schema) }
         case .allOf(let ids): for id in ids { add(.holds(id), from: origin, in: schema) }
         case .not(let id): add(.fails(id), from: origin, in: schema)
         case .anyOf, .oneOf, .conditional, .dependentRequired, .dependentSchema: choices.append((keyword, origin))

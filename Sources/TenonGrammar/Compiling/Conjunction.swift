@@ -69,8 +69,8 @@ struct Conjunction {
     /// What has yet to be split into alternatives.
     var choices: [Choice] = []
     var failures: [Schema.ID] = []
-    /// The targets of the references that have been followed.
-    var references: Set<Schema.ID> = []
+    /// The references that have been followed and the failures that have been noted, so that none is added twice.
+    var taken: Set<Claim> = []
 
     /// The types that are not ruled out at a glance.
     var possibleTypes: Types {

@@ -2,7 +2,7 @@
 ///
 /// A state is the set of ways in which the text so far can be read. No thread is ever made that cannot be completed,
 /// so a text is a valid beginning exactly when its state is not ``State/dead``.
-struct Automaton: Sendable {
+struct Automaton: ~Copyable, Sendable {
     /// Past this depth, values take the shortest way out, so that they stay within what the JSON parser reads.
     static let freeDepth: Int = 120
 
@@ -54,8 +54,9 @@ struct Automaton: Sendable {
 
     /// Up to `limit` of the bytes that may come next.
     mutating func exits(from state: State, limit: Int) -> [(byte: UInt8, target: State)] {
-        var (exits, candidates) = ([(byte: UInt8, target: State)](), firstBytes(of: state))
-        while exits.count < limit, let byte = candidates.popFirst() {
+        let candidates: ByteSet = firstBytes(of: state)
+        var exits: [(byte: UInt8, target: State)] = []
+        for byte in UInt8.min...UInt8.max where candidates.contains(byte) && exits.count < limit {
             if case let target = target(from: state, on: byte), target != .dead { exits.append((byte, target)) }
         }
         return exits

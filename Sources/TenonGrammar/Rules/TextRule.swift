@@ -49,7 +49,7 @@ final class TextRule: Sendable {
 
     /// Whether one of `scalars` can come next.
     func canRead(_ scalars: ClosedRange<UInt32>, from state: Int, count: Int) -> Bool {
-        dfa.hasEdge(from: state, on: scalars) { canFinish(from: $0, count: count + 1) }
+        dfa.target(from: state, onAnyOf: scalars) { canFinish(from: $0, count: count + 1) } != nil
     }
 
     func canEnd(at state: Int, count: Int) -> Bool { count >= lengths.min && dfa.accepts(state) }

@@ -34,6 +34,7 @@ package struct ValueSampler: Sendable {
             let value: JSON? = draw.value(of: grammar.root, depth: 0)
             generator = draw.random
             if let value, schema.accepts(value) { return value }
+            if draw.size > Draw.maximumSize, attempt > 1 { break }
         }
         return nil
     }

@@ -1,8 +1,10 @@
+import TenonSupport
+
 /// Computes the mask of a state, by running the automaton over a tree of tokens and pruning where it dies.
 ///
 /// Inside a string nearly nothing is pruned. There the plain tokens come from ``TextMasks``, and only the few that
 /// can leave the string are run.
-struct Masker: Sendable {
+struct Masker: ~Copyable, Sendable {
     /// A string that can go on with fewer bytes than this prunes well enough.
     private static let broadText: Int = 16
 
@@ -11,7 +13,7 @@ struct Masker: Sendable {
     private var textMasks: TextMasks
     private var masks = Cache<State, BitSet>()
 
-    init(_ automaton: Automaton, tokens: TokenIndex) {
+    init(_ automaton: consuming Automaton, tokens: TokenIndex) {
         self.automaton = automaton
         self.tokens = tokens
         textMasks = TextMasks(tokens)
@@ -58,16 +60,32 @@ struct Masker: Sendable {
 }
 
 extension Automaton {
-    fileprivate mutating func addTokens(
-        of tree: TokenTree, below node: Int = 0, from state: State, to mask: inout BitSet
+    fileprivate mutating func addTokens(of tree: TokenTree, from state: State, to mask: inout BitSet) {
+        let (nodes, tokens) = (tree.trie.nodes, tree.tokens)
+        addTokens(tokens.span, below: nodes[0].children, in: nodes.span, from: state, to: &mask)
+    }
+
+    /// Takes spans so that the recursion counts no references.
+    private mutating func addTokens(
+        _ tokens: Span<Int32>, below children: Range<Int>, in nodes: Span<Trie.Node>, from state: State,
+        to mask: inout BitSet
     ) {
         let candidates: ByteSet = firstBytes(of: state)
-        for child in tree.trie.nodes[node].children {
-            let byte = UInt8(truncatingIfNeeded: tree.trie.nodes[child].label)
-            guard candidates.contains(byte), case let target = target(from: state, on: byte), target != .dead
-            else { continue }
-            for word in tree.trie.nodes[child].ownWords { mask.insert(Int(tree.tokens[word])) }
-            if !tree.trie.nodes[child].children.isEmpty { addTokens(of: tree, below: child, from: target, to: &mask) }
+        var child: Int = children.lowerBound
+        while child < children.upperBound {
+            let node: Trie.Node = nodes[child]
+            let byte = UInt8(truncatingIfNeeded: node.label)
+            guard let wanted = candidates.first(from: byte) else { return }
+            guard wanted == byte else {
+                // Labels ascend, so the wanted one is no further off than the difference.
+                let end: Int = min(child + Int(wanted - byte), children.upperBound)
+                child = (child + 1..<end).partitionPoint { nodes[$0].label >= wanted }
+                continue
+            }
+            child += 1
+            guard case let target = target(from: state, on: byte), target != .dead else { continue }
+            mask.insert(tokens, at: node.ownWords)
+            if !node.children.isEmpty { addTokens(tokens, below: node.children, in: nodes, from: target, to: &mask) }
         }
     }
 }

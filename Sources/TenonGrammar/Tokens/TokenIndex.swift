@@ -29,6 +29,12 @@ package final class TokenIndex: Sendable {
         plain = PlainTokens(sorted.filter { !isPunctuated($0) }.map { (Int32($0), spellings[$0]) }, count: count)
     }
 
+    /// A token that consists of `byte` alone.
+    func token(spelling byte: UInt8) -> Int32? {
+        all.trie.children(of: 0, in: UInt32(byte)...UInt32(byte)).first
+            .flatMap { all.trie.nodes[$0].ownWords.first }.map { all.tokens[$0] }
+    }
+
     /// Empty for a token that is not text, or not in the vocabulary.
     func bytes(of token: Int32) -> ArraySlice<UInt8> {
         spellings.indices.contains(Int(token)) ? spellings[Int(token)][...] : []
