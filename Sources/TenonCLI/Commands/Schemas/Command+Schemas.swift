@@ -1,3 +1,3 @@
 extension Command {
-    static let schemas: [Command] = []
+    static let schemas: [Command] = [.validate, .benchMasks, .benchWalks]
 }

@@ -1,0 +1,4 @@
+#!/bin/sh
+# Token masks against llguidance: at most half its mean mask time and median compile time, and no worse at p99.
+set -eu
+exec "${PYTHON:-python3}" -B benchmarks/masks/compare.py "${TENON:?Set TENON to the built command.}" "$@"

@@ -1,0 +1,9 @@
+#!/bin/sh
+# Takes seeded random walks through the masks of real schemas, and has Python's jsonschema judge each result.
+set -eu
+cases=../shared/data/schemas.jsonl
+test -f "$cases" || { echo "$cases is missing." >&2; exit 1; }
+walks=$(mktemp)
+trap 'rm -f "$walks"' EXIT
+"${TENON:?Set TENON to the built command.}" bench walks "$cases" --walks 10 --seed 1 >"$walks"
+"${PYTHON:-python3}" -B verify/schemas/check_walks.py "$cases" "$walks"
