@@ -59,15 +59,18 @@ import Testing
 /// A real terminal: a tmux server of the test's own, which ends with it.
 private final class Terminal {
     private let tmux: [String]
+    private let server: ChildProcess
 
     init(_ stage: Stage, _ words: String...) async throws {
-        tmux = ["tmux", "-u", "-f", "/dev/null", "-S", stage.folder[".tmux"].path]
-        let start = tmux + ["new-session", "-d", "-x", "160", "-y", "50"] + stage.command(words)
-        try #require(
-            await ChildProcess(start, in: stage.folder.url, environment: stage.environment).outcome().status == 0)
+        let socket = stage.folder[".tmux"]
+        tmux = ["tmux", "-u", "-f", "/dev/null", "-S", socket.path]
+        server = try ChildProcess(tmux + ["-D"], environment: stage.environment)
+        try #require(await eventually { FileManager.default.fileExists(atPath: socket.path) })
+        let start = tmux + ["-N", "new-session", "-d", "-x", "160", "-y", "50", "-c", stage.folder.url.path]
+        try #require(await ChildProcess(start + stage.command(words)).outcome().status == 0)
     }
 
-    deinit { _ = try? Process.run(URL(filePath: "/usr/bin/env"), arguments: tmux + ["kill-server"]) }
+    deinit { server.send(signal: SIGTERM) }
 
     func type(_ keys: String..., after cue: String = "") async throws {
         let deadline = ContinuousClock.now + .seconds(60)

@@ -1,4 +1,5 @@
 import Foundation
+import TenonJSON
 import TestSupport
 import Testing
 
@@ -34,7 +35,8 @@ import Testing
         let stage = try Stage(calls("read_file", #"{"path": "code.txt"}"#), says("4821."))
         try stage.folder.write("4821", to: "é f/notes/code.txt")
         try stage.folder.write("---\nplugins: [{name: files, config: {root: notes}}]\n---\n", to: "é f/agent.md")
-        #expect(try await stage.tenon("run", "Code?", "--agent", "é f/agent.md", flag).errors.contains("← 4821"))
+        let run = try await stage.tenon("run", "Code?", "--agent", "é f/agent.md", flag)
+        #expect(run.errors.contains("← 4821"))
     }
 
     @Test func consentStoredInVersionOneStillCounts() async throws {

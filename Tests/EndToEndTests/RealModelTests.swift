@@ -31,7 +31,7 @@ import Testing
         try folder.write(
             #"{"type": "array", "items": {"enum": ["red", "blue"]}, "minItems": 2, "maxItems": 2}"#, to: "s.json")
         let colours = try await run("Name colours.", "--schema", "s.json", in: folder).json["answer"]?.array
-        #expect(colours?.count(where: ["red", "blue"].contains) == 2)
+        #expect(colours?.count { $0 == "red" || $0 == "blue" } == 2)
     }
 
     @Test func aPromptTooLongForTheContextGivesTheNumbers() async throws {

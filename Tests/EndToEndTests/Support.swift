@@ -34,12 +34,12 @@ struct Stage {
 
     /// The text of each message in a request, by default the last.
     func messages(_ number: Int? = nil) -> [String] {
-        let request = number.map { server.requests[$0] } ?? server.requests.last
+        let request = server.requests.dropFirst(number ?? max(server.requests.count - 1, 0)).first
         return request?.json["messages"]?.array?.compactMap { $0["content"]?.string } ?? []
     }
 
     func toolNames(_ number: Int) -> [String] {
-        server.requests[number].json["tools"]?.array?.compactMap { $0["function"]?["name"]?.string } ?? []
+        server.requests.dropFirst(number).first?.json["tools"]?.array?.compactMap { $0["function"]?["name"]?.string } ?? []
     }
 
     func text(of path: String) throws -> String { try String(contentsOf: folder[path], encoding: .utf8) }

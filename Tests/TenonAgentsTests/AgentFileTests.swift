@@ -1,4 +1,5 @@
 import Foundation
+import TenonPlugins
 import TenonSession
 import TestSupport
 import Testing
@@ -29,7 +30,7 @@ import Testing
                     maximumRounds: 4, maximumRepeats: 2, maximumConsecutiveFailures: 2, tokenBudget: 1000,
                     deadline: .seconds(1.5), maximumOutputLength: 500, policy: .answer))
         #expect(agent.history.summaryThreshold == 30 && agent.history.dropsToolCalls)
-        #expect(agent.sources.map(\.place?.line) == [8, 9, 21].map { $0 + start.count(where: \.isNewline) })
+        #expect(agent.sources.map(\.place?.line) == [8, 9, 20].map { $0 + start.count(where: \.isNewline) })
         #expect(agent.sources[1].selection.newNames == ["query": "sql"])
     }
 

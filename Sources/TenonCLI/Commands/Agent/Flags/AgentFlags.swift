@@ -35,7 +35,7 @@ enum AgentFlags {
         agents[0].selection.newNames = try arguments.pairs(rename)
         for index in agents.indices {
             generation.apply(to: &agents[index], isFirst: index == 0)
-            agents[index].model = models.choice ?? agents[index].model
+            if models.choice != nil { agents[index].model = AgentDefinition.Model() }
             try await Consent(arguments).require(for: agents[index], beyond: plugins.options)
         }
 
