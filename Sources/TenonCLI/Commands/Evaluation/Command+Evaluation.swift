@@ -1,3 +1,3 @@
 extension Command {
-    static let evaluation: [Command] = [compare, trace]
+    static let evaluation: [Command] = [evaluate, compare, trace]
 }

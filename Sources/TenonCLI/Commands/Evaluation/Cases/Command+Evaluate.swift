@@ -1,0 +1,60 @@
+import FoundationEssentials
+import TenonEvaluations
+import TenonSupport
+
+extension Flag {
+    fileprivate static let output = Flag(
+        "output", "Save each result to a file, and resume from what it holds.", value: "FILE")
+    fileprivate static let limit = Flag("limit", "Run only the first cases.", value: "N")
+    fileprivate static let only = Flag("only", "Run only this case or category.", value: "NAME", isRepeatable: true)
+    fileprivate static let threshold = Flag(
+        "threshold", "Fail unless this share of the cases passes, from 0 to 1.", value: "SHARE")
+}
+
+extension Command {
+    static let evaluate = Command(
+        name: "eval", summary: "Measure how often a model makes the right calls and gives the right answer.",
+        operands: [Operand("CASES", "A file with one JSON case on each line.")],
+        flags: [.output, .limit, .only, .threshold, .trace, .json] + AgentFlags.all,
+        notes: """
+            Example, with {"prompt": "What is 847 times 293?", "answer": "248171"} in cases.jsonl:
+              tenon eval cases.jsonl --plugin calculator --threshold 0.9
+            """, run: evaluateCases)
+
+    private static func evaluateCases(_ arguments: Arguments) async throws -> ExitStatus {
+        let threshold: Double? = try arguments.number(.threshold, in: 0...1)
+        let cases: [Case] = try chosenCases(arguments)
+        guard threshold == nil || cases.contains(where: \.isScored) else {
+            throw TenonError(.usage, "--threshold needs cases that have an 'expected' or an 'answer'.")
+        }
+        let settings: String = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
+            .map { "\($0.name)\(arguments.strings($0))" }.joined()
+        let run = CaseRun(
+            cases: cases,
+            file: try arguments.url(.output).map { try ResultsFile($0, cases: cases, settings: settings) },
+            traceURL: arguments.url(.trace), printsJSON: arguments.has(.json))
+        let report = Scoreboard(cases: cases, results: try await run.results { try await AgentFlags.team(arguments) })
+        if arguments.has(.json) { Console.note(report.table) } else { Console.print(report.failures + report.table) }
+
+        if let threshold, report.overall.share < threshold {
+            Console.note(
+                "tenon: \(report.overall.share.percentage) passed, below the threshold of \(threshold.percentage).",
+                style: .failure)
+            return .failed
+        }
+        return report.results.allSatisfy { $0.error != nil } ? .failed : .done
+    }
+
+    private static func chosenCases(_ arguments: Arguments) throws -> [Case] {
+        let limit: Int = try arguments.number(.limit, in: 1...1_000_000_000) ?? .max
+        let (all, wanted): ([Case], [String]) = (
+            try Case.load(from: URL(filePath: arguments.operands[0])), arguments.strings(.only)
+        )
+        let names: [String] = all.map(\.category) + all.map(\.id)
+        if let unknown = wanted.first(where: { !names.contains($0) }) {
+            throw TenonError(.usage, "No case or category is named '\(unknown)'.\(unknown.suggestion(from: names))")
+        }
+        return Array(
+            all.filter { wanted.isEmpty || wanted.contains($0.id) || wanted.contains($0.category) }.prefix(limit))
+    }
+}
