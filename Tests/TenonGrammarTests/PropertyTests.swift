@@ -40,7 +40,7 @@ struct PropertyTests {
             var walk = RandomWalk(tokens: Pieces.index, seed: UInt64(seed))
             for _ in 0..<4 {
                 let outcome = Result { try walk.text(from: start, wandering: 40) }
-                let text = try #require(try? outcome.get(), "\(schema.json) \(outcome)")
+                let text = try #require(try? outcome.get(), "\("\(outcome)".prefix(200)) \(schema.json)")
                 let value = try JSON(parsing: text)
                 try #require(grammar.widenings != [] || schema.accepts(value), "\(schema.json) \(value)")
             }

@@ -76,14 +76,26 @@ extension Frame {
     /// A rough measure. It prefers declared names to others, whole characters to parts, and scalars to containers.
     fileprivate var distanceToEnd: Int {
         switch self {
-        case .text(let text):
-            (text.spelling == .whole ? 2 : 3) + 2
-                * (text.rule.object.shortestCompletion(from: text.state, count: text.count) ?? 0)
+        case .text(let text): text.distanceToEnd
         case .array(let rule, let place) where place.phase == .opened: Self.nesting + rule.object.counts.min
         case .object(let rule, let place) where place.phase == .opened:
             Self.nesting + max(rule.object.counts.min, rule.object.members.count(where: \.isRequired))
         case .object(_, let place) where place.phase == .afterKey: 1
         default: 0
         }
+    }
+}
+
+extension Frame.Text {
+    fileprivate var distanceToEnd: Int {
+        let rule: TextRule = rule.object
+        let missing: Int = rule.shortestCompletion(from: state, count: count) ?? 0
+        guard spelling != .whole else { return 2 * missing + 2 }
+        let drawsNearer: Bool = spelling.canBecome(escapesAnything: rule.isFreeText) { scalars in
+            rule.dfa.target(from: state, onAnyOf: scalars) {
+                rule.shortestCompletion(from: $0, count: count + 1) == missing - 1
+            } != nil
+        }
+        return 2 * missing + (drawsNearer ? 1 : 3)
     }
 }

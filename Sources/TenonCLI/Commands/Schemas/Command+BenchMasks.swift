@@ -66,7 +66,7 @@ extension Command {
             .compactMap(store.installedFile).first
         let url: URL =
             if let installed { installed } else {
-                try await store.pull(model ?? vocabularyModel) { Console.progress($0.description) }
+                try await store.pullShowingProgress(model ?? vocabularyModel)
             }
         return try BytePairTokenizer(GGUFFile(url))
     }
