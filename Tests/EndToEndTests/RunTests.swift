@@ -114,9 +114,9 @@ import Testing
         let script = """
             source <("$0" completions bash)
             try() { COMP_WORDS=(tenon "$@"); COMP_CWORD=$#; _tenon; echo "${COMPREPLY[*]}"; }
-            try ch; try run --max-r; try run --mode re; try bench ''; try run ''
+            try ch; try run --max-r; try run --mode re; try bench ma; try run ''
             """
         let run = try await ChildProcess(["bash", "-c", script, tenonPath]).outcome()
-        #expect(run.output == "chat\n--max-rounds\nrequired\nengine masks\n\n")
+        #expect(run.output == "chat\n--max-rounds\nrequired\nmasks\n\n")
     }
 }
