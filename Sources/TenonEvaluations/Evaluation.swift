@@ -9,8 +9,8 @@ public protocol Evaluation: Sendable {
     /// Where the samples come from.
     associatedtype SampleLoader: Loader<Sample>
 
-    /// The evaluators of this evaluation's samples and subjects.
-    typealias Evaluators = [any EvaluatorProtocol<Sample, Subject>]
+    /// A list of evaluators. The builder checks their types, since naming them here would keep them from being inferred.
+    typealias Evaluators = [any EvaluatorProtocol]
 
     /// What the result is called. By default it is the type's name.
     var name: String { get }
@@ -58,7 +58,12 @@ extension Evaluation {
     private func metrics(for sample: Sample) async throws -> [Metric] {
         let subject: Subject = try await subject(from: sample)
         var metrics: [Metric] = []
-        for evaluator in evaluators { metrics += try await evaluator.metrics(subject: subject, input: sample) }
+        for evaluator in evaluators {
+            guard let evaluator = evaluator as? any EvaluatorProtocol<Sample, Subject> else {
+                throw TenonError(.invalidInput, "\(type(of: evaluator)) does not score this evaluation's samples.")
+            }
+            metrics += try await evaluator.metrics(subject: subject, input: sample)
+        }
         return metrics
     }
 }

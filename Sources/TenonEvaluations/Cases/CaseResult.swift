@@ -21,7 +21,7 @@ package struct CaseResult: Sendable {
     package var seconds: Double = 0
     var usage: JSON = [:]
     /// Stands for the case and the settings that it ran under.
-    var fingerprint: String = ""
+    var fingerprint: String?
 
     package var json: JSON {
         [
@@ -29,7 +29,8 @@ package struct CaseResult: Sendable {
             "passed": passed.map(JSON.bool), "faults": .array(faults.map(JSON.string)),
             "flaws": .array(flaws.map(JSON.string)), "invalid_calls": JSON(invalidCalls),
             "error": error.map(JSON.string),
-            "usage": usage, "seconds": JSON((seconds * 1000).rounded() / 1000), "fingerprint": .string(fingerprint),
+            "usage": usage, "seconds": JSON((seconds * 1000).rounded() / 1000),
+            "fingerprint": fingerprint.map(JSON.string),
             "version": JSON(Self.version),
         ]
     }
@@ -50,6 +51,6 @@ extension CaseResult {
             invalidCalls: Int(try record["invalid_calls"]?.integer(UInt16.self) ?? 0),
             error: try record["error"]?.string(),
             seconds: try record["seconds"]?.double() ?? 0, usage: record["usage"]?.json ?? [:],
-            fingerprint: try record["fingerprint"]?.string() ?? "")
+            fingerprint: try record["fingerprint"]?.string())
     }
 }

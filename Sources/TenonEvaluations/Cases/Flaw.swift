@@ -14,7 +14,7 @@ enum Flaw: String {
         let markup =
             /<\/?tool_(call|response)|\[TOOL_CALLS\]|<function=|<\|\w+\|>|"name"\s*:.*"(arguments|parameters)"\s*:/
         let declining =
-            /(?i)cannot be answered|\bI(.m| am)? (can['’]t|cannot|unable to|not able to|do(n.t| not) have access)/
+            /(?i)cannot be answered|\bI(.m| am)? (can['’]t|cannot|unable to|not able to|do(n.t| not) have (access|the ability))/
         if stop != .answered, stop != .length {
             self = .loop
         } else if answer.contains(markup) {

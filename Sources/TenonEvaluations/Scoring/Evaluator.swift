@@ -28,7 +28,7 @@ public struct Evaluator<Input: SampleProtocol, Subject: EvaluationSubject>: Eval
 @resultBuilder
 public struct EvaluatorsBuilder<Sample: SampleProtocol, Subject: EvaluationSubject> {
     /// What is built.
-    public typealias Evaluators = [any EvaluatorProtocol<Sample, Subject>]
+    public typealias Evaluators = [any EvaluatorProtocol]
 
     /// Takes one evaluator.
     public static func buildExpression<Each: EvaluatorProtocol<Sample, Subject>>(_ evaluator: Each) -> Evaluators {
