@@ -98,6 +98,9 @@ let suites: [Target] = [
     .executableTarget(
         name: "ConcurrencyBenchmark", dependencies: ["TenonLocal"], path: "benchmarks/Concurrency",
         swiftSettings: strict),
+    .executableTarget(
+        name: "AddedTool", dependencies: ["Tenon", "TenonEvaluations"], path: "evaluations/AddedTool",
+        swiftSettings: strict),
     module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
     module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport", settings: optimized),
     module("PluginTestSupport", ["TenonPlugins", "TestSupport"], path: "Tests/PluginTestSupport"),
@@ -124,7 +127,7 @@ let suites: [Target] = [
     tests("BundledPluginsTests", ["CSQLite", "PluginTestSupport", "TenonPlugins"]),
     tests("TenonMCPTests", ["TenonMCP"]),
     tests("TenonAgentsTests", ["TenonAgents", "TenonTesting"]),
-    tests("EndToEndTests", ["ModelTestSupport", "PluginTestSupport", "Tenon"]),
+    tests("EndToEndTests", ["ModelTestSupport", "PluginTestSupport", "Tenon", "TenonMCP"]),
 ]
 
 let package = Package(
