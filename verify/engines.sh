@@ -12,6 +12,8 @@ for type in Q4_K_M Q2_K; do
         --allow-requantize "$own" "$made-$type.gguf" "$type" >"$work/log" 2>&1 || { cat "$work/log"; exit 1; }
 done
 
+failed=0
+
 # Usage: demo ENGINE MODEL ANSWER [FLAG...]
 demo() {
     engine=$1 model=$2 answer=$3
@@ -19,7 +21,7 @@ demo() {
     printf '%s, %s: ' "$engine" "$(basename "$model")"
     "$TENON" run "What is 1234 times 5678?" --plugin calculator --engine "$engine" --model "$model" --no-cache --json \
         "$@" >"$work/result" 2>"$work/log" || [ $? = 3 ] || { cat "$work/log"; exit 1; }
-    "${PYTHON:-python3}" - "$work/result" "$answer" <<'CHECK'
+    "${PYTHON:-python3}" - "$work/result" "$answer" <<'CHECK' || failed=1
 import json, sys
 result = json.load(open(sys.argv[1]))
 print([call["arguments"] for call in result["calls"]], repr(result["answer"]))
@@ -35,3 +37,4 @@ for engine in embedded llama; do
     demo "$engine" "$made-Q4_K_M.gguf" 7006652
 done
 demo auto "$made-Q2_K.gguf" "" --mode required --max-rounds 2 --max-tokens 120
+exit $failed

@@ -3,5 +3,5 @@
 set -eu
 model=$("${TENON:?Set TENON to the release build of tenon.}" pull)
 library=${LLAMA_PREFIX:?Set LLAMA_PREFIX to where llama.cpp is installed.}/lib
-TENON_ORACLE_MODEL=$model TENON_ORACLE_TEXT=docs/engine.md PKG_CONFIG_PATH=$library/pkgconfig \
+TENON_ORACLE_MODEL=$model TENON_ORACLE_TEXT=docs/models.md PKG_CONFIG_PATH=$library/pkgconfig \
     exec swift test --traits Llama -Xlinker -rpath -Xlinker "$library" --filter perplexityAgreesOnARealModel
