@@ -101,8 +101,12 @@ let suites: [Target] = [
     .executableTarget(
         name: "AddedTool", dependencies: ["Tenon", "TenonEvaluations"], path: "evaluations/AddedTool",
         swiftSettings: strict),
+    .executableTarget(
+        name: "ConcurrentSessions", dependencies: ["Tenon"], path: "verify/ConcurrentSessions", swiftSettings: strict),
     module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
-    module("ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport", settings: optimized),
+    module(
+        "ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport", settings: optimized
+    ),
     module("PluginTestSupport", ["TenonPlugins", "TestSupport"], path: "Tests/PluginTestSupport"),
     tests("TenonJSONTests", ["TenonJSON"]),
     tests("TenonSupportTests", ["TenonSupport"]),

@@ -12,7 +12,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-BUILD = Path(".build/debug")
+BUILD = Path(".build/debug").resolve()
 GRAPHS = Path(".build/symbol-graphs")
 RECORD = Path("api")
 PRODUCTS = ["Tenon", "TenonEvaluations", "TenonMCP", "TenonTesting"]
@@ -29,7 +29,7 @@ def extract(product: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     command = ["swift-symbolgraph-extract", "-module-name", product, "-target", target, "-output-dir", str(folder)]
-    command += ["-I", str(BUILD / "Modules"), "-module-cache-path", str(BUILD / "ModuleCache"), *headers]
+    command += ["-I", str(BUILD / "Modules"), "-module-cache-path", str(BUILD / "SymbolGraphCache"), *headers]
     command += ["-skip-synthesized-members", "-skip-inherited-docs", "-emit-extension-block-symbols"]
     command += [word for path in maps for word in ("-Xcc", f"-fmodule-map-file={path}")]
     if product == "Tenon":

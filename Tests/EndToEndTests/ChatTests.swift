@@ -70,7 +70,7 @@ private final class Terminal {
         try #require(await ChildProcess(start + stage.command(words)).outcome().status == 0)
     }
 
-    deinit { server.send(signal: SIGTERM) }
+    deinit { server.send(signal: SIGKILL) }
 
     func type(_ keys: String..., after cue: String = "") async throws {
         let deadline = ContinuousClock.now + .seconds(60)
