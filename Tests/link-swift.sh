@@ -14,7 +14,7 @@ for module in $modules; do
         fi
     done
 done
-for map in "$root"/sdk/c/include "$root"/Sources/CFFI "$bin"/CTenonWorker.build; do
+for map in "$root"/sdk/c/include "$root"/Sources/CFFI "$bin"/CTenonWorker.build "$bin"/CTenonKernels.build; do
     if [ -f "$map/module.modulemap" ]; then set -- "$@" -Xcc -fmodule-map-file="$map/module.modulemap"; fi
 done
 exec swiftc -swift-version 6 -I "$bin/Modules" -module-cache-path "$bin/ModuleCache" \

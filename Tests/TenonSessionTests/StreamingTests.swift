@@ -57,4 +57,29 @@ import Testing
     @Test func aRefusalExplainsItself() async throws {
         #expect(try await LanguageModelError.Refusal(debugDescription: "Not that.").explanation.content == "Not that.")
     }
+
+    /// Says a word, and then nothing more.
+    struct Stalling: LanguageModel {
+        struct Executor: LanguageModelExecutor {
+            init(configuration: Int) {}
+
+            func respond(
+                to request: LanguageModelExecutorGenerationRequest, model: Stalling,
+                streamingInto channel: LanguageModelExecutorGenerationChannel
+            ) async throws {
+                await channel.send(.response(action: .appendText("One", tokenCount: 1)))
+                try await Task.sleep(for: .seconds(600))
+            }
+        }
+
+        let capabilities = LanguageModelCapabilities([])
+        let executorConfiguration = 0
+    }
+
+    @Test func leavingAStreamKeepsTheAnswerSoFar() async throws {
+        let session = LanguageModelSession(model: Stalling())
+        for try await _ in session.streamResponse(to: "Count") { break }
+        while session.isResponding { try await Task.sleep(for: .milliseconds(5)) }
+        #expect(session.transcript.map(\.text) == ["Count", "One"])
+    }
 }

@@ -46,4 +46,16 @@ struct TranscriptTests {
         #expect(feedback["desiredOutput"]?.text().contains("Four.") == true)
         #expect(feedback["transcript"] == session.transcript.json)
     }
+
+    @Test func anImageReferenceFindsItsAttachment() throws {
+        let (chart, map) = (URL(filePath: "/chart.png"), URL(filePath: "/map.png"))
+        let segments = [("chart", chart), ("map", map)].map {
+            Transcript.Segment.attachment(.init(content: .image(.init(url: $1)), label: $0))
+        }
+        let found = try ["chart", "photo"].map {
+            try ImageReference(GeneratedContent(properties: ["attachmentLabel": $0]))
+                .resolved(in: Transcript(entries: [.prompt(.init(segments: segments))]))?.url
+        }
+        #expect(found == [chart, nil])
+    }
 }
