@@ -77,4 +77,33 @@ import Testing
             try await session.respond(to: "Go", options: .init(toolCallingMode: .required))
         }
     }
+
+    @Test func noToolStartsAfterTheDeadline() async throws {
+        let log = Log()
+        let slow = Tide(changesState: true) { port in
+            log.add(port)
+            try await Task.sleep(for: .seconds(60))
+            return port
+        }
+        let model = ScriptedModel([.call("tide", oban) + .call("tide", #"{"port": "Wick"}"#)])
+        let profile = Profile { slow }.guards(LoopGuards(deadline: .milliseconds(200)))
+        await #expect(throws: LoopGuards.Trip(reason: .deadline)) {
+            try await session(model, profile).respond(to: "Go")
+        }
+        #expect(!log.lines.contains("Wick"))
+    }
+
+    @Test func aToolThatIsApprovedTooLateDoesNotRun() async throws {
+        let log = Log()
+        let tide = Tide {
+            log.add($0)
+            return $0
+        }
+        let profile = Profile { tide }.guards(LoopGuards(deadline: .milliseconds(200)))
+            .onToolCall { try await Task.sleep(for: .milliseconds(250)) }
+            .onToolOutput { try await Task.sleep(for: .milliseconds(50)) }
+        let session = session(ScriptedModel([.call("tide", oban)]), profile)
+        await #expect(throws: LoopGuards.Trip(reason: .deadline)) { try await session.respond(to: "Go") }
+        #expect(log.lines.isEmpty)
+    }
 }

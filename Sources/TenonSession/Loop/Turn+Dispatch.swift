@@ -9,12 +9,13 @@ extension Turn {
         var approved: [PendingCall] = []
         for call in calls { approved.append(try await announce(call)) }
 
-        let tasks: [Task<Transcript.ToolOutput, any Error>] = start(approved)
+        let deadline: ContinuousClock.Instant = ledger.deadline(guards)
+        let tasks: [Task<Transcript.ToolOutput, any Error>] = start(approved, before: deadline)
         defer { for task in tasks { task.cancel() } }
         var round: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)] = []
         for (pending, task) in zip(approved, tasks) {
             let output: Transcript.ToolOutput =
-                try await task.value(by: ledger.deadline(guards))
+                try await task.value(by: deadline)
                 ?? pending.failure("The deadline passed before the tool finished, so its outcome is unknown.")
             append(.toolOutput(output))
             round.append((pending.call, output))
@@ -28,7 +29,7 @@ extension Turn {
         do {
             try await fire(.toolCall(pending.call))
         } catch let failure as ToolFailure {
-            pending.refusal = failure.message
+            pending.refusal = pending.refusal ?? failure.message
         } catch {
             throw pending.tool.map { LanguageModelSession.ToolCallError(tool: $0, underlyingError: error) } ?? error
         }
@@ -36,15 +37,19 @@ extension Turn {
     }
 
     /// Calls run together, unless one changes something: then the model's order matters.
-    private func start(_ calls: [PendingCall]) -> [Task<Transcript.ToolOutput, any Error>] {
+    private func start(_ calls: [PendingCall], before deadline: ContinuousClock.Instant) -> [Task<
+        Transcript.ToolOutput, any Error
+    >] {
         let isOrdered: Bool = calls.contains { $0.tool?.changesState == true }
         let services = SessionServices(session: session, model: profile.model, guards: guards)
         var tasks: [Task<Transcript.ToolOutput, any Error>] = []
         for pending in calls {
             tasks.append(
                 Task { [predecessor = isOrdered ? tasks.last : nil, trace = session.trace, number] in
-                    _ = try await predecessor?.value
+                    let earlier: Result<Transcript.ToolOutput, any Error>? = await predecessor?.result
                     let start: ContinuousClock.Instant = .now
+                    guard start < deadline else { return pending.failure("The deadline passed before the tool ran.") }
+                    _ = try earlier?.get()
                     do {
                         let output: Transcript.ToolOutput = try await services.offer(inTurn: number, to: pending.run)
                         trace?.record(pending.call, output: output, since: start)
