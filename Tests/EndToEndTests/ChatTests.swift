@@ -54,6 +54,32 @@ import Testing
         #expect(stage.messages(1) == ["save café"])
         #expect(try stage.text(of: "a.txt") == "hi")
     }
+
+    @Test func undoKeepsTheSummaryOfEarlierTurns() async throws {
+        let stage = try Stage(says("Hello."), says("She is Ada."), says("Yes."))
+        try stage.folder.write("---\nhistory: {summarizeAfter: 2}\n---\n", to: "a.md")
+        let chat = try await stage.tenon("chat", "--agent", "a.md", input: "I am Ada\nOops\n/undo\n/undo\nWho?\n")
+        #expect(chat.output.contains("Undid the last turn.\nThere is nothing to undo."))
+        let seen = stage.messages().joined()
+        #expect(seen.contains("She is Ada.") && seen.hasSuffix("Who?") && !seen.contains("Oops"))
+    }
+
+    @Test func anUnknownAgentIsNamedAsAMistake() async throws {
+        let chat = try await Stage(says("Hi.")).tenon("chat", input: "/agent agnet\n")
+        #expect(chat.errors.contains("There is no agent named 'agnet'."))
+    }
+
+    @Test(arguments: ["analyst", "librarian", "writer"])
+    func aShippedAgentStarts(name: String) async throws {
+        let stage = try Stage(says("Hi."))
+        try stage.folder.write("", to: "shop.db")
+        let words = ["chat", "--agent", Repository.root.appending(path: "agents/\(name).md").path]
+        let command = stage.command(words + (name == "analyst" ? ["--config", "sqlite.path=shop.db"] : []))
+        let chat = try await ChildProcess(command, in: stage.folder.url, environment: stage.environment, input: "Hi")
+            .outcome()
+        #expect(chat.output == "Hi.\n", "\(chat.errors)")
+        #expect(!stage.toolNames(0).isEmpty)
+    }
 }
 
 /// A real terminal: a tmux server of the test's own, which ends with it.

@@ -47,4 +47,26 @@ import Testing
         try stage.folder.write(record.replacing("/agents/a.md", with: file.path), to: ".home/trusted-agents.json")
         #expect(try await stage.tenon("run", "Hi", "--agent", "a.md").status == 0)
     }
+
+    @Test func aServerIsHandedOnlyTheSecretsThatItsEntryNames() async throws {
+        let stage = try Stage(says("Hi."))
+        let server = "{type: stdio, command: sh, args: [-c, 'env > seen'], secrets: SHOP_KEY}"
+        try stage.folder.write("---\nmcpServers: {x: \(server)}\n---\n", to: "a.md")
+        let environment = stage.environment.merging(["SHOP_KEY": "hunter2", "OTHER_KEY": "swordfish"]) { $1 }
+        func run(_ flags: String...) async throws -> String {
+            let command = stage.command(["run", "Hi", "--agent", "a.md"] + flags)
+            return try await ChildProcess(command, in: stage.folder.url, environment: environment).outcome().errors
+        }
+        let refusal = try await run()
+        #expect(refusal.contains("see the environment variable SHOP_KEY") && !refusal.contains("hunter2"))
+        _ = try await run("--trust")
+        let seen = try stage.text(of: "seen")
+        #expect(seen.contains("SHOP_KEY=hunter2") && !seen.contains("swordfish"))
+    }
+
+    @Test func nobodyIsAskedToAllowAnInvalidCall() async throws {
+        let stage = try Stage(calls("write_file", #"{"path": "a.txt"}"#), says("No."))
+        let run = try await stage.tenon("run", "Save", "--plugin", "files", "--allow-write", ".")
+        #expect(run.errors.contains("The arguments are not valid.") && !run.errors.contains("--yes"))
+    }
 }

@@ -42,7 +42,8 @@ import Testing
         ("name: a\n\tmodel: b", "line 3: The header is not valid YAML"), ("name: &a x\nmodel: *a", "Aliases"),
         ("name: " + String(repeating: "[", count: 100), "nests more than"), ("just words", "key: value"),
         ("\n\nhandOver: nobody.md", "line 4: Cannot read"), ("skills: nowhere", "no SKILL.md"),
-        ("plugins: [{config: {}}]", "needs the key 'name'"),
+        ("plugins: [{config: {}}]", "needs the key 'name'"), ("model: x\nendpoint: ftp://a", "http://"),
+        ("mcpServers: {a: {type: http, command: b}}", "must be one of stdio"),
     ])
     func aFaultNamesItsLine(header: String, message: String) async throws {
         let error = await #expect(throws: TenonError.self) { try await read("---\n\(header)\n---\n") }
@@ -57,5 +58,11 @@ import Testing
                 #expect(try await agent.demands(beyond: .init()).isEmpty)
             }
         }
+    }
+
+    @Test func aTildeStandsForTheHomeFolder() async throws {
+        let agent = try await read("---\nplugins: [{name: calculator, permissions: {read: ~/notes}}]\n---\n")
+        let notes = URL(filePath: NSHomeDirectory()).resolvingSymlinksInPath().appending(path: "notes")
+        #expect(try await agent.demands(beyond: .init()) == ["let the plugin calculator read \(notes.path)"])
     }
 }

@@ -99,4 +99,18 @@ struct HistoryTests {
         #expect(sent.ranges(of: "[redacted]").count == 4 && !sent.contains(/\d/))
         #expect(session.transcript.map(\.text).joined().ranges(of: "4417").count == 3)
     }
+
+    @Test func anEntryThatIsTooLongForTheSummarizerIsReadInParts() async throws {
+        let writer = ScriptedModel { request in
+            if request.transcript[1].text.count <= 300 { return .answer("Words.") }
+            throw LanguageModelError.contextSizeExceeded(
+                .init(contextSize: 1, tokenCount: 2, debugDescription: "Full."))
+        }
+        let words = (1...200).map { "w\($0)" }
+        let profile = base.model(ScriptedModel { _ in .answer("Yes.") }).summarizeHistory(
+            entryThreshold: 2, model: writer)
+        try await converse(profile, [words.joined(separator: " "), "two"])
+        let read = writer.requests.map { $0.transcript[1].text }.filter { $0.count <= 300 }.joined()
+        #expect(Set(read.split(whereSeparator: \.isWhitespace).map(String.init)).isSuperset(of: words))
+    }
 }

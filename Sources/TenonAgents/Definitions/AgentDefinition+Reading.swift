@@ -65,7 +65,8 @@ extension AgentDefinition.Model {
     fileprivate init(_ header: YAMLNode) throws {
         self.init(name: try header["model"]?.string())
         if let address = header["endpoint"] {
-            guard let url = URL(string: try address.string()), url.host != nil else {
+            guard let url = URL(string: try address.string()), ["http", "https"].contains(url.scheme), url.host != nil
+            else {
                 throw address.fault("must be an address that starts with http:// or https://.")
             }
             guard name != nil else { throw address.fault("needs 'model' too, as the server names it.") }

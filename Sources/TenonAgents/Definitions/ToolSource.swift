@@ -7,7 +7,8 @@ import TenonSupport
 package struct ToolSource: Sendable {
     enum Kind: Sendable {
         case plugin(PluginRequest)
-        case server(MCPServerConfiguration)
+        /// `secrets` name variables of the user's, so that their values stand in no file and in no record of consent.
+        case server(MCPServerConfiguration, secrets: [String] = [])
     }
 
     private static let selectionKeys: [String] = ["include", "exclude", "rename"]
@@ -23,13 +24,16 @@ package struct ToolSource: Sendable {
 
     static func servers(_ node: YAMLNode) throws -> [Self] {
         try node.members().map { name, server in
-            try server.allow(keys: ["command", "args", "env", "cwd"] + selectionKeys)
+            try server.allow(keys: ["command", "args", "env", "secrets", "cwd", "type"] + selectionKeys)
+            _ = try server["type"]?.choice(["stdio": ()])
             let command: String = try server.required("command").string()
             let configuration = try MCPServerConfiguration(
                 name: name, command: command.contains("/") ? server.place.resolve(command).path : command,
                 arguments: server.strings("args"), environment: server.table("env"),
                 workingDirectory: server["cwd"]?.url() ?? server.place.folder)
-            return Self(kind: .server(configuration), selection: try ToolSelection(server), place: server.place)
+            return Self(
+                kind: .server(configuration, secrets: try server.strings("secrets")),
+                selection: try ToolSelection(server), place: server.place)
         }
     }
 }
@@ -42,12 +46,13 @@ extension ToolSource {
         }
         try node.allow(keys: ["name", "config", "permissions", "secrets"] + Self.selectionKeys)
         var request = try PluginRequest(naming: node.required("name"))
-        request.configuration = try node.table("config")
+        request.configuration = try node.table("config").mapValues(\.expandingHome)
         request.secrets = try node.strings("secrets")
         if let permissions = node["permissions"] {
             try permissions.allow(keys: ["read", "write", "network"])
             request.permissions = try Plugin.Permissions(
-                read: permissions.strings("read"), write: permissions.strings("write"),
+                read: permissions.strings("read").map(\.expandingHome),
+                write: permissions.strings("write").map(\.expandingHome),
                 network: permissions["network"]?.bool() ?? false
             )
             .resolved(from: node.place.folder.path)

@@ -14,8 +14,13 @@ struct Place: Sendable {
 
     /// Where a path that is written here leads.
     func resolve(_ path: String) -> URL {
-        URL(filePath: path, relativeTo: folder).absoluteURL.standardized
+        URL(filePath: path.expandingHome, relativeTo: folder).absoluteURL.standardized
     }
+}
+
+extension String {
+    /// No shell has seen what a file says, so a leading `~/` is still to be expanded.
+    var expandingHome: String { hasPrefix("~/") ? NSString(string: self).expandingTildeInPath : self }
 }
 
 extension Place? {

@@ -14,11 +14,12 @@ extension AgentDefinition {
             switch source.kind {
             case .plugin(let request):
                 demands += try await source.place.blamed { try await request.demands(beyond: user) }
-            case .server(let server):
+            case .server(let server, let secrets):
                 let variables: [String] = server.environment.map { "\($0.shellQuoted)=\($1.shellQuoted)" }.sorted()
                 let line: String = (variables + ([server.command] + server.arguments).map(\.shellQuoted)).joined(
                     separator: " ")
                 demands.append("run, in \(server.workingDirectory?.path ?? ".") and with all of your rights: \(line)")
+                demands += secrets.map { "let the server \(server.name) see the environment variable \($0)" }
             }
         }
         return demands

@@ -73,8 +73,12 @@ package struct Team: Sendable {
     package func member(named name: String?) -> Member? { members.first { $0.definition.name == name } }
 
     /// Removes the last turn, with any hand-over in it, and returns whether there was one.
+    ///
+    /// A summary that the turn began with stays, since it is all that is left of the turns before.
     package func undoTurn(in session: LanguageModelSession) -> Bool {
         guard let start = session.transcript.lastIndex(where: \.isPrompt) else { return false }
+        let summary: Transcript.Entry? = session.transcript[start].summary
+        guard summary != session.transcript[start] else { return false }
         func recipient(in entries: some Sequence<Transcript.Entry>) -> String? {
             entries.completedCalls.reversed().lazy.filter { !$0.output.isFailure }.compactMap { call, _ in
                 members.map(\.definition.name).first { HandOverTool(to: $0, description: "").name == call.toolName }
@@ -83,7 +87,7 @@ package struct Team: Sendable {
         }
         let (kept, undone) = (session.transcript[..<start], session.transcript[start...])
         if recipient(in: undone) != nil { session.properties.baton = recipient(in: kept) }
-        session.transcript = Transcript(entries: kept)
+        session.transcript = Transcript(entries: Array(kept) + (summary.map { [$0] } ?? []))
         return true
     }
 

@@ -29,9 +29,7 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
         .reasoningLevel(agent.reasoningLevel)
         .guards(agent.guards)
         .modifier(HistoryPolicy(history: agent.history, model: member.model))
-        .onToolCall { call in
-            try await team.supervisor.willCall(call, tools.contains { $0.name == call.toolName && $0.changesState })
-        }
+        .onToolCall { call in try await team.supervisor.willCall(call, call.changesState(among: tools)) }
         .onToolOutput { call, output in team.supervisor.didCall(call, output) }
         .named(agent.name)
     }
@@ -47,6 +45,15 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
             }
         }
         return recipients + consultants
+    }
+}
+
+extension Transcript.ToolCall {
+    /// A call with invalid arguments never runs, so nobody should be asked to allow it.
+    fileprivate func changesState(among tools: [any Tool]) throws -> Bool {
+        try tools.contains {
+            try $0.name == toolName && $0.changesState && $0.parameters.faults(in: arguments.json) == nil
+        }
     }
 }
 

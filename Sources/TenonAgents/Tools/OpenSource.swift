@@ -19,7 +19,15 @@ struct OpenSource: Sendable {
         case .plugin(let request):
             let plugin: Plugin = try await request.load(for: options.plugins)
             (name, provider) = (plugin.name, .plugin(plugin))
-        case .server(let configuration):
+        case .server(var configuration, let secrets):
+            for name in secrets {
+                guard let value = ProcessInfo.processInfo.environment[name] else {
+                    throw TenonError(
+                        .invalidInput,
+                        "The server \(configuration.name) needs the environment variable \(name). Set it.")
+                }
+                configuration.environment[name] = value
+            }
             (name, provider) = (configuration.name, .server(try await options.connect(configuration)))
         }
         try source.selection.check(against: [self])

@@ -11,7 +11,8 @@ struct Failure {
     let status: ExitStatus
 
     init(_ error: any Error) {
-        let cause: any Error = (error as? LanguageModelSession.ToolCallError)?.underlyingError ?? error
+        var cause: any Error = error
+        while let wrapper = cause as? LanguageModelSession.ToolCallError { cause = wrapper.underlyingError }
         let isInterrupted: Bool = cause is CancellationError || Task.isCancelled
         code = isInterrupted ? "interrupted" : Self.code(of: error)
         message = isInterrupted ? "Interrupted." : error.message

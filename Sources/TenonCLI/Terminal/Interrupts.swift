@@ -23,7 +23,7 @@ enum Interrupts {
     static func cancelling(_ work: @escaping @Sendable () async -> ExitStatus) async -> ExitStatus {
         let source: any DispatchSourceRead = DispatchSource.makeReadSource(fileDescriptor: channel[0])
         signal(SIGPIPE) { _ in }
-        for number in [SIGINT, SIGTERM] { signal(number) { _ = write(Interrupts.channel[1], [UInt8($0)], 1) } }
+        for number in [SIGINT, SIGTERM] { signal(number) { Interrupts.forward($0) } }
         let task = Task(operation: work)
         source.setEventHandler { @Sendable in
             var number: UInt8 = 0
@@ -35,6 +35,14 @@ enum Interrupts {
         source.activate()
         defer { withExtendedLifetime(source) {} }
         return await task.value
+    }
+
+    /// Runs in a signal handler, so it must not allocate, and must leave `errno` as it found it.
+    private static func forward(_ signal: Int32) {
+        let saved: Int32 = errno
+        var byte = UInt8(truncatingIfNeeded: signal)
+        _ = write(channel[1], &byte, 1)
+        errno = saved
     }
 
     /// Runs a part of the command that Ctrl-C cancels alone.

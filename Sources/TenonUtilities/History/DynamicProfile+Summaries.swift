@@ -19,33 +19,44 @@ extension LanguageModelSession.DynamicProfile {
             @LanguageModelSession.SessionProperty(\.history) var history: Transcript.HistoryView
             guard history.count > max(entryThreshold, 1), case .prompt(var prompt) = history.last else { return }
             let summary: String = try await summarizer.summary(
-                of: history.dropLast().map { $0.shorteningOutput(to: 1000).description })
+                of: history.dropLast().map { $0.shorteningOutput(to: 1000).description }.joined(separator: "\n"))
             let parts: [String] = [
                 "Summary of the conversation so far: \(summary)", summaryPostamble ?? "The user now says:",
             ]
-            prompt.segments.insert(
-                .text(.init(content: parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n")), at: 0)
+            let text: String = parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
+            prompt.segments.insert(.text(.init(id: Summarizer.segmentID, content: text)), at: 0)
             history = [.prompt(prompt)]
         }
     }
 }
 
+extension Transcript.Entry {
+    /// The summary of earlier turns that this prompt starts with, if it does, as an entry of its own.
+    package var summary: Transcript.Entry? {
+        guard let first = segments.first, first.id == Summarizer.segmentID else { return nil }
+        return replacingSegments(with: [first])
+    }
+}
+
 private struct Summarizer {
+    static let segmentID: String = "summary"
     static let instructions = Instructions(
         "You summarize conversations in a few sentences. Keep every name, number, decision and open question.")
 
     let model: any LanguageModel
     let instructions: Instructions
 
-    /// What does not fit the model's context is summarized in halves.
-    func summary(of lines: [String], splits: Int = 8) async throws -> String {
+    /// What does not fit the model's context is summarized in halves, even if it is all one entry.
+    func summary(of text: String, splits: Int = 8) async throws -> String {
         do {
-            let prompt: String = "\(lines.joined(separator: "\n"))\n\nSummarize the conversation above."
+            let prompt: String = "\(text)\n\nSummarize the conversation above."
             return try await LanguageModelSession(model: model, instructions: instructions)
                 .respond(to: prompt, options: GenerationOptions(maximumResponseTokens: 300)).content
-        } catch LanguageModelError.contextSizeExceeded where lines.count > 1 && splits > 0 {
-            let first: String = try await summary(of: Array(lines[..<(lines.count / 2)]), splits: splits - 1)
-            return try await summary(of: [first] + lines[(lines.count / 2)...], splits: splits - 1)
+        } catch LanguageModelError.contextSizeExceeded where splits > 0 {
+            let middle: String.Index = text.index(text.startIndex, offsetBy: text.count / 2)
+            let cut: String.Index = text[middle...].prefix(80).firstIndex(where: \.isWhitespace) ?? middle
+            let first: String = try await summary(of: String(text[..<cut]), splits: splits - 1)
+            return try await summary(of: "\(first)\n\(text[cut...])", splits: splits - 1)
         }
     }
 }

@@ -61,8 +61,12 @@ extension Chat {
     }
 
     private func handOver(to name: String) async throws {
-        let names: String = conversation.team.members.map(\.definition.name).joined(separator: ", ")
-        guard conversation.team.member(named: name) != nil else { return Console.print("The agents are: \(names).") }
+        let names: [String] = conversation.team.members.map(\.definition.name)
+        let list: String = "The agents are: \(names.joined(separator: ", "))."
+        guard !name.isEmpty else { return Console.print(list) }
+        guard names.contains(name) else {
+            throw TenonError(.usage, "There is no agent named '\(name)'.\(name.suggestion(from: names)) \(list)")
+        }
         try await conversation.update { [conversation] in conversation.session.properties.baton = name }
     }
 
