@@ -1,7 +1,7 @@
 #!/bin/sh
 # Times a trivial tool call against the same tool behind the official Python MCP SDK over stdio.
-# The targets are 10 times quicker in a sandboxed worker and 100 times in process. In process, a call that changes
-# threads is known to miss (see docs/plugins/abi.md): that is printed, and fails the run only below 30 times.
+# The targets are 10 times quicker in a sandboxed worker and 100 times in process, and any miss fails the run.
+# docs/plugins/abi.md has the current figures.
 set -eu
 bin=$(dirname "${TENON:?Set TENON to the release build of tenon.}")
 [ -x "$bin/RoundTripBenchmark" ] || swift build -c release --product RoundTripBenchmark >&2
@@ -23,7 +23,7 @@ awk -v peer="$peer" '
     {
         target = $2 == "isolated" ? 10 : 100
         missed = peer / $3 < target
-        failed = failed || peer / $3 < ($2 == "in-process" && $1 != "c-nonblocking" ? 30 : target)
+        failed = failed || missed
         printf "%-14s %-11s %7.1f us %6.1fx (target %dx)%s\n", $1, $2, $3, peer / $3, target, missed ? " MISSED" : ""
     }
     END { exit failed }' "$work/all"
