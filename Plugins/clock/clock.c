@@ -49,6 +49,24 @@ static bool find_zone(const char *typed) {
     return found_zone[0] != '\0';
 }
 
+// Reads `UTC+2` or `GMT-3:30` as people mean it. Zone files and TZ give such names the opposite sign.
+static const char *zone_at_offset(tenon_call *call, const char *typed) {
+    char sign[2], hours[3], minutes[3] = "0";
+    int end = 0;
+    if (strncasecmp(typed, "UTC", 3) == 0 || strncasecmp(typed, "GMT", 3) == 0)
+        typed += 3;
+    sscanf(typed, " %1[+-]%2[0-9]%n", sign, hours, &end);
+    if (end == 0)
+        return NULL;
+    typed += end + (typed[end] == ':');
+    end = 0;
+    sscanf(typed, "%2[0-9]%n", minutes, &end);
+    if (typed[end] || end == 1 || atoi(hours) > 14 || atoi(minutes) > 59)
+        return NULL;
+    return tenon_format(call, "<%s%02d%02d>%c%s:%s", sign, atoi(hours), atoi(minutes), *sign == '+' ? '-' : '+', hours,
+                        minutes);
+}
+
 static void reply_with_time(tenon_call *call) {
     char text[128];
     time_t now = time(NULL);
@@ -71,9 +89,12 @@ static void reply_with_time_in(tenon_call *call, const char *zone) {
 
 static void current_time(tenon_call *call) {
     const char *zone = tenon_string(call, "zone", "");
+    const char *offset = zone_at_offset(call, zone);
     pthread_mutex_lock(&zone_lock);
     if (!*zone || is_same_name(zone, "local"))
         reply_with_time(call);
+    else if (offset)
+        reply_with_time_in(call, offset);
     else if (find_zone(zone))
         reply_with_time_in(call, found_zone);
     else
@@ -97,8 +118,8 @@ static bool read_date(tenon_call *call, const char *name, time_t *midnight) {
     const char *end = strptime(text, "%Y-%m-%d", &date);
     int day = date.tm_mday;
     *midnight = timegm(&date);
-    // timegm carries February 30 into March, which shows as a changed day.
-    if (end && !*end && date.tm_mday == day)
+    // timegm carries February 30 into March, which shows as a changed day. strptime takes 24 for the year 0024.
+    if (end && !*end && strspn(text, "0123456789") == 4 && date.tm_mday == day)
         return true;
     tenon_fail(call, "'%s' is not a date. Write %s as YYYY-MM-DD or today.", text, name);
     return false;

@@ -13,10 +13,14 @@ struct Root {
 
         var isFolder: Bool { kind == S_IFDIR }
         var isFile: Bool { kind == S_IFREG }
+        /// Replacing a file takes only the right to write its folder, so the kernel would not refuse.
+        var isReadOnly: Bool { mode.map { $0 & 0o222 == 0 } ?? false }
 
-        private var kind: mode_t? {
+        private var kind: mode_t? { mode.map { $0 & S_IFMT } }
+
+        private var mode: mode_t? {
             var status = stat()
-            return stat(path, &status) == 0 ? status.st_mode & S_IFMT : nil
+            return stat(path, &status) == 0 ? status.st_mode : nil
         }
     }
 

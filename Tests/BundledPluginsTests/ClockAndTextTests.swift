@@ -18,10 +18,20 @@ import Testing
         #expect(try await clock.failure("current_time", ["zone": "Atlantis"])?.contains("Unknown time zone") == true)
     }
 
+    @Test func anOffsetIsEastOfGreenwichWhenPositive() async throws {
+        for (zone, offset) in ["GMT+2": "+0200", "utc-3:30": "-0330", "+0545": "+0545", "Etc/GMT+2": "-0200"] {
+            #expect(try await clock.output("current_time", ["zone": .string(zone)]).hasSuffix("(UTC\(offset))"))
+        }
+        for zone in ["UTC+25", "UTC+2:75", "UTC+", "UTC+2h"] {
+            #expect(try await clock.failure("current_time", ["zone": .string(zone)]) != nil, "\(zone)")
+        }
+    }
+
     @Test func countsDaysAcrossLeapYears() async throws {
         #expect(try await clock.output("add_days", ["date": "2100-03-01", "days": -1]) == "2100-02-28 (Sunday)")
         #expect(try await clock.output("days_between", ["start": "2000-03-01", "end": "2000-02-28"]) == "-2")
         #expect(try await clock.failure("add_days", ["date": "2023-02-29", "days": 1])?.contains("not a date") == true)
+        #expect(try await clock.failure("add_days", ["date": "24-01-02", "days": 1])?.contains("not a date") == true)
         #expect(try await clock.failure("add_days", ["date": "9999-12-31", "days": 1])?.contains("outside") == true)
     }
 }

@@ -90,6 +90,15 @@ import Testing
         #expect(try scratch["root/new"].children.map { try TextFile($0).text } == ["07:40"])
     }
 
+    @Test func aReadOnlyFileIsNotReplaced() async throws {
+        let file = try scratch.write("06:12", to: "root/kept.txt")
+        try FileManager.default.setAttributes([.posixPermissions: 0o444], ofItemAtPath: file.path)
+        let writer = try await files(.sandboxed, write: [scratch["root"].path])
+        #expect(
+            try await writer.failure("write_file", ["path": "kept.txt", "content": ""]) == "kept.txt is read-only.")
+        #expect(try TextFile(file).text == "06:12")
+    }
+
     @Test func aRootFromSomeoneElseNeedsAGrant() async throws {
         var options = Plugin.Options(configuration: ["root": scratch["root"].path])
         options.trustsConfiguration = false

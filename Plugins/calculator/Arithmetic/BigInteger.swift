@@ -1,7 +1,7 @@
 /// An integer of any size, with schoolbook arithmetic.
 struct BigInteger: Equatable {
-    private static let digitsPerLimb = 9
-    private static let base = 1_000_000_000
+    private static let digitsPerLimb: Int = 9
+    private static let base: Int = 1_000_000_000
 
     /// The magnitude, least significant limb first and without leading zeros.
     private let limbs: [Int]
@@ -39,7 +39,7 @@ struct BigInteger: Equatable {
         let (large, small) = left.isSmallerInMagnitude(than: right) ? (right, left) : (left, right)
         let sign = left.isNegative == right.isNegative ? 1 : -1
         var limbs = large.limbs + [0]
-        var carry = 0
+        var carry: Int = 0
         for index in limbs.indices {
             let sum = limbs[index] + sign * (index < small.limbs.count ? small.limbs[index] : 0) + carry
             carry = sum < 0 ? -1 : sum / base

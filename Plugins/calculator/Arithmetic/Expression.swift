@@ -1,12 +1,12 @@
 /// Evaluates arithmetic by recursive descent, accepting the spellings that people and models really use.
 struct Expression {
-    private static let maximumLength = 10_000
-    private static let maximumDepth = 100
+    private static let maximumLength: Int = 10_000
+    private static let maximumDepth: Int = 100
 
     private var rest: Substring
-    private var depth = 0
-    /// Inside a function's parentheses a comma separates arguments; elsewhere it may group digits.
-    private var isInArguments = false
+    private var depth: Int = 0
+    /// Among the arguments of `min`, `max` and `pow` a comma always separates; elsewhere it may group digits.
+    private var isInList: Bool = false
 
     static func evaluate(_ text: String) throws(ArithmeticError) -> Number {
         guard text.utf8.count <= maximumLength else {
@@ -72,14 +72,13 @@ struct Expression {
             let names = Function.allCases.map(\.rawValue).joined(separator: ", ")
             throw ArithmeticError("Unknown name '\(name)'. Use numbers, + - * / % ^, pi, e or \(names).")
         }
-        return try function.apply(to: arguments())
+        return try function.apply(to: arguments(areList: [.min, .max, .pow].contains(function)))
     }
 
-    private mutating func arguments() throws(ArithmeticError) -> [Number] {
+    private mutating func arguments(areList: Bool) throws(ArithmeticError) -> [Number] {
         guard take("(") else { throw expected("'('") }
-        let wasInArguments = isInArguments
-        isInArguments = true
-        defer { isInArguments = wasInArguments }
+        let wasInList: Bool = exchange(&isInList, with: areList)
+        defer { isInList = wasInList }
         var values = [try sum()]
         while take(",") { values.append(try sum()) }
         guard take(")") else { throw expected("')'") }
@@ -88,7 +87,8 @@ struct Expression {
 
     private mutating func number() throws(ArithmeticError) -> Number {
         var whole = String(take(while: \.isDigit))
-        while !isInArguments, !whole.isEmpty, rest.first == ",", rest.dropFirst().prefix(while: \.isDigit).count == 3 {
+        let mayBeGrouped: Bool = !isInList && (1...3).contains(whole.count)
+        while mayBeGrouped, rest.first == ",", rest.dropFirst().prefix(while: \.isDigit).count == 3 {
             rest.removeFirst()
             whole += take(while: \.isDigit)
         }

@@ -5,7 +5,7 @@ enum Number {
     case integer(BigInteger)
     case real(Double)
 
-    static let maximumDigits = 2_000
+    static let maximumDigits: Int = 2_000
 
     init(_ value: BigInteger) throws(ArithmeticError) {
         guard value.digitCount <= Self.maximumDigits else { throw .tooLarge }
@@ -19,10 +19,14 @@ enum Number {
         self = abs(value) < 0x1p53 && value == value.rounded() ? .integer(BigInteger(Int(value))) : .real(value)
     }
 
-    var approximation: Double {
+    var approximation: Double { approximation(droppingDigits: 0) }
+
+    private var digitCount: Int { if case .integer(let value) = self { value.digitCount } else { 0 } }
+
+    private func approximation(droppingDigits count: Int) -> Double {
         switch self {
-        case .integer(let value): Double(value.description) ?? .nan
-        case .real(let value): value
+        case .integer(let value): Double("\(value)e-\(count)") ?? .nan
+        case .real(let value): value / pow(10, Double(count))
         }
     }
 
@@ -49,7 +53,9 @@ enum Number {
             let (quotient, remainder) = left.quotientAndRemainder(dividingBy: right)
             if remainder.isZero { return .integer(quotient) }
         }
-        return try Number(approximation / other.approximation)
+        // Either may be too large for a Double when their quotient is not.
+        let scale: Int = max(digitCount, other.digitCount, 300) - 300
+        return try Number(approximation(droppingDigits: scale) / other.approximation(droppingDigits: scale))
     }
 
     /// The remainder, which has the sign of the divisor as in mathematics.

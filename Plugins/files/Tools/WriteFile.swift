@@ -19,6 +19,7 @@ struct WriteFile: PluginTool {
     func call(arguments: Arguments) throws -> String {
         let file: Root.Item = try Root().item(at: arguments.path)
         guard !file.isFolder else { throw ToolFailure("That is a folder. Name a file in it.") }
+        guard !file.isReadOnly else { throw ToolFailure("\(file.name) is read-only.") }
         try file.write(arguments.content)
         return "Wrote \(arguments.content.utf8.count) bytes to \(file.name)."
     }
