@@ -7,6 +7,32 @@ import TestSupport
 import Testing
 
 struct ManifestTests {
+    private func manifest(of library: String) -> String {
+        #"{"name": "m", "library": "\#(library)", "tools": [{"name": "t", "symbol": "rand", "returns": "int32"}]}"#
+    }
+
+    @Test func theExtensionMayBeInCapitals() async throws {
+        let scratch = try ScratchFolder()
+        let plugin = try await Plugin(scratch.write(manifest(of: "libc.so.6"), to: "DICE.JSON").path)
+        #expect(try await Int(plugin.output("t")) != nil)
+    }
+
+    @Test func aLibraryIsFoundFromALinkedFolder() async throws {
+        let sample = try await Sample()
+        let text = try TextFile(sample.manifest).text.replacing("./libsample.so", with: "../libsample.so")
+        try #require(text.contains("../libsample.so"))
+        let folder = try sample.scratch.write(text, to: "déjà vu/manifests/up.json").deletingLastPathComponent()
+        try FileManager.default.createSymbolicLink(at: sample.scratch["link"], withDestinationURL: folder)
+        #expect(try await !Plugin(sample.scratch["link/up.json"].path).tools.isEmpty)
+    }
+
+    @Test(arguments: [("./libsample.so", true), ("./sample.json", false), ("../déjà vu", false)])
+    func onlyALibraryIsOpenedToTheWorker(library: String, isOpened: Bool) async throws {
+        let sample = try await Sample()
+        let path = try sample.scratch.write(manifest(of: library), to: "déjà vu/other.json").path
+        #expect(try await (PluginFile.find(path, options: Plugin.Options()).boundLibrary != nil) == isOpened)
+    }
+
     @Test(arguments: [
         (#""returns": "int33""#, "'tools[0].returns' names no type"),
         (#""parameters": []"#, "needs the field 'returns'"),

@@ -61,10 +61,13 @@ package struct PluginFile: Sendable {
     }
 
     /// The library that a binding manifest names by a path, rather than leaving it to the system's search.
-    var boundLibrary: URL? {
-        guard url.isBindingManifest, let name = try? TextFile(url).json()["library"]?.string, name.contains("/")
+    ///
+    /// The sandbox lets a worker read this file, so a manifest must not be able to name just any.
+    package var boundLibrary: URL? {
+        guard url.isBindingManifest, let name = try? TextFile(url).json()["library"]?.string,
+            let library = Binding.file(ofLibrary: name, in: url.deletingLastPathComponent())
         else { return nil }
-        return URL(filePath: name, relativeTo: url).standardized.absoluteURL
+        return DynamicLibrary.isLibrary(library) ? library : nil
     }
 
     private static func named(_ name: String, options: Plugin.Options) -> PluginFile? {

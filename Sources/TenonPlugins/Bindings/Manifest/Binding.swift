@@ -31,7 +31,7 @@ struct Binding: Sendable {
             "secrets", "permissions")
         let library: String = try root.required("library").string()
         guard !library.isEmpty else { throw root.fault(at: "library", "must name a library, such as libm.so.6.") }
-        self.library = library.contains("/") && !library.hasPrefix("/") ? folder.appending(path: library).path : library
+        self.library = Self.file(ofLibrary: library, in: folder)?.path ?? library
         isConcurrent = try root.flag("concurrent")
         let reader = try Reader(root)
         context = try root["context"].map(reader.context)
@@ -99,6 +99,14 @@ struct Binding: Sendable {
             }
             return function
         }
+    }
+}
+
+extension Binding {
+    /// The file that a manifest in `folder` means by `library`, or nil for a name that the system searches for.
+    static func file(ofLibrary library: String, in folder: URL) -> URL? {
+        guard library.contains("/") else { return nil }
+        return library.hasPrefix("/") ? URL(filePath: library) : folder.appending(path: library)
     }
 }
 
