@@ -41,7 +41,7 @@ import Testing
             $0.environment["TIDE_KEY"] = key
         }
         #expect(try await JSON(parsing: plugin.output("leak")) == ["key": "[secret]", "length": JSON(key.count)])
-        #expect(try await plugin.failure("leak", ["fails": true]) == "bad key [secret]")
+        #expect(try await plugin.failure("leak", ["fails": true]) == #"bad key "[secret]""#)
         await plugin.close()
         #expect(log.all.count == (isolation == .inProcess ? 4 : 6))
         #expect(log.all.allSatisfy { $0.message.hasSuffix("[secret]") })
@@ -53,6 +53,20 @@ import Testing
             $0.environment["TIDE_KEY"] = #"spring"tide\42"#
         }
         #expect(try await JSON(parsing: plugin.output("leak"))["key"] == "[secret]")
+        #expect(try await plugin.failure("leak", ["fails": true]) == #"bad key "[secret]""#)
+    }
+
+    @Test func installingRefusesAMisspeltSecret() async throws {
+        let home = try ScratchFolder()
+        let url = try await library(declaring: ["secrets": ["TIDE_KEY"]])
+        var options = Plugin.Options(secrets: ["TIDE_KY"])
+        options.environment = ["TENON_HOME": home.url.path]
+        let file = try await PluginFile.find(url.path, options: options)
+        let error = try await refusal {
+            try await Installation.install(file, Manifest.read(file, options: options), options: options)
+        }
+        #expect(error?.message.contains("Did you mean 'TIDE_KEY'?") == true)
+        #expect(home.names.isEmpty)
     }
 
     @Test func aRecordOfVersion1StillGrants() async throws {

@@ -27,10 +27,8 @@ package struct Installation: Sendable {
 
     /// What a plugin declares and was not granted here, as far as its settings are known.
     package func lack(for manifest: Manifest, options: Plugin.Options) -> Plugin.Permissions {
-        manifest.permissions.substituting(manifest.addingDefaults(to: configuration)).resolved(
-            from: options.workingDirectory
-        ).subtracting(
-            permissions)
+        manifest.permissions.substituting(manifest.addingDefaults(to: configuration))
+            .resolved(from: options.workingDirectory).subtracting(permissions)
     }
 
     /// Copies a plugin into the home, with the grants in `options`, replacing an earlier one of its name.
@@ -72,13 +70,19 @@ package struct Installation: Sendable {
 
     private static func record(for manifest: Manifest, options: Plugin.Options) throws -> JSON {
         try options.checkConfiguration(against: [manifest])
+        if let stray = options.secrets.first(where: { !manifest.secrets.contains($0) }) {
+            throw TenonError(
+                .invalidInput,
+                "The plugin \(manifest.name) has no secret named '\(stray)'.\(stray.suggestion(from: manifest.secrets))"
+            )
+        }
         let settings: [(String, JSON)] =
             manifest.resolvingPaths(in: options.configuration(of: manifest), from: options.workingDirectory)
             .sorted { $0.key < $1.key }.map { ($0, .string($1)) }
         return [
             "version": JSON(version), "permissions": try options.grantedPermissions().json,
             "config": .object(JSON.Object(settings)),
-            "secrets": .array(options.secrets.filter(manifest.secrets.contains).map(JSON.string)),
+            "secrets": .array(options.secrets.map(JSON.string)),
         ]
     }
 

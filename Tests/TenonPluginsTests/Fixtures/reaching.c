@@ -59,8 +59,11 @@ static void leak(tenon_call *call) {
     tenon_log(call, TENON_LOG_INFO, "logged %s", key);
     tenon_progress(call, 1, key);
     if (tenon_bool(call, "fails", false))
-        tenon_fail(call, "bad key %s", key);
-    tenon_reply_json(call, "{\"key\": %s, \"length\": %zu}", tenon_quote(call, key), strlen(key));
+        tenon_fail(call, "bad key %s", tenon_quote(call, key));
+    const char *escaped = "";
+    for (const char *at = key; *at; at++)
+        escaped = tenon_format(call, "%s\\u%04x", escaped, *at);
+    tenon_reply_json(call, "{\"key\": \"%s\", \"length\": %zu}", escaped, strlen(key));
 }
 
 static void setting(tenon_call *call) {

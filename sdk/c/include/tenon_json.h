@@ -141,7 +141,10 @@ static inline char *tenon_json_quote(const char *string) {
         return NULL;
     *out++ = '"';
     for (; *string; string++) {
-        if ((unsigned char)*string < 0x20 || *string == '"' || *string == '\\')
+        // The usual spelling, which is the one that the host looks for when it hides a secret.
+        if (*string == '"' || *string == '\\')
+            *out++ = '\\';
+        if ((unsigned char)*string < 0x20)
             out += sprintf(out, "\\u%04x", *string);
         else
             *out++ = *string;
