@@ -46,6 +46,17 @@ import Testing
         #expect(workers.map(isRunning) == [complies])
     }
 
+    @Test func aCancelledCallDoesNotUseUpTheNoteOfARestart() async throws {
+        let log = EventLog()
+        let plugin = try await load(library("unruly"), log: log)
+        #expect(try await plugin.failure("exit") != nil)
+        let call = Task { try await plugin.output("wait") }
+        try #require(await eventually { !log.messages(.progress).isEmpty })
+        call.cancel()
+        await #expect(throws: CancellationError.self) { try await call.value }
+        #expect(try await plugin.output("count").contains("state was lost"))
+    }
+
     @Test(arguments: bothWays) func breachesOfTheContractAreSurvived(isolation: Plugin.Isolation) async throws {
         let log = EventLog()
         let plugin = try await load(library("unruly"), isolation, log: log)

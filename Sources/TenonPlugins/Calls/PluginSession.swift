@@ -39,10 +39,6 @@ final class PluginSession: Sendable {
         try await calls.enter()
         defer { calls.leave() }
         let connection: Connection = try await liveConnection()
-        try Task.checkCancellation()
-        let notice: [MessagePart] =
-            state.withLock { exchange(&$0.hasLostState, with: false) }
-            ? [.text("Note: the \(edition.manifest.name) plugin was restarted, and its earlier state was lost.")] : []
         let completion: Completion
         do {
             completion = try await connection.call(
@@ -52,6 +48,10 @@ final class PluginSession: Sendable {
                 "The \(edition.manifest.name) plugin \(interruption.cause). "
                     + "The outcome of this call is unknown: it may have taken effect.")
         }
+        // Taken only now, since a call that is cancelled or times out has no output to carry it.
+        let notice: [MessagePart] =
+            state.withLock { $0.connection === connection && exchange(&$0.hasLostState, with: false) }
+            ? [.text("Note: the \(edition.manifest.name) plugin was restarted, and its earlier state was lost.")] : []
         guard completion.succeeded else {
             throw ToolFailure((notice + [.text(completion.body.isEmpty ? "\(tool) failed." : completion.body)]).text)
         }
