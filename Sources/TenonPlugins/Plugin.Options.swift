@@ -27,24 +27,24 @@ extension Plugin {
         /// How long one call may take.
         public var timeout: Duration
         /// How many bytes of memory a worker may use.
-        public var memoryLimit = 1 << 30
+        public var memoryLimit: Int = 1 << 30
         /// Whether all sessions share one worker, and so one state, instead of having one each.
-        public var poolsSessions = false
+        public var poolsSessions: Bool = false
         /// Whether a bundled plugin may read the paths that ``configuration`` names, with no further grant.
         ///
         /// Turn this off when the configuration comes from someone other than the user.
-        public var trustsConfiguration = true
+        public var trustsConfiguration: Bool = true
         /// Whether a plugin project may be built, which runs its build scripts with all of the user's rights.
-        public var buildsProjects = true
+        public var buildsProjects: Bool = true
         /// Receives the plugin's log, progress and printed lines, on any thread.
         public var onEvent: @Sendable (Event) -> Void = { _ in }
 
-        package var environment = ProcessInfo.processInfo.environment
-        package var workingDirectory = FileManager.default.currentDirectoryPath
+        package var environment: [String: String] = ProcessInfo.processInfo.environment
+        package var workingDirectory: String = FileManager.default.currentDirectoryPath
         /// How long a plugin has to complete a call that was cancelled.
         package var grace: Duration = .milliseconds(500)
         /// Whether a worker reports each access that its sandbox refuses.
-        package var auditsAccess = false
+        package var auditsAccess: Bool = false
         package var home: Home { Home(environment: environment) }
 
         /// Creates options, which by default sandbox the plugin and grant it nothing.

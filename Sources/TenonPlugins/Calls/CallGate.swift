@@ -4,7 +4,7 @@ import Synchronization
 final class CallGate: Sendable {
     private struct State {
         var free: Int
-        var lastTicket = 0
+        var lastTicket: Int = 0
         var waiting: [(ticket: Int, continuation: CheckedContinuation<Void, any Error>)] = []
     }
 

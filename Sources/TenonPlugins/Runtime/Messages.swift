@@ -3,8 +3,8 @@ import CTenon
 /// How an operation or a request ended, in the terms of tenon.h.
 package struct Completion: Sendable {
     package var status = Int32(TENON_OK)
-    package var isJSON = false
-    package var body = ""
+    package var isJSON: Bool = false
+    package var body: String = ""
 
     package var succeeded: Bool { status == TENON_OK }
 

@@ -20,7 +20,7 @@ final class Runner: Transport {
     private static let all = Mutex<[UInt64: Runner]>([:])
 
     let emit: @Sendable (PluginMessage) -> Void
-    private let session = lastNumber.add(1, ordering: .relaxed).newValue << operationBits
+    private let session: UInt64 = lastNumber.add(1, ordering: .relaxed).newValue << operationBits
     private let state = Mutex(State())
     /// A queue of its own always gets a thread, so a plugin that blocks never holds up the cooperative pool.
     private let queue = DispatchQueue(label: "tenon.plugin")

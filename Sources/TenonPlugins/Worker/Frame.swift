@@ -4,15 +4,15 @@
 struct Frame {
     struct Malformed: Error {}
 
-    static let maximumBody = 16 << 20
-    private static let headerSize = 6 * MemoryLayout<UInt64>.size
+    static let maximumBody: Int = 16 << 20
+    private static let headerSize: Int = 6 * MemoryLayout<UInt64>.size
 
     var tag: UInt64
     var id: UInt64 = 0
     var first: UInt64 = 0
     var second: UInt64 = 0
-    var name = ""
-    var body = ""
+    var name: String = ""
+    var body: String = ""
 
     var bytes: [UInt8] {
         var bytes: [UInt8] = []

@@ -4,19 +4,19 @@ import TenonSupport
 
 /// What every sandboxed worker gets, whatever it was granted.
 package enum Sandbox {
-    static let optOut = "To run plugins that you trust without it, pass --no-sandbox."
+    static let optOut: String = "To run plugins that you trust without it, pass --no-sandbox."
 
     /// Whether this kernel can enforce the sandbox.
     package static var isAvailable: Bool { tenon_sandbox_is_available() }
 
-    private static let systemPaths = [
+    private static let systemPaths: [String] = [
         "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache",
         "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone", "/usr/share/locale",
         "/dev/urandom", "/dev/random", "/dev/zero", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat",
         "/proc/sys/vm/overcommit_memory", "/sys/devices/system/cpu", "/sys/fs/cgroup",
     ]
 
-    private static let networkPaths = [
+    private static let networkPaths: [String] = [
         "/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/nsswitch.conf", "/etc/gai.conf", "/etc/services",
         "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs", "/etc/pki/ca-trust",
         "/usr/share/ca-certificates", "/usr/local/share/ca-certificates",

@@ -11,11 +11,11 @@ final class WorkerProcess: Transport {
         var pid: pid_t?
         var cause: String?
         /// Bytes of anything but results since the last operation started.
-        var chatter = 0
-        var backlog = 0
+        var chatter: Int = 0
+        var backlog: Int = 0
     }
 
-    private static let chatterLimit = 8 << 20
+    private static let chatterLimit: Int = 8 << 20
     private static let lineLimit: Int = 64 << 10
     private static let glanceMilliseconds: Int32 = 50
 
