@@ -46,15 +46,6 @@ package struct Matcher: Sendable {
         }
     }
 
-    /// The ``Grammar/token(_:)`` that must come next, if there is no other way on.
-    package var forcedToken: Int32? {
-        withAutomaton { automaton in
-            let awaited: Set<Int32> = Set(automaton.awaitedTokens(at: state))
-            let isForced: Bool = awaited.count == 1 && !automaton.isComplete(state)
-            return isForced && automaton.exits(from: state, limit: 1).isEmpty ? awaited.first : nil
-        }
-    }
-
     package func allows(_ token: Int32) -> Bool {
         var copy: Self = self
         return copy.advance(token)

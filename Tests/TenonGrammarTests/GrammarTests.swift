@@ -58,7 +58,7 @@ struct GrammarTests {
         #expect(open.masks(in: try Pieces.token("=tide".utf8)))
         #expect(!open.masks(in: try Pieces.token("=nosuch".utf8)))
         #expect(!start.masks(in: Pieces.marker) && !start.allows(-1) && !start.allows(.max))
-        #expect(open.after("=tide")?.forcedToken == Pieces.marker)
+        #expect(open.after("=tide")?.masks(in: Pieces.marker) == true)
         #expect(open.after("=tide")?.after(token: Pieces.marker)?.isFinished == true)
     }
 
@@ -96,7 +96,7 @@ struct GrammarTests {
     @Test func delimitedStringsAreRaw() throws {
         let start = try #require(try Matcher(schema: tide, .delimited(by: Pieces.quote)).after("{days:2,"))
         #expect(start.forcedText == "port:")
-        #expect(start.after("port:")?.forcedToken == Pieces.quote)
+        #expect(start.after("port:")?.masks(in: Pieces.quote) == true)
         let inside = try #require(start.after("port:")?.after(token: Pieces.quote)?.after("a\"\n}"))
         #expect(inside.masks(in: Pieces.quote) && !inside.isComplete)
         #expect(inside.after(token: Pieces.quote)?.after("}")?.isFinished == true)
