@@ -156,6 +156,27 @@ struct Hub {
         withExtendedLifetime(hub) {}
     }
 
+    @Test func otherPullsSpareAnUnfinishedDownload() async throws {
+        let plain = try gguf()
+        let hub = try Hub(["tiny-Q2_K.gguf": plain, "tiny-Q6_K.gguf": plain])
+        try folder.write("GGUF", to: "home/models/.unfinished/acme+tiny/\(Hub.commit)/tiny-Q6_K.gguf.partial")
+        await #expect(throws: TenonError.self) { try await store(hub).pull("acme/tiny:Q6K") }
+        _ = try await store(hub).pull("acme/tiny:Q2_K")
+        #expect(store(hub).unfinished.map(\.bytes) == [4])
+        _ = try await store(hub).pull("acme/tiny:Q6_K")
+        #expect(hub.storage.requests.last?.headers["range"]?.hasPrefix("bytes=4-") == true)
+        #expect(kept == ["acme/tiny/tiny-Q2_K.gguf", "acme/tiny/tiny-Q6_K.gguf"])
+    }
+
+    @Test func replacesATruncatedModel() async throws {
+        let hub = try Hub(files)
+        let file = try await store(hub).pull("acme/tiny")
+        let whole = try Data(contentsOf: file)
+        try whole.dropLast(99).write(to: file)
+        #expect(try Data(contentsOf: await store(hub).pull("acme/tiny")) == whole)
+        withExtendedLifetime(hub) {}
+    }
+
     @Test func deletesADamagedDownload() async throws {
         let hub = try Hub(files) { _, bytes, response in response.send(status: 206, body: bytes.dropLast() + [0x55]) }
         let error = await #expect(throws: TenonError.self) { try await store(hub).pull("acme/tiny") }

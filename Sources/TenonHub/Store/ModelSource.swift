@@ -33,6 +33,9 @@ struct FolderSource: ModelSource {
         return "\(name.plainFileName)-\(SHA256.hexDigest(of: states.joined(separator: "\n").utf8).prefix(12))"
     }
 
+    /// The bytes of all the files, at any depth.
+    var size: Int { paths().reduce(0) { $0 + (file($1)?.fileSize ?? 0) } }
+
     func paths() -> [String] {
         (try? FileManager.default.subpathsOfDirectory(atPath: folder.path)) ?? []
     }

@@ -45,7 +45,7 @@ package struct ModelStore: Sendable {
             }
             reference.tag = quantization.rawValue
         }
-        if let file = files(of: reference, takingAny: false)?.first { return file }
+        if let file = soundFile(of: reference) { return file }
 
         let place: String = place(of: reference.source)
         let workshop: URL = workshop(for: place)
@@ -54,7 +54,7 @@ package struct ModelStore: Sendable {
             progress(PullProgress(.waiting, model))
         }
         defer { withExtendedLifetime(lock) {} }
-        if let file = files(of: reference, takingAny: false)?.first { return file }
+        if let file = soundFile(of: reference) { return file }
 
         let pull = Pull(
             tag: reference.tag, workshop: workshop, destination: home.models.appending(path: place), progress: progress)
@@ -77,10 +77,8 @@ package struct ModelStore: Sendable {
 
     /// The repositories whose pull stopped part of the way, and the space that each takes meanwhile.
     package var unfinished: [(name: String, bytes: Int)] {
-        workshop(for: "").contents.map { folder in
-            let paths: [String] = FolderSource(folder).paths()
-            let bytes: Int = paths.reduce(0) { $0 + (folder.appending(path: $1).fileSize ?? 0) }
-            return (folder.lastPathComponent.replacing("+", with: "/"), bytes)
+        workshop(for: "").contents.map {
+            (name: $0.lastPathComponent.replacing("+", with: "/"), bytes: FolderSource($0).size)
         }
         .filter { $0.bytes > 0 }
     }
@@ -107,6 +105,13 @@ package struct ModelStore: Sendable {
         }
         for url in doomed { try FileManager.default.removeItem(at: url) }
         return doomed
+    }
+
+    /// A damaged file of the store's own counts as absent, so that a pull replaces it.
+    private func soundFile(of reference: ModelReference) -> URL? {
+        guard let file = files(of: reference, takingAny: false)?.first else { return nil }
+        if case .file = reference.source { return file }
+        return file.path.hasPrefix(home.models.path) && (try? GGUFFile(file)) == nil ? nil : file
     }
 
     private func files(of reference: ModelReference, takingAny: Bool) -> [URL]? {

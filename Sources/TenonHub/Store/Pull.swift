@@ -1,12 +1,13 @@
 import FoundationEssentials
 import Glibc
+import Synchronization
 import TenonGGUF
 import TenonSupport
 
 /// Brings one model into the store. Whoever runs it holds the lock on its workshop.
 struct Pull: Sendable {
     let tag: String?
-    /// Holds unfinished files, and is deleted unless they can be continued.
+    /// Holds files until the model is installed.
     let workshop: URL
     let destination: URL
     let progress: PullProgress.Handler
@@ -29,15 +30,22 @@ struct Pull: Sendable {
         let drafts: URL = workshop.appending(path: "drafts")
         try? FileManager.default.removeItem(at: drafts)
         try File.createFolder(drafts)
+        let recorder = RecordingSource(source)
         var canContinue: Bool = false
-        defer { try? FileManager.default.removeItem(at: canContinue ? drafts : workshop) }
+        defer { tidy(removing: [drafts] + (canContinue ? [] : recorder.files.filter(isOwn))) }
         do {
-            return try install(await gather(from: source, drafts: drafts))
+            return try install(await gather(from: recorder, drafts: drafts))
         } catch {
             let code: TenonError.Code? = (error as? TenonError)?.code
-            canContinue = error is CancellationError || code == .downloadFailed || code == .fileAccess
+            canContinue = error is CancellationError || [.downloadFailed, .accessDenied, .fileAccess].contains(code)
             throw error
         }
+    }
+
+    /// Spares what else the workshop holds, such as the unfinished download of another quantization.
+    private func tidy(removing files: [URL]) {
+        for file in files { try? FileManager.default.removeItem(at: file) }
+        if FolderSource(workshop).size == 0 { try? FileManager.default.removeItem(at: workshop) }
     }
 
     /// Converts the weights where that is possible, and otherwise takes a ready-made file.
@@ -101,6 +109,25 @@ struct Pull: Sendable {
         let offered: String = Set(listing.models.map(\.tag)).sorted().prefix(40).joined(separator: ", ")
         return TenonError(
             .modelNotFound, "\(source.name) has no \(wanted) file. Name one of these after a colon: \(offered).")
+    }
+}
+
+/// Remembers the files that a source has handed out.
+private final class RecordingSource: ModelSource {
+    private let source: any ModelSource
+    private let handedOut = Mutex<[URL]>([])
+
+    init(_ source: any ModelSource) { self.source = source }
+
+    var name: String { source.name }
+    var files: [URL] { handedOut.withLock { $0 } }
+
+    func paths() async throws -> [String] { try await source.paths() }
+
+    func file(_ path: String) async throws -> URL? {
+        guard let url = try await source.file(path) else { return nil }
+        handedOut.withLock { $0.append(url) }
+        return url
     }
 }
 
