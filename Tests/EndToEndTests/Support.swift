@@ -39,7 +39,8 @@ struct Stage {
     }
 
     func toolNames(_ number: Int) -> [String] {
-        server.requests.dropFirst(number).first?.json["tools"]?.array?.compactMap { $0["function"]?["name"]?.string } ?? []
+        server.requests.dropFirst(number).first?.json["tools"]?.array?.compactMap { $0["function"]?["name"]?.string }
+            ?? []
     }
 
     func text(of path: String) throws -> String { try String(contentsOf: folder[path], encoding: .utf8) }

@@ -17,9 +17,8 @@ fn count(call: &Call) -> Result<String> {
 }
 
 fn plugin() -> Plugin {
-    Plugin::new("panicky")
-        .tool(Tool::new("pick", "Pick a port.", pick).integer("index", "Which."))
-        .tool(Tool::new("count", "Count calls.", count))
+    let picker = Tool::new("pick", "Pick a port.", pick).integer("index", "Which.");
+    Plugin::new("panicky").tool(picker).tool(Tool::new("count", "Count calls.", count))
 }
 
 tenon::export!(plugin);
