@@ -40,7 +40,8 @@ struct RequestBody: Sendable {
         case .randomTopK(let count, let seed): (body["top_k"], body["seed"]) = (JSON(count), seed.map(JSON.init))
         case .randomProbabilityThreshold(let sum, let seed):
             (body["top_p"], body["seed"]) = (JSON(sum), seed.map(JSON.init))
-        case nil: break
+        // Left to itself a server samples, where a local model is greedy.
+        case nil: body["temperature"] = body["temperature"] ?? 0
         }
     }
 

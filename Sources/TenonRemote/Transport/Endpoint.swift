@@ -64,6 +64,11 @@ struct Endpoint {
             {
                 // Some hosted models take only the newer name, which most local servers do not know.
                 (body["max_completion_tokens"], body["max_tokens"]) = (body["max_tokens"], nil)
+            } catch RequestError.httpError(400, let data)
+                where body["temperature"] == 0 && APIError(body: data)?.param == "temperature"
+            {
+                // Some hosted models cannot be made greedy.
+                body["temperature"] = nil
             } catch let setback as Setback {
                 let delay: Double = setback.requestedDelay ?? RetryDelay.backOff(afterAttempt: attempt)
                 guard attempt < model.maximumRetries, delay <= RetryDelay.longest else { throw setback.error }
