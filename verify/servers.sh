@@ -61,5 +61,5 @@ cp verify/servers/Modelfile "$work"
 HOME=$work ollama create small -f "$work/Modelfile" >/dev/null 2>&1
 run --endpoint "http://$OLLAMA_HOST" --plugin calculator "What is 1234 * 5678?"
 # So small a model may garble a long number, but its first digits show that the tool's output reached it.
-[ "$(field 'r["calls"][0]["output"], "700" in r["answer"]')" = "('7006652', True)" ] || fail "$(cat "$work/result")"
+[ "$(field 'r["calls"][0]["output"], "700" in r["answer"].replace(",", "")')" = "('7006652', True)" ] || fail "$(cat "$work/result")"
 echo "ok: a tool round on Ollama: $(field 'r["answer"]')"

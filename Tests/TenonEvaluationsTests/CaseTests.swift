@@ -44,6 +44,19 @@ import Testing
         #expect((twice.passed, twice.calls.count) == (false, 2))
     }
 
+    @Test func aCallThatIsCutOffIsNoChoiceToMakeNone() async throws {
+        let line = #"{"prompt": "?", "tools": \#(Self.tools), "expected": []}"#
+        let result = try await run(line, ScriptedModel.Reply.call("tide", "{").cutOff)
+        #expect(result.passed == false)
+        #expect(result.flaws == ["length"])
+    }
+
+    @Test(arguments: [("12 * 34", true), ("12/34", false)])
+    func punctuationCountsForRealTools(given: String, passes: Bool) async throws {
+        let line = #"{"prompt": "?", "expected": [{"name": "tide", "arguments": {"port": ["12*34"]}}]}"#
+        #expect(try await run(line, .call("tide", #"{"port": "\#(given)"}"#), .answer("Done.")).passed == passes)
+    }
+
     @Test func theWholeLoopMayRecoverAndFollowUp() async throws {
         let result = try await run(
             #"{"prompt": ["Tide?", "When?"], "expected": [{"name": "tide"}], "answer": "06:12"}"#,

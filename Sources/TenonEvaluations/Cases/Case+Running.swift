@@ -30,6 +30,10 @@ extension Case {
         }
         result.usage = Self.json(session.usage)
         result.faults = faults(calls: transcript.toolCalls, answer: result.answer)
+        // A call that was cut off is dropped, which must not pass for the choice to make none.
+        if inlineTools != nil, result.flaws.contains(Flaw.length.rawValue), result.answer.isEmpty {
+            result.faults.append("the token limit cut the reply off")
+        }
         result.passed = isScored ? result.faults.isEmpty && result.error == nil : nil
         return result
     }
@@ -41,7 +45,8 @@ extension Case {
             let response: LanguageModelSession.Response<String> = try await session.respond(to: prompt)
             result.answer = response.content
             let madeCalls: Bool = !response.transcriptEntries.structuredTranscript.toolCalls.isEmpty
-            if inlineTools == nil, let flaw = Flaw(answer: response.content, stop: response.stop, madeCalls: madeCalls)
+            if inlineTools == nil || response.stop == .length,
+                let flaw = Flaw(answer: response.content, stop: response.stop, madeCalls: madeCalls)
             {
                 result.flaws.append(flaw.rawValue)
             }

@@ -57,7 +57,11 @@ package struct Case: Sendable {
         prompts = try record.required("prompt").oneOrMore().map { prompt throws(TenonError) in try prompt.string() }
         instructions = try record["instructions"]?.string()
         inlineTools = try record["tools"]?.elements().map(InlineTool.init)
-        expectedCalls = try record["expected"]?.elements().map(ToolExpectation.init(accepting:))
+        // The Berkeley leaderboard's cases count on this leniency. To a real tool, 12*34 is not 12/34.
+        let ignored: String = inlineTools == nil ? " " : " ,./-_*^"
+        expectedCalls = try record["expected"]?.elements().map { call throws(TenonError) in
+            try ToolExpectation(accepting: call, ignoring: ignored)
+        }
         expectedAnswer = try AnswerExpectation(mentions: record["answer"], excludes: record["excludes"])
         guard inlineTools == nil || prompts.count == 1 else {
             throw record.fault(

@@ -9,14 +9,16 @@ enum Flaw: String {
     /// The model declined in a few words of English, without trying a tool.
     case refusal
     case empty
+    /// The token limit cut the output off.
+    case length
 
     init?(answer: String, stop: StopReason, madeCalls: Bool) {
         let markup =
             /<\/?tool_(call|response)|\[TOOL_CALLS\]|<function=|<\|\w+\|>|"name"\s*:.*"(arguments|parameters)"\s*:/
         let declining =
             /(?i)cannot be answered|\bI(.m| am)? (can['’]t|cannot|unable to|not able to|do(n.t| not) have (access|the ability))/
-        if stop != .answered, stop != .length {
-            self = .loop
+        if stop != .answered {
+            self = stop == .length ? .length : .loop
         } else if answer.contains(markup) {
             self = .markup
         } else if answer.allSatisfy(\.isWhitespace) {
