@@ -5,6 +5,7 @@ public import TenonSession
 ///
 /// It is loaded on first use, and downloaded first if need be. Values with equal configurations share one loaded
 /// model, its forward passes and its cache of prompts, so any number of sessions can use it at once.
+/// Each distinct configuration stays loaded until the process ends.
 public struct LocalLanguageModel: LanguageModel {
     /// Which model this is, and how it runs.
     public var configuration: Configuration { host.configuration }

@@ -25,7 +25,7 @@ struct DialectTests {
     @Test(arguments: families)
     func aCallIsFollowedByAnAnswer(family: String) async throws {
         let session = LanguageModelSession(model: try engine(family).model(), tools: [Tide()], instructions: "Be kind.")
-        #expect(try await session.respond(to: "When?").content == "At six.")
+        #expect(try await session.respond(to: "When is the tide?").content == "At six.")
         #expect(session.rounds == [[.tide("Oban")]])
     }
 
@@ -53,7 +53,7 @@ struct DialectTests {
         let model = try engine(family, answer: #"{"name": "Ada", "age": 36}"#).model()
         let session = LanguageModelSession(model: model, tools: [Tide(), FinalAnswerTool()])
         let response = try await session.respond(
-            to: "Who?", generating: Person.self, options: .init(toolCallingMode: mode))
+            to: "Who knows the tide?", generating: Person.self, options: .init(toolCallingMode: mode))
         #expect(response.content == Person(name: "Ada", age: 36))
         #expect(session.rounds == [[.tide("Oban")]])
     }
@@ -61,7 +61,7 @@ struct DialectTests {
     @Test(arguments: families)
     func aCutOffCallIsNeverRun(family: String) async throws {
         let session = LanguageModelSession(model: try engine(family).model(), tools: [Tide()])
-        let response = try await session.respond(to: "When?", options: .init(maximumResponseTokens: 12))
+        let response = try await session.respond(to: "When is the tide?", options: .init(maximumResponseTokens: 12))
         #expect(response.stop == .length && response.usage.output.totalTokenCount == 12)
         #expect(session.rounds.isEmpty)
     }
@@ -73,7 +73,7 @@ struct DialectTests {
             let engine = try engine(family)
             let tools: [any Tool] = [Tide(output: "HIGH AT SIX \(text)"), Stub(description: text)]
             let session = LanguageModelSession(model: try engine.model(), tools: tools, instructions: text)
-            _ = try await session.respond(to: "When? \(text)")
+            _ = try await session.respond(to: "When is the tide? \(text)")
             #expect(engine.vocabulary.text(of: engine.record.lastContext).contains("HIGH AT SIX \(text)"))
             return engine.record.lastContext.filter(engine.vocabulary.markers.contains)
         }
@@ -91,7 +91,7 @@ struct DialectTests {
     @Test func wordsBeforeACallAreKeptAndTheRestOfAStraddlingTokenIsNot() async throws {
         let engine = try ScriptedEngine("plain") { $0.contains("HIGH") ? "At six." : "One moment.<tool_call>{nosuch" }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
-        _ = try await session.respond(to: "When?")
+        _ = try await session.respond(to: "When is the tide?")
         #expect(session.rounds.map { $0.map(\.name) } == [["tide"]])
         #expect(session.transcript.map(\.text).contains("One moment."))
     }
@@ -99,7 +99,7 @@ struct DialectTests {
     @Test func textThatOnlyStartsLikeACallIsAnAnswerAndReservedTokensAreMasked() async throws {
         let engine = try ScriptedEngine("plain") { _ in "<unused7> and <tool" }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
-        #expect(try await session.respond(to: "When?").content == "<unused7> and <tool")
+        #expect(try await session.respond(to: "When is the tide?").content == "<unused7> and <tool")
         #expect(engine.record.lastContext.allSatisfy { engine.vocabulary.kind(of: $0) != .unused })
     }
 
@@ -111,7 +111,8 @@ struct DialectTests {
         }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), FinalAnswerTool()])
         let response = try await session.respond(
-            to: "When?", options: .init(toolCallingMode: mode), contextOptions: .init(reasoningLevel: .light))
+            to: "When is the tide?", options: .init(toolCallingMode: mode),
+            contextOptions: .init(reasoningLevel: .light))
         #expect(response.content == "At six." && session.rounds == [[.tide("Oban")]])
         #expect(session.transcript.contains { $0.kindName == "Reasoning" && $0.text == thought })
     }
@@ -128,7 +129,7 @@ struct DialectTests {
         let two = "\(Tide.block)\n\(Tide.block.replacing("Oban", with: "Wick"))"
         let first = LanguageModelSession(
             model: try ScriptedEngine("hermes") { $0.contains("HIGH") ? "At six." : two }.model(), tools: [Tide()])
-        _ = try await first.respond(to: "When?")
+        _ = try await first.respond(to: "When is the tide?")
         #expect(first.rounds == [[.tide("Oban"), .tide("Wick")]])
 
         let llama = try ScriptedEngine("llama") { $0.contains(#""parameters": {"port": "Wick"}}"#) ? "Yes." : "No." }
@@ -145,12 +146,20 @@ struct DialectTests {
         #expect(session.rounds == [[Call(name: "note", arguments: [:])]])
     }
 
+    @Test func aToolWhoseArgumentsAreNoObjectIsRefused() async throws {
+        let session = LanguageModelSession(
+            model: try engine("hermes").model(), tools: [Tide(), Stub(schema: ["type": "string"])])
+        await #expect(throws: LanguageModelError.self) { _ = try await session.respond(to: "When is the tide?") }
+    }
+
     @Test func anImpossibleSchemaNamesItsTool() async throws {
         let tool = Stub(schema: [
             "properties": ["n": ["type": "integer", "minimum": 2, "maximum": 1]], "required": ["n"],
         ])
         let session = LanguageModelSession(model: try engine("hermes").model(), tools: [Tide(), tool])
-        let error = await #expect(throws: LanguageModelError.self) { _ = try await session.respond(to: "When?") }
+        let error = await #expect(throws: LanguageModelError.self) {
+            _ = try await session.respond(to: "When is the tide?")
+        }
         #expect(error?.debugDescription.contains("the tool 'note'") == true)
     }
 }

@@ -15,15 +15,19 @@ protocol Constraint: Sendable {
 extension Constraint {
     /// The next token of the forced text, and whether the model has no say in it.
     ///
-    /// Forced text is split as the tokenizer splits it, since that is what the model saw in training. Where a token
-    /// could run past the end of that text, only the model can say whether it does.
+    /// Forced text is split as the tokenizer splits it, since that is what the model saw in training. How its end
+    /// is split depends on what follows, as with `}}` before `]` and `}` before `},`, so that is left to the model.
     func expectedToken(among allowed: TokenSet, tokenizer: any Tokenizer) -> (token: Token, isForced: Bool)? {
         guard let members = allowed.members(limit: Decoder.narrowMask) else { return nil }
         if members.count == 1 { return (members[0], true) }
         let forced: [UInt8] = forcedBytes
-        guard let token = tokenizer.encode(String(decoding: forced, as: UTF8.self)).first, allowed[token] else {
-            return nil
+        let spelling: [Token] = tokenizer.encode(String(decoding: forced, as: UTF8.self))
+        guard let token = spelling.first, allowed[token] else { return nil }
+        guard members.allSatisfy({ tokenizer.vocabulary.bytes(of: $0).count <= forced.count }) else {
+            return (token, false)
         }
-        return (token, members.allSatisfy { tokenizer.vocabulary.bytes(of: $0).count <= forced.count })
+        var next: Self = self
+        next.advance(token)
+        return (token, spelling.count > 1 || next.isFinished)
     }
 }

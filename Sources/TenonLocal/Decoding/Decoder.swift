@@ -95,7 +95,7 @@ struct Decoder {
             }
             if let guess = choice.guess { drafter.record(guess, wasRight: guess.token == token) }
             let index: Int = logits.candidates?.partitionPoint { $0 >= token } ?? Int(token)
-            append(token, logProbability: logits.logProbability(at: index))
+            append(token, logProbability: generation.reportsProbabilities ? logits.logProbability(at: index) : 0)
             appendForcedTokens()
         }
     }

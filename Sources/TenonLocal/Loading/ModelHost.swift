@@ -17,7 +17,7 @@ final class ModelHost: Sendable {
             let architecture: String = file.metadata["general.architecture"]?.string ?? ""
             contextLength = file.metadata["\(architecture).context_length"]?.integer
             languages = file.metadata["general.languages"]?.strings?.map { String(decoding: $0, as: UTF8.self) } ?? []
-            canReason = file.metadata["tokenizer.chat_template"]?.string?.contains(Reasoning.opener) ?? false
+            canReason = (try? file.chatTemplate())?.contains(Reasoning.opener) ?? false
         }
     }
 

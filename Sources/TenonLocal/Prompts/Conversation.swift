@@ -28,6 +28,7 @@ struct Conversation: Sendable {
         var replies: [Reply] = []
 
         var exchanges: [Exchange] { replies.flatMap(\.exchanges) }
+        var answer: String { replies.last { $0.exchanges.isEmpty }?.text ?? "" }
 
         /// What to add to the prompt about the form of the answer.
         var formatNote: String { schema.map { "\n\nAnswer with JSON that fits this schema: \($0.forPrompt)" } ?? "" }
@@ -38,6 +39,12 @@ struct Conversation: Sendable {
     private(set) var turns: [Turn] = []
 
     var currentTurn: Turn { turns.last ?? Turn(prompt: "") }
+
+    /// All that the user, the app and the tools have said, and the model's answers.
+    var text: String {
+        ([instructions] + turns.flatMap { [$0.prompt] + $0.replies.map(\.text) + $0.exchanges.map(\.output) })
+            .joined(separator: "\n")
+    }
 
     /// Reads any entries, even those from which a history transform has taken a prompt, a call or a result.
     private init(_ entries: some Sequence<Transcript.Entry>) {

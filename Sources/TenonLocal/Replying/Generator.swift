@@ -21,6 +21,7 @@ final class Generator {
     private let options: GenerationOptions
     private let onUsage: (LanguageModelSession.Usage) -> Void
     private var meter = UsageMeter()
+    private var unchargedTokens: Int = 0
     private var seeds: SamplerSource
 
     init(
@@ -33,7 +34,9 @@ final class Generator {
         seeds = SamplerSource(options)
     }
 
-    private var tokensLeft: Int { max(options.maximumResponseTokens ?? .max, 0) - meter.generatedTokens }
+    private var tokensLeft: Int {
+        max(options.maximumResponseTokens ?? .max, 0) - (meter.generatedTokens - unchargedTokens)
+    }
 
     /// Declares the prompt that the next generations continue, and refuses one that leaves no room for them.
     func begin(_ prompt: TokenPrompt) throws {
@@ -50,7 +53,7 @@ final class Generator {
     /// Only brings a prompt into the cache.
     func read(_ prompt: TokenPrompt) async throws {
         try begin(prompt)
-        try await run(Generation(prompt: prompt, constraint: Prose(model), limit: 0)) { _ in }
+        try await run(Generation(prompt: prompt, constraint: Prose(model), limit: 0)) { _ in true }
     }
 
     /// The model's scores for every token that could follow a prompt.
@@ -58,25 +61,51 @@ final class Generator {
         guard prompt.tokens.count < model.contextSize else { throw cutOff() }
         var scores = Logits([])
         let generation = Generation(prompt: prompt, constraint: Prose(model), limit: 1, onlyScores: true)
-        try await run(generation) { scores = $0.scores ?? scores }
+        try await run(generation) { update in
+            scores = update.scores ?? scores
+            return true
+        }
         return scores
     }
 
-    /// Writes a whole sentence of a grammar.
+    /// The likeliest of some texts to follow a prompt. It is no part of the reply, so the limit does not count it.
+    func choose(among texts: [String], after prompt: TokenPrompt) async throws -> String {
+        let constraint = GrammarConstraint(
+            .choice(texts.map(Grammar.literal)), index: model.tokenIndex, vocabulary: model.vocabulary)
+        var tokens: [Token] = []
+        try await run(
+            Generation(prompt: prompt, constraint: constraint, limit: model.contextSize - prompt.tokens.count)
+        ) { update in
+            tokens += update.choices.map(\.token)
+            return true
+        }
+        unchargedTokens += tokens.count
+        let text: String = model.vocabulary.text(of: tokens)
+        guard texts.contains(text) else { throw cutOff() }
+        return text
+    }
+
+    /// Writes a whole sentence of a grammar, unless the output so far is found not worth finishing.
     @discardableResult
-    func write(_ grammar: Grammar, after prompt: TokenPrompt, onText: (String) -> Void = { _ in }) async throws
+    func write(
+        _ grammar: Grammar, after prompt: TokenPrompt, until isHopeless: (Output) -> Bool = { _ in false },
+        onText: (String) -> Void = { _ in }
+    ) async throws
         -> Output
     {
         var (output, stream) = (Output(), TextStream())
         let constraint = GrammarConstraint(grammar, index: model.tokenIndex, vocabulary: model.vocabulary)
-        let isWhole: Bool = try await run(generation(of: constraint, after: prompt)) { update in
+        var generation: Generation = generation(of: constraint, after: prompt)
+        generation.reportsProbabilities = true
+        let isWhole: Bool = try await run(generation) { update in
             output.choices += update.choices
             let tokens: [Token] = update.choices.map(\.token).filter { !model.vocabulary.endOfGeneration.contains($0) }
             let text: String = stream.read(tokens.flatMap(model.vocabulary.bytes))
             output.text += text
             if !text.isEmpty { onText(text) }
+            return !isHopeless(output)
         }
-        guard isWhole else { throw cutOff() }
+        guard isWhole || isHopeless(output) else { throw cutOff() }
         return output
     }
 
@@ -92,6 +121,7 @@ final class Generator {
         let isWhole: Bool = try await run(generation) { update in
             let text: String = stream.read(update.choices.flatMap { reader.read($0.token) })
             if !text.isEmpty { onText(text) }
+            return true
         }
         guard isWhole || isBudgeted else { throw cutOff() }
         return reader.reachedStop
@@ -112,20 +142,21 @@ final class Generator {
         Generation(prompt: prompt, constraint: constraint, limit: room(after: prompt), sampler: seeds.next())
     }
 
-    private func cutOff() -> CutOff {
+    /// Marks the reply as cut off, and returns the error that ends it.
+    func cutOff() -> CutOff {
         meter.wasCutOff = true
         return CutOff()
     }
 
-    /// Returns whether the constraint was satisfied.
+    /// Runs for as long as `onUpdate` returns true, and returns whether the constraint was satisfied.
     @discardableResult
-    private func run(_ generation: Generation, onUpdate: (Generation.Update) -> Void) async throws -> Bool {
+    private func run(_ generation: Generation, onUpdate: (Generation.Update) -> Bool) async throws -> Bool {
         guard generation.prompt.tokens.count < model.contextSize else { return false }
         var isFinished: Bool = false
         for try await update in model.scheduler.run(generation) {
             meter.record(update)
             onUsage(meter.usage)
-            onUpdate(update)
+            guard onUpdate(update) else { return false }
             isFinished = update.isFinished
         }
         try Task.checkCancellation()

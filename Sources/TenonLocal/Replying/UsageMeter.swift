@@ -40,6 +40,7 @@ struct UsageMeter {
     }
 
     mutating func begin(_ prompt: [Token]) {
+        guard !prompts.contains(prompt) else { return }
         prompts.append(prompt)
         isPromptNew = true
     }

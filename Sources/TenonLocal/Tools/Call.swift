@@ -9,4 +9,9 @@ struct Call: Sendable, Hashable {
     let arguments: JSON
 
     var json: JSON { ["name": .string(name), "arguments": arguments] }
+
+    /// The call as `tide(port="Oban")`, to match a tool's signature.
+    var inPython: String {
+        "\(name)(\((arguments.object ?? [:]).map { "\($0.key)=\($0.value)" }.joined(separator: ", ")))"
+    }
 }

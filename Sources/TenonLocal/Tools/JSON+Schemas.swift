@@ -1,11 +1,16 @@
 import TenonJSON
+import TenonSchema
 
 extension JSON {
+    /// Whether this schema accepts a value.
+    func accepts(_ value: JSON) -> Bool { (try? Schema(self))?.violations(in: value).isEmpty ?? false }
+
     /// This schema as that of a tool's arguments, which are an object. A tool that names none is given none.
     var asArguments: JSON {
         var keywords: Object = object ?? [:]
         guard ["$ref", "allOf", "anyOf", "oneOf"].allSatisfy({ keywords[$0] == nil }) else { return self }
-        keywords["type"] = keywords["type"] ?? "object"
+        if let type = keywords["type"], !(type.array ?? [type]).contains("object") { return false }
+        keywords["type"] = "object"
         keywords["properties"] = keywords["properties"] ?? [:]
         return .object(keywords)
     }

@@ -20,12 +20,14 @@ struct OfferedTool: Sendable {
         showsParameters = definition.includesSchemaInInstructions
     }
 
+    /// The schema of its arguments, as a prompt shows it.
+    var shownParameters: JSON { showsParameters ? parameters.forPrompt : ["type": "object", "properties": [:]] }
+
     /// What a prompt says about it, in the shape that chat templates expect.
     var definition: JSON {
-        let shown: JSON = showsParameters ? parameters.forPrompt : ["type": "object", "properties": [:]]
-        return [
+        [
             "type": "function",
-            "function": ["name": .string(name), "description": .string(description), "parameters": shown],
+            "function": ["name": .string(name), "description": .string(description), "parameters": shownParameters],
         ]
     }
 

@@ -1,5 +1,4 @@
 import TenonEngine
-import TenonGrammar
 import TenonJSON
 
 /// Chooses the tools to define in a prompt, when there are too many to define them all.
@@ -55,8 +54,7 @@ struct Shortlist {
             try format.prompt([system, Message(.user, question)], stable: isStable ? [[system]] : [])
             + format.tokenizer.encode("The best function is `")
         try generator.begin(prompt)
-        return String(
-            try await generator.write(.choice(names.map { .literal($0 + "`") }), after: prompt).text.dropLast())
+        return String(try await generator.choose(among: names.map { $0 + "`" }, after: prompt).dropLast())
     }
 }
 

@@ -33,7 +33,7 @@ struct WordIndex {
     }
 
     /// Splits at anything but a letter, and between the parts of a camel-case name.
-    private static func stems(of text: String) -> [String] {
+    static func stems(of text: String) -> [String] {
         var words: [String] = [""]
         var wasLowercase: Bool = false
         for character in text {

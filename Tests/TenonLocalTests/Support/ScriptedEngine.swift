@@ -25,6 +25,8 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     var contextLength = 8192
     /// When false, it keeps all of a sequence or none, as a recurrent model does.
     var canCutBack = true
+    /// When true, any digit is almost as likely as the one that it wishes to write.
+    var doubtsDigits = false
     /// No pass starts while this is entered.
     let gate = DispatchGroup()
 
@@ -107,6 +109,7 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     private func score(of token: Token, for wish: ArraySlice<UInt8>) -> Float {
         let bytes = vocabulary.bytes(of: token)
         if wish.starts(with: bytes) { return 30 + Float(bytes.count) }
+        if doubtsDigits, [wish.first ?? 0, bytes.first ?? 0].allSatisfy("0123456789".utf8.contains) { return 30.9 }
         if vocabulary.endOfGeneration.contains(token) { return 20 }
         return bytes.count == 1 && bytes.allSatisfy(#""}]<"#.utf8.contains) ? 10 : 0
     }

@@ -1,86 +1,118 @@
-import Glibc
-import TenonEngine
-import TenonGrammar
+import TenonJSON
 
-/// Leads SmolLM2 through one round of calls.
+/// Leads SmolLM2 through one round of calls. docs/accuracy.md says how the thresholds were chosen.
 ///
 /// The model only ever learnt to write one list of calls for a question. So the calls of earlier rounds open that
 /// list, and whether another is due is how likely the model is to go on with it.
 struct CallPlanner {
-    /// The least odds, as natural logarithms, at which a call is written.
-    private enum Threshold {
-        /// Against a refusal.
-        static let firstCall: Double = -1
-        /// Against ending a list whose results are not yet known.
-        static let furtherCall: Double = -1
-        /// Against ending a list whose results are known.
-        static let nextRound: Double = -2
+    /// How much reason there is to make a call.
+    private enum Need {
+        case none
+        /// Enough only for a call that has a value from a result.
+        case slight
+        case clear
     }
 
+    /// Below these odds of a first call, as logarithms, there is none. Above them, no second opinion is sought.
+    private static let doubtfulOdds: Range<Double> = -1.5..<2.5
+    /// The same for a later round, where doubt leaves a slight need.
+    private static let doubtfulLaterOdds: Range<Double> = -5.0..<0
+    /// The router rules out a first call, or a later one, by giving this much of its probability to none.
+    private static let chanceOfNone: (first: Double, later: Double) = (0.2, 0.7)
+    /// The probability that the router must give to the tools when the conversation mentions none of them.
+    private static let chanceOfUnmentionedTool: Double = 0.6
+    /// With more tools than this, the router chooses among them.
+    private static let mostUnroutedTools: Int = 4
     /// After this many rounds in a row have failed, the model is left to report that.
     private static let mostFailedRounds: Int = 2
+    /// How many calls may be set aside, as guesses or repeats, before the search for a round's first is given up.
+    private static let mostRejections: Int = 2
 
     private let assignment: Assignment
-    private let prompt: TokenPrompt
-    private let generator: Generator
-    private let element: Grammar
+    private let writer: CallListWriter
+    private let exchanges: [Conversation.Exchange]
+    private let failedRounds: Int
+    private var listed: [Call]
+    private var router: ToolRouter?
 
-    private var tokenizer: any Tokenizer { generator.model.format.tokenizer }
-    private var turn: Conversation.Turn { assignment.conversation.currentTurn }
+    private var routesTools: Bool { assignment.tools.count > Self.mostUnroutedTools && !assignment.hasShortlist }
 
-    init(_ assignment: Assignment, prompt: TokenPrompt, generator: Generator) throws {
+    init(_ assignment: Assignment, writer: CallListWriter) {
+        let turn: Conversation.Turn = assignment.conversation.currentTurn
         self.assignment = assignment
-        self.prompt = prompt
-        self.generator = generator
-        element = try JSONCallSyntax.element.grammar(for: assignment.tools, vocabulary: generator.model.vocabulary)
+        self.writer = writer
+        exchanges = turn.exchanges
+        failedRounds = turn.replies.reversed().prefix { $0.exchanges.contains(where: \.isFailure) }.count
+        listed = exchanges.filter { !$0.isFailure }.map(\.call)
     }
 
     /// The calls to make now. There are none when it is time to answer.
-    func calls() async throws -> [Call] {
-        let failedRounds: Int = turn.replies.reversed().prefix { $0.exchanges.contains(where: \.isFailure) }.count
-        if assignment.mayAnswer, failedRounds >= Self.mostFailedRounds { return [] }
-        try generator.begin(prompt)
-        let made: [Call] = turn.exchanges.map(\.call)
-        var listed: [Call] = turn.exchanges.filter { !$0.isFailure }.map(\.call)
-        var calls: [Call] = []
-        var isDue: Bool = failedRounds > 0 || !assignment.mayAnswer
-        while calls.count < Call.mostInRound {
-            if !isDue {
-                let least: Double =
-                    listed.isEmpty ? Threshold.firstCall : calls.isEmpty ? Threshold.nextRound : Threshold.furtherCall
-                guard try await odds(ofCallAfter: listed) >= least else { break }
-            }
-            let (call, goesOn) = try await write(after: listed)
-            let isNew: Bool = !made.contains(call) && !calls.contains(call)
-            guard isNew || (calls.isEmpty && !assignment.mayAnswer) else { break }
-            calls.append(call)
-            listed.append(call)
-            isDue = goesOn
+    mutating func calls() async throws -> [Call] {
+        guard var last = try await firstCall(for: need()) else { return [] }
+        var calls: [Call] = [last.call]
+        while last.goesOn, calls.count < Call.mostInRound {
+            listed.append(last.written)
+            // A guess here is mostly at another call's result, so it waits for the next round. So does a change of
+            // tool, where that is the router's to choose.
+            guard let next = try await writer.write(among: assignment.tools, after: listed), isNew(next),
+                !calls.contains(next.call), !routesTools || next.call.name == last.call.name
+            else { break }
+            calls.append(next.call)
+            last = next
         }
         return calls
     }
 
-    /// The logarithm of the odds that a call comes next.
-    private func odds(ofCallAfter listed: [Call]) async throws -> Double {
-        let list: String = SmolLMPrompts.list(listed)
-        let going: [Token] = tokenizer.encode(list + ", {")
-        guard !listed.isEmpty else {
-            let chance: Double = try await generator.scores(after: prompt).logProbability(at: Int(going[0]))
-            return chance - log1p(-exp(chance))
+    private mutating func need() async throws -> Need {
+        guard assignment.mayAnswer else { return .clear }
+        guard failedRounds == 0 else { return failedRounds < Self.mostFailedRounds ? .clear : .none }
+        let odds: Double = try await writer.odds(ofCallAfter: listed)
+        let doubtful: Range<Double> = listed.isEmpty ? Self.doubtfulOdds : Self.doubtfulLaterOdds
+        if odds < doubtful.lowerBound { return .none }
+        let isMentioned: Bool = !listed.isEmpty || assignment.tools.contains(where: writer.evidence.mentions)
+        if odds >= doubtful.upperBound, isMentioned, !routesTools { return .clear }
+        let chance = try await consultRouter().chances(of: assignment.tools)
+        if chance.none < Self.chanceOfNone.first, isMentioned || chance.listed >= Self.chanceOfUnmentionedTool {
+            return .clear
         }
-        let ending: [Token] = tokenizer.encode(list + SmolLMPrompts.callsEnd)
-        let fork: Int = min(going.commonPrefixLength(with: ending), going.count - 1, ending.count - 1)
-        let scores: [Float] = try await generator.scores(after: prompt + Array(going[..<fork])).values
-        return Double(scores[Int(going[fork])] - scores[Int(ending[fork])])
+        return listed.isEmpty || chance.none >= Self.chanceOfNone.later ? .none : .slight
     }
 
-    /// Writes a call with the comma or bracket after it, since one token often spans both.
-    private func write(after listed: [Call]) async throws -> (call: Call, goesOn: Bool) {
-        let (opening, lead) = listed.isEmpty ? ("", SmolLMPrompts.callsStart) : (SmolLMPrompts.list(listed) + ",", " ")
-        let grammar: Grammar = .sequence([.literal(lead), element, .choice([",", .literal(SmolLMPrompts.callsEnd)])])
-        let output: Generator.Output = try await generator.write(grammar, after: prompt + tokenizer.encode(opening))
-        let goesOn: Bool = output.text.hasSuffix(",")
-        let text: Substring = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
-        return (try JSONCallSyntax.element.call(from: String(text), tools: assignment.tools), goesOn)
+    private mutating func firstCall(for need: Need) async throws -> CallListWriter.Draft? {
+        guard need != .none else { return nil }
+        // Once the tool is chosen, a fresh list is better: in an old one, the model writes as if it had no results yet.
+        if routesTools { listed = [] }
+        var (tools, fallback): ([OfferedTool], CallListWriter.Draft?) = (assignment.tools, nil)
+        for _ in 0...Self.mostRejections where !tools.isEmpty {
+            let offered: [OfferedTool] = routesTools ? try await consultRouter().tool(among: tools) : tools
+            guard let draft = try await writer.write(among: offered, after: listed) else { break }
+            if isNew(draft), need == .clear || usesResult(draft.call) { return draft }
+            fallback = fallback ?? draft
+            if need == .slight { break }
+            // A call that has failed joins the list, so that the model writes a different one after it.
+            if draft.isGuess || listed.contains(draft.written) {
+                tools.removeAll { $0.name == draft.call.name }
+            } else {
+                listed.append(draft.written)
+            }
+        }
+        guard !assignment.mayAnswer else { return nil }
+        guard let fallback else { throw writer.generator.cutOff() }
+        return fallback
+    }
+
+    private mutating func consultRouter() throws -> ToolRouter {
+        let router: ToolRouter = try router ?? ToolRouter(assignment, generator: writer.generator)
+        self.router = router
+        return router
+    }
+
+    private func isNew(_ draft: CallListWriter.Draft) -> Bool {
+        !draft.isGuess && !exchanges.contains { $0.call == draft.call }
+    }
+
+    private func usesResult(_ call: Call) -> Bool {
+        let results = Evidence(exchanges.map(\.output).joined(separator: "\n"))
+        return results.contributes(to: call.arguments, beyond: Evidence(assignment.conversation.currentTurn.prompt))
     }
 }

@@ -15,7 +15,9 @@ struct SmolLMDialect: Dialect {
     func write(_ reply: Reply, to assignment: Assignment, using generator: Generator) async throws {
         let prompts = SmolLMPrompts(format: format, assignment: assignment)
         if !assignment.tools.isEmpty {
-            let planner = try CallPlanner(assignment, prompt: prompts.forCalls(), generator: generator)
+            let writer = CallListWriter(
+                prompt: try prompts.forCalls(), evidence: Evidence(assignment.conversation.text), generator: generator)
+            var planner = CallPlanner(assignment, writer: writer)
             let calls: [Call] = try await planner.calls()
             guard calls.isEmpty else { return reply.end(with: calls) }
         }

@@ -3,7 +3,7 @@ import TenonJSON
 /// The two conversations through which SmolLM2 sees one transcript.
 ///
 /// It was trained to turn one question into calls and to chat, but never to read a result. So results reach it as
-/// facts before the question, and only the first conversation says anything of tools.
+/// facts after the question, and only the first conversation says anything of tools.
 struct SmolLMPrompts {
     static let callsStart: String = "<tool_call>["
     static let callsEnd: String = "]</tool_call>"
@@ -20,6 +20,7 @@ struct SmolLMPrompts {
         You have access to the following tools:
         """
     private static let answeringRole: String = "You are a helpful assistant. Answer directly and briefly."
+    private static let requestForAnswer: String = "Answer my question in a sentence or more, from these results."
     /// To choose the next call, this much of a result is enough. The answer is written from all of it.
     private static let glimpseLength: Int = 1200
 
@@ -32,7 +33,7 @@ struct SmolLMPrompts {
     ///
     /// An earlier answer goes into the next question, because after a message in words the model writes another.
     func forCalls() throws -> TokenPrompt {
-        let tools: String = JSON.array(assignment.tools.map(\.definition)).text()
+        let tools: String = "\n" + assignment.tools.map { $0.signature + "\n" }.joined()
         let system = Message(
             .system, Self.paragraphs("\(Self.callingRole)\n<tools>\(tools)</tools>", conversation.instructions))
         var (messages, background): ([Message], String) = ([system], "")
@@ -48,7 +49,7 @@ struct SmolLMPrompts {
         }
         let turn: Conversation.Turn = conversation.currentTurn
         let facts: String = Self.facts(turn.exchanges, limit: Self.glimpseLength)
-        messages.append(Message(.user, Self.paragraphs(background, facts, turn.prompt)))
+        messages.append(Message(.user, Self.paragraphs(background, turn.prompt, facts)))
         let role = Message(.system, Self.callingRole)
         return try format.prompt(messages, stable: assignment.hasShortlist ? [[role]] : [[role], [system]])
     }
@@ -60,8 +61,7 @@ struct SmolLMPrompts {
         var messages: [Message] = [system]
         for turn in conversation.turns {
             let facts: String = Self.facts(turn.informativeExchanges)
-            let question: String =
-                facts.isEmpty ? turn.prompt : "\(facts)\n\nUse these results to answer: \(turn.prompt)"
+            let question: String = Self.paragraphs(turn.prompt, facts, facts.isEmpty ? "" : Self.requestForAnswer)
             messages += [Message(.user, question + turn.formatNote), Message(.assistant, turn.answer)]
         }
         return try format.prompt(messages.dropLast(), stable: [[system]])
@@ -74,12 +74,10 @@ struct SmolLMPrompts {
 
     private static func facts(_ exchanges: [Conversation.Exchange], limit: Int = .max) -> String {
         exchanges.map { exchange in
-            let arguments: [String] = exchange.call.arguments.object?.values.map(\.description) ?? []
-            let output: String = exchange.output.prefix(limit) + (exchange.output.count > limit ? " […]" : "")
-            let verb: String = exchange.isFailure ? "failed" : "returned"
-            return "\(exchange.call.name)(\(arguments.joined(separator: ", "))) \(verb):\n\(output)"
+            let output: String = exchange.report.prefix(limit) + (exchange.report.count > limit ? " […]" : "")
+            return "Result of \(exchange.call.inPython): \(output)"
         }
-        .joined(separator: "\n\n")
+        .joined(separator: "\n")
     }
 
     private static func paragraphs(_ texts: String...) -> String {
@@ -88,8 +86,6 @@ struct SmolLMPrompts {
 }
 
 extension Conversation.Turn {
-    fileprivate var answer: String { replies.last { $0.exchanges.isEmpty }?.text ?? "" }
-
     /// Leaves out a failure that a later call of the same tool put right.
     fileprivate var informativeExchanges: [Conversation.Exchange] {
         let all: [Conversation.Exchange] = exchanges

@@ -1,0 +1,100 @@
+import Glibc
+import TenonEngine
+import TenonGrammar
+import TenonJSON
+
+/// Has SmolLM2 continue its list of calls, and reports how sure it was.
+struct CallListWriter {
+    /// A call that the model has written, and that may yet be set aside.
+    struct Draft {
+        let written: Call
+        /// The call without the optional arguments that were guessed.
+        let call: Call
+        /// Whether a required argument was guessed.
+        let isGuess: Bool
+        /// Whether the model went on to another call.
+        let goesOn: Bool
+    }
+
+    /// A value that the conversation does not bear out is a guess if the logarithm of its probability is below this.
+    private static let leastCertainty: Double = -0.7
+
+    let prompt: TokenPrompt
+    let evidence: Evidence
+    let generator: Generator
+
+    private var tokenizer: any Tokenizer { generator.model.format.tokenizer }
+
+    /// The logarithm of the odds that a call comes next.
+    func odds(ofCallAfter listed: [Call]) async throws -> Double {
+        try generator.begin(prompt)
+        let list: String = SmolLMPrompts.list(listed)
+        let going: [Token] = tokenizer.encode(list + ", {")
+        guard !listed.isEmpty else {
+            let chance: Double = try await generator.scores(after: prompt).logProbability(at: Int(going[0]))
+            return chance - log1p(-exp(chance))
+        }
+        let ending: [Token] = tokenizer.encode(list + SmolLMPrompts.callsEnd)
+        let fork: Int = min(going.commonPrefixLength(with: ending), going.count - 1, ending.count - 1)
+        let scores: [Float] = try await generator.scores(after: prompt + Array(going[..<fork])).values
+        return Double(scores[Int(going[fork])] - scores[Int(ending[fork])])
+    }
+
+    /// Writes a call with the comma or bracket after it, since one token often spans both.
+    ///
+    /// There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
+    func write(among tools: [OfferedTool], after listed: [Call]) async throws -> Draft? {
+        try generator.begin(prompt)
+        let (opening, lead) = listed.isEmpty ? ("", SmolLMPrompts.callsStart) : (SmolLMPrompts.list(listed) + ",", " ")
+        let element: Grammar = try JSONCallSyntax.element.grammar(for: tools, vocabulary: tokenizer.vocabulary)
+        let grammar: Grammar = .sequence([.literal(lead), element, .choice([",", .literal(SmolLMPrompts.callsEnd)])])
+        let output: Generator.Output = try await generator.write(
+            grammar, after: prompt + tokenizer.encode(opening), until: \.isLooping)
+        guard !output.isLooping else { return nil }
+        let goesOn: Bool = output.text.hasSuffix(",")
+        let text: Substring = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
+        let written: Call = try JSONCallSyntax.element.call(from: String(text), tools: tools)
+
+        let parameters: JSON = tools.first { $0.name == written.name }?.parameters ?? [:]
+        var arguments: JSON.Object = written.arguments.object ?? [:]
+        var certaintyOfRequired: Double = 0
+        // One of a few listed values is a choice, however unsure.
+        for (key, value) in arguments where !evidence.supports(value) && parameters["properties"]?[key]?["enum"] == nil
+        {
+            let certainty: Double = certainty(of: value, named: key, in: output)
+            var rest: JSON.Object = arguments
+            rest[key] = nil
+            if !parameters.accepts(.object(rest)) {
+                certaintyOfRequired += certainty
+            } else if certainty < Self.leastCertainty {
+                arguments = rest
+            }
+        }
+        let call = Call(name: written.name, arguments: .object(arguments))
+        return Draft(written: written, call: call, isGuess: certaintyOfRequired < Self.leastCertainty, goesOn: goesOn)
+    }
+
+    /// The logarithm of the probability of the tokens that start within an argument's value.
+    private func certainty(of value: JSON, named key: String, in output: Generator.Output) -> Double {
+        let spelling: String = value.text(.spaced)
+        let bytes = Array(output.text.utf8)
+        guard let end = bytes.firstRange(of: "\(JSON.string(key)): \(spelling)".utf8)?.upperBound else { return 0 }
+        let range: Range<Int> = end - spelling.utf8.count..<end - (value.number == nil ? 1 : 0)
+        var offset: Int = 0
+        return output.choices.reduce(0) { sum, choice in
+            defer { offset += tokenizer.vocabulary.bytes(of: choice.token).count }
+            return sum + (range.contains(offset) ? choice.logProbability : 0)
+        }
+    }
+}
+
+extension Generator.Output {
+    /// Whether its last 48 tokens are the same as the 48 a little before them.
+    fileprivate var isLooping: Bool {
+        let span: Int = 48
+        return choices.count > span
+            && (1...min(span, choices.count - span)).contains { period in
+                choices.indices.suffix(span).allSatisfy { choices[$0].token == choices[$0 - period].token }
+            }
+    }
+}

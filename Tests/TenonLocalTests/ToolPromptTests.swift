@@ -1,0 +1,49 @@
+import TenonEngine
+import TenonJSON
+import TenonSession
+import Testing
+
+@testable import TenonLocal
+
+struct ToolPromptTests {
+    @Test func aSignatureLosesNothingOfItsSchema() {
+        let tool = Stub(schema: [
+            "title": "Arguments", "type": "object", "required": ["text", "place"], "additionalProperties": false,
+            "properties": [
+                "text": ["type": "string", "description": "What to note.\nKeep it short.", "maxLength": 80],
+                "title": ["type": ["string", "null"]], "size": ["enum": ["S", "L"], "default": "S"],
+                "days": ["type": "array", "items": ["type": "integer"]], "place": ["$ref": "#/$defs/place"],
+            ],
+            "$defs": ["place": ["type": "string"]],
+        ])
+        #expect(
+            OfferedTool(.init(tool: tool)).signature == """
+                note(text: str, title: str | None = None, size: "S" | "L" = "S", days: list[int] = None, place: any): \
+                Takes a note.
+                  text: What to note.
+                  Keep it short. {"maxLength": 80}
+                  place: {"$ref": "#/$defs/place"}
+                  {"$defs": {"place": {"type": "string"}}}
+                """)
+    }
+
+    @Test func sharedWordsRankTools() {
+        let index = WordIndex(["getStockPrice", "calculate_area of circles", "the weather", "the time"])
+        #expect(index.ranking(for: "The calculation of a circle").first == 1)
+        #expect(index.ranking(for: "stock prices").first == 0)
+        #expect(index.ranking(for: "🌊") == [0, 1, 2, 3])
+    }
+
+    /// The first question shares words with the tool. For the second, only the model knows which tool is meant.
+    @Test(arguments: [("When is high water at Oban?", "spare_1", 500), ("Can I sail from Oban?", "tide", 100)])
+    func amongManyToolsTheRightOneIsOfferedAndThePromptFits(question: String, named: String, count: Int) async throws {
+        let spares: [any Tool] = (1..<count).map { Stub(name: "spare_\($0)", description: "Does job number \($0).") }
+        let engine = try ScriptedEngine("hermes") {
+            $0.contains("Name the function")
+                ? "The best function is `\(named)`" : $0.contains("HIGH") ? "Six." : Tide.block
+        }
+        let session = LanguageModelSession(model: try engine.model(), tools: spares + [Tide()])
+        #expect(try await session.respond(to: question).content == "Six.")
+        #expect(session.rounds == [[.tide("Oban")]])
+    }
+}

@@ -1,0 +1,103 @@
+"""Measures tool calls on the default model, and exits with 1 if a target is missed.
+
+usage: measure.py speed|accuracy|first-call|many-tools|tasks [COUNT]
+
+COUNT shortens a run to that many cases.
+"""
+
+import json
+import random
+import statistics
+import sys
+
+import jsonschema
+from runners import SHARED, TENON, Bench, json_lines, leaderboard, output
+
+sys.path.append(str(SHARED / "tools"))
+import score_calls
+
+
+def check(label, value, least=float("-inf"), most=float("inf")):
+    is_met = least <= value <= most
+    target = f"at most {most:g}" if most < float("inf") else f"at least {least:g}"
+    print(f"{label}: {value:.3g} (target {target}){'' if is_met else ' MISSED'}")
+    return is_met
+
+
+def score(name, cases, results, seconds):
+    print(f"\n{name}, {seconds:.0f} s")
+    return round(100 * score_calls.report(cases, results), 6)
+
+
+def invalid_calls(cases, results):
+    tools = {case["id"]: {tool["name"]: tool["parameters"] for tool in case["tools"]} for case in cases}
+    return sum(
+        not jsonschema.Draft202012Validator(tools[result["id"]].get(call["name"], False)).is_valid(call["arguments"])
+        for result in results
+        for call in result["calls"]
+    )
+
+
+def beside_peer(cases, least_gain, most_time):
+    bench = Bench()
+    (ours, our_time), (theirs, their_time) = bench.tenon(cases), bench.peer(cases)
+    gain = score("Tenon", cases, ours, our_time) - score("llama.cpp", cases, theirs, their_time)
+    return [
+        check("\npoints gained", gain, least=least_gain),
+        check("share of the time", our_time / their_time, most=most_time),
+        check("invalid calls", invalid_calls(cases, ours), most=0),
+    ]
+
+
+def speed(count=50):
+    return beside_peer(leaderboard()[:count], least_gain=0, most_time=0.4)
+
+
+def accuracy(count=100):
+    return beside_peer(leaderboard()[-count:], least_gain=10, most_time=0.5)
+
+
+def first_call(count=3):
+    bench, plugins = Bench(), ["calculator", "files", "clock"]
+    tools = [tool for plugin in plugins for tool in json.loads(output(TENON, "tools", plugin, "--json"))]
+    print(f"Tenon, empty cache: {bench.seconds_to_first_call('Add 2 and 3.', plugins):.2f} s")
+    questions = [f"What is {1234 + 111 * n} times {5678 - 77 * n}?" for n in range(count)]
+    ours = statistics.median(bench.seconds_to_first_call(question, plugins) for question in questions)
+    theirs = statistics.median(bench.peer([{"id": "", "prompt": q, "tools": tools}])[1] for q in questions)
+    print(f"Tenon, warm cache: {ours:.2f} s\nllama.cpp: {theirs:.2f} s")
+    return [check("share of the time", ours / theirs, most=0.2)]
+
+
+def many_tools(count=30):
+    """Every case is asked with the same 100 tools: those of all the cases, and then others from the file."""
+    cases, tools = [], {}
+    for case in leaderboard()[:200]:
+        is_single = len(case["expected"]) == 1 and len(cases) < count
+        if is_single and all(tools.get(tool["name"], tool) == tool for tool in case["tools"]):
+            cases.append(case)
+            tools.update((tool["name"], tool) for tool in case["tools"])
+    for tool in (tool for case in leaderboard()[:200] for tool in case["tools"]):
+        if len(tools) < 100:
+            tools.setdefault(tool["name"], tool)
+    loaded = random.Random(0).sample(list(tools.values()), len(tools))
+    bench = Bench()
+    few = score("Own tools", cases, *bench.tenon(cases))
+    many = score(f"{len(loaded)} tools", cases, *bench.tenon([{**case, "tools": loaded} for case in cases]))
+    return [check("\npoints lost", few - many, most=10)]
+
+
+def tasks(count=1000):
+    results = json_lines(output("evaluations/run.sh", "held-out", "--json", "--limit", str(count), *Bench().flags))
+    bad = [result["id"] for result in results if result["flaws"]]
+    print("failed:", *(result["id"] for result in results if not result["passed"]), "\nended badly:", *bad)
+    return [
+        check("percent right", 100 * sum(result["passed"] for result in results) / len(results), least=80),
+        check("refusals, markup and loops", len(bad), most=0),
+    ]
+
+
+if __name__ == "__main__":
+    measures = {f.__name__.replace("_", "-"): f for f in (speed, accuracy, first_call, many_tools, tasks)}
+    if len(sys.argv) not in (2, 3) or sys.argv[1] not in measures:
+        sys.exit(__doc__)
+    sys.exit(not all(measures[sys.argv[1]](*map(int, sys.argv[2:]))))
