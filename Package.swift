@@ -152,33 +152,3 @@ let package = Package(
     ],
     targets: sdk + plugins + engines + host + suites
 )
-
-// Scaffolding: leaves out targets that have no sources yet and, with TENON_ONLY, those that are not needed.
-do {
-    func name(of dependency: Target.Dependency) -> String {
-        switch dependency {
-        case .byNameItem(let name, _), .targetItem(let name, _): name
-        default: ""
-        }
-    }
-    var present: [String: Target] = [:]
-    for target in package.targets {
-        let folder = target.path ?? "\(target.type == .test ? "Tests" : "Sources")/\(target.name)"
-        let files =
-            (try? FileManager.default.subpathsOfDirectory(atPath: "\(Context.packageDirectory)/\(folder)")) ?? []
-        if files.contains(where: { file in [".swift", ".c", ".modulemap"].contains { file.hasSuffix($0) } }) {
-            present[target.name] = target
-        }
-    }
-    var kept: Set<String> = []
-    var pending = Context.environment["TENON_ONLY"]?.split(separator: ",").map(String.init) ?? Array(present.keys)
-    while let next = pending.popLast() {
-        guard let target = present[next], kept.insert(next).inserted else { continue }
-        target.dependencies.removeAll { present[name(of: $0)] == nil }
-        pending += target.dependencies.map(name)
-    }
-    package.targets.removeAll { !kept.contains($0.name) }
-    package.products.removeAll {
-        !(($0 as? Product.Library)?.targets ?? ($0 as? Product.Executable)?.targets ?? []).allSatisfy(kept.contains)
-    }
-}
