@@ -6,11 +6,10 @@ import TenonJSON
 
 /// What `run` and `chat` share: a team, its session, and the files that they are kept in.
 final class Conversation: Sendable {
-    static let flags: [Flag] = AgentFlags.all + [sessionFlag, traceFlag, verboseFlag]
+    static let flags: [Flag] = AgentFlags.all + [sessionFlag, .trace, verboseFlag]
 
     private static let sessionFlag = Flag(
         "session", "Continue the conversation in a file, and save each turn to it.", value: "FILE")
-    private static let traceFlag = Flag("trace", "Record requests, calls and guards for 'tenon trace'.", value: "FILE")
     private static let verboseFlag = Flag("verbose", "Show each request's exact prompt and raw output.")
 
     let team: Team
@@ -27,7 +26,7 @@ final class Conversation: Sendable {
     init(_ arguments: Arguments, deadlineFrom start: ContinuousClock.Instant? = nil) async throws {
         view = LiveView()
         file = arguments.url(Self.sessionFlag).map(SessionFile.init)
-        traceURL = arguments.url(Self.traceFlag)
+        traceURL = arguments.url(.trace)
         isVerbose = arguments.has(Self.verboseFlag)
         // A file that cannot be written or read should fail before the model has worked, not after.
         if let traceURL { try File.replace(traceURL, with: Trace().jsonString) }

@@ -11,13 +11,13 @@ final class LiveView: Sendable {
 
     func show(_ call: Transcript.ToolCall) {
         endAnswer()
-        Console.note("→ \(call.toolName) \(Self.excerpt(call.arguments.jsonString))", style: .call)
+        Console.note("→ \(call.toolName) \(call.arguments.jsonString.excerpt(Self.longestExcerpt))", style: .call)
     }
 
     func show(_ output: Transcript.ToolOutput) {
         let text: String = output.isFailure ? "error: \(output)" : output.description
         Console.note(
-            "← \(Self.excerpt(text, limit: output.isFailure ? 1000 : Self.longestExcerpt))",
+            "← \(text.excerpt(output.isFailure ? 1000 : Self.longestExcerpt))",
             style: output.isFailure ? .failure : .dim)
     }
 
@@ -47,10 +47,5 @@ final class LiveView: Sendable {
             Console.note("──── \(title) ────", style: .bold)
             Console.note(text, style: .dim)
         }
-    }
-
-    private static func excerpt(_ text: String, limit: Int = longestExcerpt) -> String {
-        let line: String = text.prefix(limit).split(whereSeparator: \.isNewline).joined(separator: " ⏎ ")
-        return text.dropFirst(limit).isEmpty ? line : "\(line)…"
     }
 }

@@ -18,11 +18,3 @@ struct Table {
         .joined(separator: "\n")
     }
 }
-
-extension String {
-    /// The start of the text, on one line.
-    func excerpt(_ limit: Int = 60) -> String {
-        prefix(limit).split(whereSeparator: \.isNewline).joined(separator: " ⏎ ")
-            + (dropFirst(limit).isEmpty ? "" : "…")
-    }
-}
