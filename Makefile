@@ -28,11 +28,12 @@ dependencies:
 demo: build ## Fetches the default model, and has it call a plugin
 	"$(TENON)" run "What is 1234 times 5678?" --plugin calculator
 
+# Tests run one at a time, since those that compute would hold up those that have a time limit.
 test: ## Builds for debugging, and runs the tests
 	@scripts/dependencies.sh test
 	swift build --build-tests $(FLAGS)
 	@$(MAKE) --no-print-directory -f plugins.mk plugins BIN=.build/debug
-	swift test --skip-build $(FLAGS)
+	swift test --skip-build --no-parallel $(FLAGS)
 
 install: build ## Installs under PREFIX
 	@scripts/install.sh $(BIN) "$(DESTDIR)$(PREFIX)"

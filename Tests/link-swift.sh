@@ -14,8 +14,9 @@ for module in $modules; do
         fi
     done
 done
-for map in "$root"/sdk/c/include "$root"/Sources/CFFI "$bin"/CTenonWorker.build "$bin"/CTenonKernels.build; do
+for map in "$root"/sdk/c/include "$root"/Sources/C* "$bin"/C*.build; do
     if [ -f "$map/module.modulemap" ]; then set -- "$@" -Xcc -fmodule-map-file="$map/module.modulemap"; fi
 done
+for flag in $(pkg-config --cflags-only-I llama 2>/dev/null); do set -- "$@" -Xcc "$flag"; done
 exec swiftc -swift-version 6 -I "$bin/Modules" -module-cache-path "$bin/ModuleCache" \
     -load-plugin-executable "$bin/TenonMacros-tool#TenonMacros" "$@"
