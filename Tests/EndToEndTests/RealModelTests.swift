@@ -18,10 +18,10 @@ import Testing
             LocalLanguageModel(try await TestModel.small().path), useCase: useCase, guardrails: guardrails)
     }
 
-    @Test(arguments: [("required", "Hello!"), ("disallowed", "Call calculate with 2+2.")])
+    @Test(arguments: [("required", "Hello!"), ("disallowed", "Call hypot with 3 and 4.")])
     func theModeHolds(mode: String, prompt: String) async throws {
         let report = try await run(
-            prompt, "--plugin", "calculator", "--mode", mode, "--max-tokens", "40", "--max-rounds", "1"
+            prompt, "--plugin", "libm", "--include", "hypot", "--mode", mode, "--max-tokens", "200", "--max-rounds", "1"
         ).json
         #expect(report["calls"]?.array?.isEmpty == (mode == "disallowed"))
     }
