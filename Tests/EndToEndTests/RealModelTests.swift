@@ -1,4 +1,5 @@
 import ModelTestSupport
+import PluginTestSupport
 import Tenon
 import TenonJSON
 import TestSupport
@@ -20,6 +21,7 @@ import Testing
 
     @Test(arguments: [("required", "Hello!"), ("disallowed", "Call hypot with 3 and 4.")])
     func theModeHolds(mode: String, prompt: String) async throws {
+        try await PluginFixture.buildBundled()
         let report = try await run(
             prompt, "--plugin", "libm", "--include", "hypot", "--mode", mode, "--max-tokens", "200", "--max-rounds", "1"
         ).json
