@@ -62,3 +62,8 @@ public struct LocalLanguageModel: LanguageModel {
 }
 
 extension LocalLanguageModel: TokenCountingModel {}
+
+extension LocalLanguageModel: CustomStringConvertible {
+    /// The name that the model was given.
+    public var description: String { configuration.model }
+}
