@@ -14,27 +14,31 @@ done
 
 failed=0
 
-# Usage: demo ENGINE MODEL ANSWER [FLAG...]
-demo() {
-    engine=$1 model=$2 answer=$3
-    shift 3
+# Usage: check ENGINE MODEL ANSWER PROMPT PLUGIN [FLAG...]
+check() {
+    engine=$1 model=$2 answer=$3 prompt=$4 plugin=$5
+    shift 5
     printf '%s, %s: ' "$engine" "$(basename "$model")"
-    "$TENON" run "What is 1234 times 5678?" --plugin calculator --engine "$engine" --model "$model" --no-cache --json \
+    "$TENON" tools "$plugin" --json >"$work/tools"
+    "$TENON" run "$prompt" --plugin "$plugin" --engine "$engine" --model "$model" --no-cache --json \
         "$@" >"$work/result" 2>"$work/log" || [ $? = 3 ] || { cat "$work/log"; exit 1; }
-    "${PYTHON:-python3}" - "$work/result" "$answer" <<'CHECK' || failed=1
-import json, sys
+    "${PYTHON:-python3}" - "$work/result" "$work/tools" "$answer" <<'CHECK' || failed=1
+import json, jsonschema, sys
 result = json.load(open(sys.argv[1]))
+schemas = {tool["name"]: tool["parameters"] for tool in json.load(open(sys.argv[2]))}
 print([call["arguments"] for call in result["calls"]], repr(result["answer"]))
 assert result["calls"], "There was no call."
 for call in result["calls"]:
-    assert call["name"] == "calculate" and isinstance(call["arguments"]["expression"], str), call
-assert sys.argv[2] in (result["answer"] or "").replace(",", ""), "The answer is wrong."
+    jsonschema.validate(call["arguments"], schemas[call["name"]])
+assert sys.argv[3] in (result["answer"] or "").replace(",", ""), "The answer is wrong."
 CHECK
 }
 
 for engine in embedded llama; do
-    demo "$engine" "$own" 7006652
-    demo "$engine" "$made-Q4_K_M.gguf" 7006652
+    for model in "$own" "$made-Q4_K_M.gguf"; do
+        check "$engine" "$model" 7006652 "What is 1234 times 5678?" calculator
+    done
 done
-demo auto "$made-Q2_K.gguf" "" --mode required --max-rounds 2 --max-tokens 120
+# At two bits the model may never end a string, and then makes no call at all. Numbers are bounded, so it gets those.
+check auto "$made-Q2_K.gguf" "" "Find the hypotenuse for 3 and 4." libm --tool hypot --max-rounds 1 --max-tokens 120
 exit $failed
