@@ -24,6 +24,9 @@ struct Root {
         }
     }
 
+    /// How many files are looked at for one that a wrong path may have meant.
+    private static let mostSuspects: Int = 5_000
+
     private let steps: [String]
 
     init() throws {
@@ -55,10 +58,17 @@ struct Root {
         return Item(name: inside.joined(separator: "/"), path: Self.path(of: resolved))
     }
 
-    /// An item that exists, or else an error that lists what does.
+    /// An item that exists, or else an error that names what may have been meant.
     func existingItem(at name: String) throws -> Item {
         let item: Item = try item(at: name)
         guard access(item.path, F_OK) != 0 else { return item }
+        let namesakes: [Item] = try files().prefix(Self.mostSuspects).filter {
+            Self.steps(of: $0.name).last?.lowercased() == Self.steps(of: item.name).last?.lowercased()
+        }
+        guard namesakes.isEmpty else {
+            let names: String = namesakes.prefix(5).map(\.name).joined(separator: " or ")
+            throw ToolFailure("\(name) does not exist. Did you mean \(names)?")
+        }
         let parent: Item? = try? self.item(at: Self.steps(of: item.name).dropLast().joined(separator: "/"))
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
         let names: String = nearby.prefix(20).map(\.name).joined(separator: ", ")
@@ -70,6 +80,20 @@ struct Root {
         ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted().compactMap { step in
             let name: String = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
             return Self.isHidden(step) ? nil : (try? item(at: name)).map { Item(name: name, path: $0.path) }
+        }
+    }
+
+    /// Every file, the nearest first. It ends early if the task is cancelled.
+    func files() throws -> some Sequence<Item> {
+        var waiting: ArraySlice<Item> = [try item(at: ".")]
+        var visited: Set<String> = []
+        return AnyIterator<Item> {
+            while !Task.isCancelled, let item = waiting.popFirst() {
+                guard visited.insert(item.path).inserted else { continue }
+                guard item.isFolder else { return item }
+                waiting += children(of: item)
+            }
+            return nil
         }
     }
 

@@ -41,6 +41,23 @@ import Testing
         #expect(try await files.failure("read_file", ["path": "tides/oban.txt"])?.contains("tides/wick.txt") == true)
     }
 
+    @Test func aPathInTheWrongFolderIsAnsweredWithTheRightOne() async throws {
+        let files = try await files()
+        #expect(
+            try await files.failure("read_file", ["path": "Wick.txt"])
+                == "Wick.txt does not exist. Did you mean tides/wick.txt?")
+        #expect(try await files.failure("read_file", ["path": "private.txt"])?.contains("Did you mean") == false)
+    }
+
+    @Test func aPhraseThatIsNowhereFindsTheFilesWithAllOfItsWords() async throws {
+        let files = try await files()
+        #expect(try await files.output("search_files", ["query": "door code"]) == "notés 1.txt:3: Door code 4417")
+        #expect(
+            try await files.output("search_files", ["query": "code oban"])
+                == "notés 1.txt:1: Oban\nnotés 1.txt:3: Door code 4417")
+        #expect(try await files.output("search_files", ["query": "code wick"]) == "No file contains 'code wick'.")
+    }
+
     @Test func nothingOutsideOrHiddenIsReached() async throws {
         let files = try await files()
         let paths = [

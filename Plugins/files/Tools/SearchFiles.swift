@@ -20,31 +20,35 @@ struct SearchFiles: PluginTool {
     func call(arguments: Arguments) throws -> String {
         let query: String = arguments.query.lowercased()
         guard !query.isEmpty else { throw ToolFailure("query must not be empty.") }
-        let root = try Root()
-        var matches: [String] = []
-        var waiting: ArraySlice<Root.Item> = [try root.item(at: ".")]
-        var visited: Set<String> = []
-        while matches.count <= Self.maximumMatches, let item = waiting.popFirst() {
-            try Task.checkCancellation()
-            guard visited.insert(item.path).inserted else { continue }
-            if item.isFolder {
-                waiting += root.children(of: item)
-            } else {
-                matches += self.matches(of: query, in: item)
-            }
-        }
-        if matches.count > Self.maximumMatches {
-            matches = matches.prefix(Self.maximumMatches) + ["[More matches are not shown. Use a narrower query.]"]
-        }
+        let words: [String] = query.split(whereSeparator: \.isWhitespace).map(String.init)
+        var matches: [String] = try matches(of: [query])
+        if matches.isEmpty, words.count > 1 { matches = try self.matches(of: words) }
         return matches.isEmpty ? "No file contains '\(arguments.query)'." : matches.joined(separator: "\n")
     }
 
-    private func matches(of query: String, in file: Root.Item) -> [String] {
-        let lines: [String] = (try? file.lines()) ?? []
-        let found: [String] = lines.enumerated().compactMap { number, line in
-            offset(of: query, in: line).map { "\(file.name):\(number + 1): \(excerpt(of: line, around: $0))" }
+    private func matches(of terms: [String]) throws -> [String] {
+        var matches: [String] = []
+        for file in try Root().files() {
+            matches += self.matches(of: terms, in: file)
+            if matches.count > Self.maximumMatches {
+                return matches.prefix(Self.maximumMatches) + ["[More matches are not shown. Use a narrower query.]"]
+            }
         }
-        return found.isEmpty && offset(of: query, in: file.name) != nil ? [file.name] : found
+        try Task.checkCancellation()
+        return matches
+    }
+
+    /// The lines that have any of the terms, if the file's name and text have them all.
+    private func matches(of terms: [String], in file: Root.Item) -> [String] {
+        let lines: [String] = (try? file.lines()) ?? []
+        let texts: [String] = [file.name] + lines
+        guard terms.allSatisfy({ term in texts.contains { offset(of: term, in: $0) != nil } }) else { return [] }
+        let found: [String] = lines.enumerated().compactMap { number, line in
+            terms.compactMap { offset(of: $0, in: line) }.first.map {
+                "\(file.name):\(number + 1): \(excerpt(of: line, around: $0))"
+            }
+        }
+        return found.isEmpty ? [file.name] : found
     }
 
     /// Where lowercase text starts in a line, in bytes and whatever the line's case.

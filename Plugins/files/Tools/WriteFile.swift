@@ -21,6 +21,7 @@ struct WriteFile: PluginTool {
         guard !file.isFolder else { throw ToolFailure("That is a folder. Name a file in it.") }
         guard !file.isReadOnly else { throw ToolFailure("\(file.name) is read-only.") }
         try file.write(arguments.content)
-        return "Wrote \(arguments.content.utf8.count) bytes to \(file.name)."
+        let size: Int = arguments.content.utf8.count
+        return "Wrote \(size) \(size == 1 ? "byte" : "bytes") to \(file.name)."
     }
 }
