@@ -62,14 +62,16 @@ struct Root {
     func existingItem(at name: String) throws -> Item {
         let item: Item = try item(at: name)
         guard access(item.path, F_OK) != 0 else { return item }
+        let wanted: [String] = Self.steps(of: item.name)
+        let fileName: String? = wanted.last?.lowercased()
         let namesakes: [Item] = try files().prefix(Self.mostSuspects).filter {
-            Self.steps(of: $0.name).last?.lowercased() == Self.steps(of: item.name).last?.lowercased()
+            Self.steps(of: $0.name).last?.lowercased() == fileName
         }
         guard namesakes.isEmpty else {
             let names: String = namesakes.prefix(5).map(\.name).joined(separator: " or ")
             throw ToolFailure("\(name) does not exist. Did you mean \(names)?")
         }
-        let parent: Item? = try? self.item(at: Self.steps(of: item.name).dropLast().joined(separator: "/"))
+        let parent: Item? = try? self.item(at: wanted.dropLast().joined(separator: "/"))
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
         let names: String = nearby.prefix(20).map(\.name).joined(separator: ", ")
         throw ToolFailure("\(name) does not exist." + (nearby.isEmpty ? "" : " These do: \(names)"))
