@@ -10,7 +10,7 @@ final class Generator {
     /// What the model wrote under a grammar.
     struct Output {
         var text: String = ""
-        /// Each token with the natural logarithm of its probability, which is zero for a forced one.
+        /// Each token with the natural logarithm of its probability, if asked for. That of a forced one is zero.
         var choices: [Generation.Choice] = []
     }
 
@@ -88,15 +88,13 @@ final class Generator {
     /// Writes a whole sentence of a grammar, unless the output so far is found not worth finishing.
     @discardableResult
     func write(
-        _ grammar: Grammar, after prompt: TokenPrompt, until isHopeless: (Output) -> Bool = { _ in false },
-        onText: (String) -> Void = { _ in }
-    ) async throws
-        -> Output
-    {
+        _ grammar: Grammar, after prompt: TokenPrompt, reportsProbabilities: Bool = false,
+        until isHopeless: (Output) -> Bool = { _ in false }, onText: (String) -> Void = { _ in }
+    ) async throws -> Output {
         var (output, stream) = (Output(), TextStream())
         let constraint = GrammarConstraint(grammar, index: model.tokenIndex, vocabulary: model.vocabulary)
         var generation: Generation = generation(of: constraint, after: prompt)
-        generation.reportsProbabilities = true
+        generation.reportsProbabilities = reportsProbabilities
         let isWhole: Bool = try await run(generation) { update in
             output.choices += update.choices
             let tokens: [Token] = update.choices.map(\.token).filter { !model.vocabulary.endOfGeneration.contains($0) }

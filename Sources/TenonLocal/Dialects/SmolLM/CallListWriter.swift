@@ -49,7 +49,7 @@ struct CallListWriter {
         let element: Grammar = try JSONCallSyntax.element.grammar(for: tools, vocabulary: tokenizer.vocabulary)
         let grammar: Grammar = .sequence([.literal(lead), element, .choice([",", .literal(SmolLMPrompts.callsEnd)])])
         let output: Generator.Output = try await generator.write(
-            grammar, after: prompt + tokenizer.encode(opening), until: \.isLooping)
+            grammar, after: prompt + tokenizer.encode(opening), reportsProbabilities: true, until: \.isLooping)
         guard !output.isLooping else { return nil }
         let goesOn: Bool = output.text.hasSuffix(",")
         let text: Substring = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
