@@ -23,23 +23,39 @@ let swiftSyntax: String = {
     return URL(fileURLWithPath: String(line[start...]) + "/../../../host").standardized.path
 }()
 
+/// A Swift module, in a folder of its name. `make lint` checks that `imports` is what its files import.
 func module(
-    _ name: String, _ dependencies: [Target.Dependency] = [], path: String? = nil, settings: [SwiftSetting] = strict
+    _ name: String, in group: String, imports: [Target.Dependency] = [], settings: [SwiftSetting] = strict
 ) -> Target {
-    .target(name: name, dependencies: dependencies, path: path, swiftSettings: settings)
+    .target(name: name, dependencies: imports, path: "\(group)/\(name)", swiftSettings: settings)
 }
 
-func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-    let hasFixtures: Bool = FileManager.default.fileExists(atPath: "\(Context.packageDirectory)/Tests/\(name)/Fixtures")
-    return .testTarget(
-        name: name, dependencies: dependencies + ["TestSupport"], exclude: hasFixtures ? ["Fixtures"] : [],
-        swiftSettings: strict)
+func program(_ name: String, in group: String, imports: [Target.Dependency] = []) -> Target {
+    .executableTarget(name: name, dependencies: imports, path: "\(group)/\(name)", swiftSettings: strict)
 }
+
+func tests(_ name: String, in group: String, imports: [Target.Dependency] = []) -> Target {
+    let path = "\(group)/\(name)"
+    let hasFixtures = FileManager.default.fileExists(atPath: "\(Context.packageDirectory)/\(path)/Fixtures")
+    return .testTarget(
+        name: name, dependencies: imports, path: path, exclude: hasFixtures ? ["Fixtures"] : [], swiftSettings: strict)
+}
+
+/// The module map of a library that a Debian package provides.
+func systemLibrary(_ name: String, in group: String, pkgConfig: String, apt: String) -> Target {
+    .systemLibrary(name: name, path: "\(group)/\(name)", pkgConfig: pkgConfig, providers: [.apt([apt])])
+}
+
+func plugin(_ name: String, path: String, imports: [Target.Dependency]) -> Target {
+    .target(name: name, dependencies: imports, path: path, swiftSettings: strict)
+}
+
+let llama: Target.Dependency = .target(name: "CLlama", condition: .when(traits: ["Llama"]))
 
 let sdk: [Target] = [
     .target(name: "CTenon", path: "sdk/c"),
-    module("TenonJSON", path: "sdk/swift/TenonJSON", settings: optimized),
-    module("TenonSDK", ["CTenon", "TenonJSON", "TenonMacros"], path: "sdk/swift/TenonSDK"),
+    module("TenonJSON", in: "sdk/swift", settings: optimized),
+    module("TenonSDK", in: "sdk/swift", imports: ["CTenon", "TenonJSON", "TenonMacros"]),
     .macro(
         name: "TenonMacros", path: "sdk/swift/TenonMacros",
         swiftSettings: strict + [.unsafeFlags(["-I", swiftSyntax])],
@@ -47,91 +63,204 @@ let sdk: [Target] = [
 ]
 
 let plugins: [Target] = [
-    module("CalculatorPlugin", ["TenonSDK"], path: "Plugins/calculator"),
-    module("FilesPlugin", ["TenonSDK"], path: "Plugins/files"),
-    module("SQLitePlugin", ["CSQLite", "TenonSDK"], path: "Plugins/sqlite"),
-    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
+    plugin("CalculatorPlugin", path: "Plugins/calculator", imports: ["TenonSDK"]),
+    plugin("FilesPlugin", path: "Plugins/files", imports: ["TenonSDK"]),
+    plugin("SQLitePlugin", path: "Plugins/sqlite", imports: ["CSQLite", "TenonSDK"]),
+    systemLibrary("CSQLite", in: "Plugins", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
 ]
 
-let engines: [Target] = [
-    .target(name: "CTenonKernels", cSettings: [.unsafeFlags(["-O3"])]),
-    .systemLibrary(name: "CLlama", pkgConfig: "llama"),
-    module("TenonGGUF", ["TenonSupport"], settings: optimized),
-    module("TenonEngine", ["TenonGGUF", "TenonSupport"], settings: optimized),
-    module("TenonCPU", ["CTenonKernels", "TenonEngine"], settings: optimized),
-    module("TenonLlama", ["TenonEngine", .target(name: "CLlama", condition: .when(traits: ["Llama"]))]),
-    module("TenonHTTP"),
-    module("TenonHub", ["TenonEngine", "TenonGGUF", "TenonHTTP", "TenonJSON", "TenonSupport"], settings: optimized),
-]
-
-let host: [Target] = [
-    module("TenonSupport", ["TenonJSON"], settings: optimized),
-    module("TenonSchema", ["TenonJSON", "TenonSupport"], settings: optimized),
-    module("TenonGrammar", ["TenonSchema"], settings: optimized),
-    module("TenonTemplate", ["TenonJSON", "TenonSupport"]),
-    module("TenonSession", ["TenonSDK", "TenonSchema", "TenonSupport"]),
-    module("TenonLocal", ["TenonCPU", "TenonGrammar", "TenonHub", "TenonLlama", "TenonSession", "TenonTemplate"]),
-    module("TenonRemote", ["TenonHTTP", "TenonSession"]),
-    module("TenonUtilities", ["TenonSession"]),
-    module("TenonEvaluations", ["TenonSession"]),
-    .target(name: "CTenonWorker", dependencies: ["CTenon"]),
-    .systemLibrary(name: "CFFI", pkgConfig: "libffi", providers: [.apt(["libffi-dev"])]),
-    module("TenonPlugins", ["CFFI", "CTenon", "CTenonWorker", "TenonSDK", "TenonSchema", "TenonSupport"]),
-    module("TenonHarness", ["TenonGrammar", "TenonPlugins"]),
-    module("TenonMCP", ["TenonPlugins", "TenonSchema", "TenonSession"]),
-    .systemLibrary(name: "CYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"])]),
-    module("TenonAgents", ["CYAML", "TenonMCP", "TenonPlugins", "TenonUtilities"]),
-    module("TenonTesting", ["TenonEvaluations", "TenonHarness", "TenonSession"]),
-    module("Tenon", ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSession", "TenonUtilities"]),
-    .executableTarget(
-        name: "TenonCLI",
-        dependencies: [
-            "Tenon", "TenonAgents", "TenonCPU", "TenonEvaluations", "TenonGrammar", "TenonHarness", "TenonHub",
-            "TenonLlama", "TenonLocal", "TenonMCP", "TenonRemote", "TenonPlugins", "TenonSession", "TenonSupport",
-        ],
-        swiftSettings: strict),
-]
-
-let suites: [Target] = [
-    .executableTarget(
-        name: "RoundTripBenchmark", dependencies: ["TenonPlugins"], path: "benchmarks/RoundTrip", swiftSettings: strict),
-    .executableTarget(
-        name: "ConcurrencyBenchmark", dependencies: ["TenonLocal"], path: "benchmarks/Concurrency",
-        swiftSettings: strict),
-    .executableTarget(
-        name: "AddedTool", dependencies: ["Tenon", "TenonEvaluations"], path: "evaluations/AddedTool",
-        swiftSettings: strict),
-    .executableTarget(
-        name: "ConcurrentSessions", dependencies: ["Tenon"], path: "verify/ConcurrentSessions", swiftSettings: strict),
-    module("TestSupport", ["TenonJSON", "TenonSupport"], path: "Tests/TestSupport"),
+let support: [Target] = [
+    .target(name: "CTenonSpawn", path: "Sources/Support/CTenonSpawn"),
+    systemLibrary("CCurl", in: "Sources/Support", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev"),
+    systemLibrary("CNettle", in: "Sources/Support", pkgConfig: "nettle", apt: "nettle-dev"),
     module(
-        "ModelTestSupport", ["TenonCPU", "TenonHub", "TestSupport"], path: "Tests/ModelTestSupport", settings: optimized
+        "TenonSupport", in: "Sources/Support", imports: ["CNettle", "CTenonSpawn", "TenonJSON"], settings: optimized),
+    module("TenonHTTP", in: "Sources/Support", imports: ["CCurl", "TenonSupport"]),
+]
+
+let schema: [Target] = [
+    module("TenonSchema", in: "Sources/Schema", imports: ["TenonJSON", "TenonSupport"], settings: optimized),
+    module(
+        "TenonGrammar", in: "Sources/Schema", imports: ["TenonJSON", "TenonSchema", "TenonSupport"], settings: optimized
     ),
-    module("PluginTestSupport", ["TenonPlugins", "TestSupport"], path: "Tests/PluginTestSupport"),
-    tests("TenonJSONTests", ["TenonJSON"]),
-    tests("TenonSupportTests", ["TenonSupport"]),
-    tests("TenonSDKTests", ["TenonSDK"]),
-    tests("TenonMacrosTests", ["TenonSDK"]),
-    tests("TenonSchemaTests", ["TenonSchema"]),
-    tests("TenonGrammarTests", ["ModelTestSupport", "TenonGrammar"]),
-    tests("TenonGGUFTests", ["ModelTestSupport", "TenonGGUF"]),
-    tests("TenonEngineTests", ["ModelTestSupport", "TenonEngine", "TenonHub"]),
-    tests("TenonCPUTests", ["ModelTestSupport", "TenonCPU", "TenonHub"]),
-    tests("TenonLlamaTests", ["ModelTestSupport", "TenonCPU", "TenonHub", "TenonLlama"]),
-    tests("TenonHubTests", ["ModelTestSupport", "TenonHub"]),
-    tests("TenonTemplateTests", ["TenonTemplate"]),
-    tests("TenonSessionTests", ["TenonSession", "TenonTesting"]),
-    tests("TenonLocalTests", ["ModelTestSupport", "TenonLocal"]),
-    tests("TenonRemoteTests", ["TenonRemote"]),
-    tests("TenonUtilitiesTests", ["TenonTesting", "TenonUtilities"]),
-    tests("TenonEvaluationsTests", ["TenonEvaluations", "TenonTesting"]),
-    tests("TenonPluginsTests", ["PluginTestSupport", "TenonPlugins", "TenonSession", "TenonTesting"]),
-    tests("BindingsTests", ["PluginTestSupport", "TenonPlugins"]),
-    tests("TenonHarnessTests", ["PluginTestSupport", "TenonHarness", "TenonTesting"]),
-    tests("BundledPluginsTests", ["CSQLite", "PluginTestSupport", "TenonPlugins"]),
-    tests("TenonMCPTests", ["TenonMCP"]),
-    tests("TenonAgentsTests", ["TenonAgents", "TenonTesting"]),
-    tests("EndToEndTests", ["ModelTestSupport", "PluginTestSupport", "Tenon", "TenonMCP"]),
+]
+
+let inference: [Target] = [
+    .target(name: "CTenonKernels", path: "Sources/Inference/CTenonKernels", cSettings: [.unsafeFlags(["-O3"])]),
+    .systemLibrary(name: "CLlama", path: "Sources/Inference/CLlama", pkgConfig: "llama"),
+    module("TenonGGUF", in: "Sources/Inference", imports: ["TenonSupport"], settings: optimized),
+    module("TenonEngine", in: "Sources/Inference", imports: ["TenonGGUF", "TenonSupport"], settings: optimized),
+    module(
+        "TenonCPU", in: "Sources/Inference", imports: ["CTenonKernels", "TenonEngine", "TenonGGUF", "TenonSupport"],
+        settings: optimized),
+    module("TenonLlama", in: "Sources/Inference", imports: [llama, "TenonEngine", "TenonGGUF", "TenonSupport"]),
+]
+
+let agent: [Target] = [
+    systemLibrary("CYAML", in: "Sources/Agent", pkgConfig: "yaml-0.1", apt: "libyaml-dev"),
+    module("TenonSession", in: "Sources/Agent", imports: ["TenonJSON", "TenonSDK", "TenonSchema", "TenonSupport"]),
+    module("TenonUtilities", in: "Sources/Agent", imports: ["TenonJSON", "TenonSession"]),
+    module(
+        "TenonAgents", in: "Sources/Agent",
+        imports: [
+            "CYAML", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSchema", "TenonSession", "TenonSupport",
+            "TenonUtilities",
+        ]),
+]
+
+let models: [Target] = [
+    module("TenonTemplate", in: "Sources/Models", imports: ["TenonJSON"]),
+    module(
+        "TenonHub", in: "Sources/Models",
+        imports: ["TenonEngine", "TenonGGUF", "TenonHTTP", "TenonJSON", "TenonSupport"], settings: optimized),
+    module(
+        "TenonLocal", in: "Sources/Models",
+        imports: [
+            "TenonCPU", "TenonEngine", "TenonGGUF", "TenonGrammar", "TenonHub", "TenonJSON", "TenonLlama", "TenonSDK",
+            "TenonSchema", "TenonSession", "TenonSupport", "TenonTemplate",
+        ]),
+    module(
+        "TenonRemote", in: "Sources/Models",
+        imports: ["TenonHTTP", "TenonJSON", "TenonSchema", "TenonSession", "TenonSupport"]),
+]
+
+let tools: [Target] = [
+    .target(name: "CTenonWorker", dependencies: ["CTenon"], path: "Sources/Tools/CTenonWorker"),
+    systemLibrary("CFFI", in: "Sources/Tools", pkgConfig: "libffi", apt: "libffi-dev"),
+    module(
+        "TenonPlugins", in: "Sources/Tools",
+        imports: ["CFFI", "CTenon", "CTenonWorker", "TenonJSON", "TenonSDK", "TenonSchema", "TenonSupport"]),
+    module("TenonAuthoring", in: "Sources/Tools", imports: ["TenonJSON", "TenonPlugins", "TenonSupport"]),
+    module(
+        "TenonMCP", in: "Sources/Tools",
+        imports: ["TenonJSON", "TenonPlugins", "TenonSchema", "TenonSession", "TenonSupport"]),
+]
+
+let testing: [Target] = [
+    module(
+        "TenonHarness", in: "Sources/Testing",
+        imports: ["TenonGrammar", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSchema", "TenonSupport"]),
+    module(
+        "TenonEvaluations", in: "Sources/Testing",
+        imports: ["TenonJSON", "TenonSchema", "TenonSession", "TenonSupport"]),
+    module(
+        "TenonTesting", in: "Sources/Testing",
+        imports: ["TenonEvaluations", "TenonHarness", "TenonPlugins", "TenonSession"]),
+]
+
+let products: [Target] = [
+    module(
+        "Tenon", in: "Sources",
+        imports: ["TenonJSON", "TenonLocal", "TenonPlugins", "TenonRemote", "TenonSession", "TenonUtilities"]),
+    program(
+        "TenonCLI", in: "Sources",
+        imports: [
+            "Tenon", "TenonAgents", "TenonAuthoring", "TenonCPU", "TenonEngine", "TenonEvaluations", "TenonGGUF",
+            "TenonGrammar", "TenonHarness", "TenonHub", "TenonJSON", "TenonLlama", "TenonLocal", "TenonMCP",
+            "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSchema", "TenonSession", "TenonSupport",
+        ]),
+]
+
+let checks: [Target] = [
+    program("RoundTripBenchmark", in: "benchmarks", imports: ["TenonPlugins", "TenonSDK"]),
+    program("ConcurrencyBenchmark", in: "benchmarks", imports: ["TenonLocal", "TenonSession", "TenonSupport"]),
+    program("AddedTool", in: "evaluations", imports: ["Tenon", "TenonEvaluations"]),
+    program("ConcurrentSessions", in: "verify", imports: ["Tenon"]),
+    module("TestSupport", in: "Tests/Support", imports: ["TenonJSON", "TenonSupport"]),
+    module(
+        "ModelTestSupport", in: "Tests/Support", imports: ["TenonEngine", "TenonGGUF", "TenonHub", "TenonSupport"],
+        settings: optimized),
+    module(
+        "PluginTestSupport", in: "Tests/Support",
+        imports: ["TenonJSON", "TenonPlugins", "TenonSDK", "TenonSupport", "TestSupport"]),
+    tests("TenonJSONTests", in: "Tests/SDK", imports: ["TenonJSON", "TenonSupport"]),
+    tests("TenonSDKTests", in: "Tests/SDK", imports: ["TenonJSON", "TenonSDK"]),
+    tests("TenonMacrosTests", in: "Tests/SDK", imports: ["TestSupport"]),
+    tests("TenonSupportTests", in: "Tests/Support", imports: ["TenonJSON", "TenonSupport", "TestSupport"]),
+    tests("TenonHTTPTests", in: "Tests/Support"),
+    tests(
+        "TenonSchemaTests", in: "Tests/Schema", imports: ["TenonJSON", "TenonSchema", "TenonSupport", "TestSupport"]),
+    tests(
+        "TenonGrammarTests", in: "Tests/Schema",
+        imports: [
+            "ModelTestSupport", "TenonEngine", "TenonGGUF", "TenonGrammar", "TenonJSON", "TenonSchema", "TenonSupport",
+            "TestSupport",
+        ]),
+    tests(
+        "TenonGGUFTests", in: "Tests/Inference",
+        imports: ["ModelTestSupport", "TenonGGUF", "TenonSupport", "TestSupport"]),
+    tests(
+        "TenonEngineTests", in: "Tests/Inference",
+        imports: ["ModelTestSupport", "TenonEngine", "TenonGGUF", "TenonSupport", "TestSupport"]),
+    tests(
+        "TenonCPUTests", in: "Tests/Inference",
+        imports: [
+            "CTenonKernels", "ModelTestSupport", "TenonCPU", "TenonEngine", "TenonGGUF", "TenonSupport", "TestSupport",
+        ]),
+    tests(
+        "TenonLlamaTests", in: "Tests/Inference",
+        imports: [
+            llama, "CTenonKernels", "ModelTestSupport", "TenonCPU", "TenonEngine", "TenonGGUF", "TenonLlama",
+            "TenonSupport", "TestSupport",
+        ]),
+    tests(
+        "TenonSessionTests", in: "Tests/Agent", imports: ["TenonJSON", "TenonSession", "TenonTesting", "TestSupport"]),
+    tests("TenonUtilitiesTests", in: "Tests/Agent", imports: ["TenonSession", "TenonTesting", "TenonUtilities"]),
+    tests(
+        "TenonAgentsTests", in: "Tests/Agent",
+        imports: ["TenonAgents", "TenonMCP", "TenonPlugins", "TenonSession", "TenonTesting", "TestSupport"]),
+    tests(
+        "TenonTemplateTests", in: "Tests/Models",
+        imports: ["TenonJSON", "TenonSupport", "TenonTemplate", "TestSupport"]),
+    tests(
+        "TenonHubTests", in: "Tests/Models",
+        imports: [
+            "ModelTestSupport", "TenonCPU", "TenonEngine", "TenonGGUF", "TenonHub", "TenonJSON", "TenonSupport",
+            "TestSupport",
+        ]),
+    tests(
+        "TenonLocalTests", in: "Tests/Models",
+        imports: [
+            "ModelTestSupport", "TenonEngine", "TenonGGUF", "TenonJSON", "TenonLlama", "TenonLocal", "TenonSession",
+            "TenonSupport", "TenonTemplate", "TestSupport",
+        ]),
+    tests(
+        "TenonRemoteTests", in: "Tests/Models", imports: ["TenonJSON", "TenonRemote", "TenonSession", "TestSupport"]),
+    tests(
+        "TenonPluginsTests", in: "Tests/Tools",
+        imports: [
+            "PluginTestSupport", "TenonAuthoring", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSession",
+            "TenonSupport", "TenonTesting", "TestSupport",
+        ]),
+    tests(
+        "BindingsTests", in: "Tests/Tools",
+        imports: [
+            "PluginTestSupport", "TenonAuthoring", "TenonJSON", "TenonPlugins", "TenonSchema", "TenonSupport",
+            "TestSupport",
+        ]),
+    tests(
+        "BundledPluginsTests", in: "Tests/Tools",
+        imports: [
+            "CSQLite", "PluginTestSupport", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSupport", "TestSupport",
+        ]),
+    tests(
+        "TenonMCPTests", in: "Tests/Tools",
+        imports: ["TenonJSON", "TenonMCP", "TenonPlugins", "TenonSession", "TenonSupport", "TestSupport"]),
+    tests(
+        "TenonHarnessTests", in: "Tests/Testing",
+        imports: [
+            "PluginTestSupport", "TenonHarness", "TenonJSON", "TenonPlugins", "TenonSupport", "TenonTesting",
+            "TestSupport",
+        ]),
+    tests(
+        "TenonEvaluationsTests", in: "Tests/Testing",
+        imports: ["TenonEvaluations", "TenonJSON", "TenonSession", "TenonSupport", "TenonTesting", "TestSupport"]),
+    tests(
+        "EndToEndTests", in: "Tests",
+        imports: [
+            "ModelTestSupport", "PluginTestSupport", "Tenon", "TenonGGUF", "TenonJSON", "TenonMCP", "TenonPlugins",
+            "TenonSession", "TenonSupport", "TestSupport",
+        ]),
 ]
 
 let package = Package(
@@ -150,5 +279,5 @@ let package = Package(
     traits: [
         .trait(name: "Llama", description: "Adds the llama.cpp engine, through the libllama that pkg-config finds.")
     ],
-    targets: sdk + plugins + engines + host + suites
+    targets: sdk + plugins + support + schema + inference + agent + models + tools + testing + products + checks
 )

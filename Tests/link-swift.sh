@@ -14,7 +14,7 @@ for module in $modules; do
         fi
     done
 done
-for map in "$root"/sdk/c/include "$root"/Sources/C* "$bin"/C*.build; do
+for map in "$root"/sdk/c/include "$root"/Sources/*/C* "$root"/Plugins/C* "$bin"/C*.build; do
     if [ -f "$map/module.modulemap" ]; then set -- "$@" -Xcc -fmodule-map-file="$map/module.modulemap"; fi
 done
 for flag in $(pkg-config --cflags-only-I llama 2>/dev/null); do set -- "$@" -Xcc "$flag"; done

@@ -22,7 +22,7 @@ REEXPORTED = ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSes
 
 def extract(product: str) -> None:
     target = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["target"]["triple"]
-    maps = [*BUILD.glob("C*.build/module.modulemap"), *Path("Sources").glob("C*/module.modulemap")]
+    maps = [*BUILD.glob("C*.build/module.modulemap"), *Path("Sources").glob("*/C*/module.modulemap")]
     maps += Path("sdk/c/include").glob("module.modulemap")
     headers = subprocess.run(["pkg-config", "--cflags-only-I", "llama"], capture_output=True, text=True).stdout.split()
     folder = GRAPHS / product

@@ -17,7 +17,9 @@ fi
 
 need gcc command -v cc
 need pkg-config command -v pkg-config
+need libcurl4-openssl-dev pkg-config libcurl
 need libffi-dev pkg-config libffi
+need nettle-dev pkg-config nettle
 need libsqlite3-dev pkg-config sqlite3
 need libyaml-dev pkg-config yaml-0.1
 need tzdata test -e /usr/share/zoneinfo/Europe/Paris

@@ -12,7 +12,7 @@ build() {
     mkdir "$work/$1"
     for module in First Second; do
         Tests/link-swift.sh "$2" "TenonSDK TenonJSON" "$3" -emit-library -module-name $module \
-            Tests/TenonPluginsTests/Fixtures/Probe.swift -o "$work/$1/$module.so"
+            Tests/Tools/TenonPluginsTests/Fixtures/Probe.swift -o "$work/$1/$module.so"
     done
     Tests/link-swift.sh "$2" "TenonPlugins CTenonWorker TenonSchema TenonSupport TenonSDK TenonJSON" "$3" -lffi \
         -module-name Host verify/swift-plugins-together/main.swift -o "$work/$1/host"

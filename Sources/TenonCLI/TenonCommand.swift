@@ -7,9 +7,11 @@ import TenonSupport
 enum TenonCommand {
     /// In the order that help lists them.
     static let commands: [Command] = [
-        Command.agent, Command.plugins, Command.authoring, Command.models, Command.schemas, Command.evaluation,
-        Command.mcp, Command.cache, [.doctor, .completions],
-    ].flatMap(\.self)
+        [.run, .chat], [.tools, .call, .installPlugin, .listPlugins, .removePlugin], [.new, .bind, .test],
+        Command.models,
+        [.validate, .benchMasks, .benchWalks], [.evaluate, .compare, .trace], Command.mcp, Command.cache,
+        [.doctor, .completions],
+    ].flatMap { (group: [Command]) in group }
 
     static func main() async {
         _ = Console.output

@@ -7,7 +7,7 @@ import Testing
 
 @Suite(.timeLimit(.minutes(5))) struct PluginCommandTests {
     private func library(_ name: String, flags: [String] = []) async throws -> String {
-        let source = Repository.root.appending(path: "Tests/TenonPluginsTests/Fixtures/\(name).c")
+        let source = Repository.root.appending(path: "Tests/Tools/TenonPluginsTests/Fixtures/\(name).c")
         return try await PluginFixture.compile(source: source, flags: flags).path
     }
 

@@ -37,3 +37,5 @@ extension SystemLanguageModel {
         }
     }
 }
+
+extension SystemLanguageModel: MaskedModel {}

@@ -40,7 +40,7 @@ extension SystemLanguageModel {
 
         func check(_ reply: ModelReply) async throws {
             try await Self.apply(
-                output, to: [reply.reasoning.segments.text, reply.text] + reply.calls.map(\.arguments))
+                output, to: [reply.reasoning.segments.text, reply.text] + reply.calls.map(\.argumentText))
         }
 
         private static func apply(_ check: Check?, to texts: [String]) async throws {

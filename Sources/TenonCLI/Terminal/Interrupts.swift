@@ -2,7 +2,7 @@ import Dispatch
 import Glibc
 import Synchronization
 
-/// Turns Ctrl-C and SIGTERM into cancellation.
+/// Turns Ctrl-C, SIGTERM and SIGHUP into cancellation.
 ///
 /// Signals are caught rather than ignored or blocked, since child processes would inherit either of those.
 enum Interrupts {
@@ -24,6 +24,7 @@ enum Interrupts {
         let source: any DispatchSourceRead = DispatchSource.makeReadSource(fileDescriptor: channel[0])
         signal(SIGPIPE) { _ in }
         for number in [SIGINT, SIGTERM] { signal(number) { Interrupts.forward($0) } }
+        if !isIgnored(SIGHUP) { signal(SIGHUP) { Interrupts.forward($0) } }
         let task = Task(operation: work)
         source.setEventHandler { @Sendable in
             var number: UInt8 = 0
@@ -35,6 +36,12 @@ enum Interrupts {
         source.activate()
         defer { withExtendedLifetime(source) {} }
         return await task.value
+    }
+
+    /// Whether the command was started with a signal ignored, as `nohup` does.
+    private static func isIgnored(_ number: Int32) -> Bool {
+        let previous = signal(number, SIG_IGN)
+        return unsafeBitCast(previous, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self)
     }
 
     /// Runs in a signal handler, so it must not allocate, and must leave `errno` as it found it.

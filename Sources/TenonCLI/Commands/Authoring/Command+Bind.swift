@@ -1,3 +1,4 @@
+import TenonAuthoring
 import TenonJSON
 import TenonPlugins
 import TenonSupport

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TenonAuthoring
 import TenonJSON
 import TenonPlugins
 import TenonSupport

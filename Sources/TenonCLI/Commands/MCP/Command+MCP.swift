@@ -39,7 +39,7 @@ extension Command {
     /// Leaves an empty input in its place, so that a plugin in this process cannot swallow a request.
     private static func takeStandardInput() throws -> File {
         let input = File(adopting: fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), name: "standard input")
-        let empty = try File(reading: URL(filePath: "/dev/null"))
+        let empty = try File.empty()
         withExtendedLifetime(empty) { _ = dup2(empty.descriptor, STDIN_FILENO) }
         return input
     }

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TenonAuthoring
 import TenonJSON
 import TenonPlugins
 import TenonSupport
@@ -12,7 +13,7 @@ extension Command {
         let options: Plugin.Options = try PluginFlags(arguments).options
         let source: PluginFile = try await PluginFile.find(arguments.operands[0], options: options)
         let manifest: Manifest = try await Manifest.read(source, options: options)
-        let file: PluginFile = try Installation.install(source, manifest, options: options)
+        let file: PluginFile = try Installer.install(source, manifest, options: options)
         let row = try PluginRow(name: manifest.name, file: file)
         if arguments.has(.json) {
             Console.print(json: row.json)
@@ -51,7 +52,7 @@ extension Command {
         operands: [Operand("NAME", "The plugin's name.")], flags: [.json]
     ) { arguments in
         let name: String = arguments.operands[0]
-        try Installation.remove(name, from: Home())
+        try Installer.remove(name, from: Home())
         if arguments.has(.json) {
             Console.print(json: ["removed": .string(name)])
         } else {

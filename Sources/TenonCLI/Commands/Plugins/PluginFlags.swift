@@ -61,3 +61,8 @@ struct PluginFlags: Sendable {
         return arguments.strings(flag)
     }
 }
+
+extension Command.Operand {
+    static let plugin = Self(
+        "PLUGIN", "A bundled or installed plugin's name, or the path of a .so, a binding manifest or a project.")
+}

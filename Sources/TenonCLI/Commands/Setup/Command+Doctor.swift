@@ -78,13 +78,12 @@ private struct Finding {
     }
 
     static var toolchains: Finding {
-        let folders: [Substring] = (ProcessInfo.processInfo.environment["PATH"] ?? "").split(separator: ":")
+
         let uses: KeyValuePairs<String, String> = [
             "swift": "Swift plugins", "cc": "C plugins", "cargo": "Rust plugins", "clang": "'tenon bind'",
         ]
         let states: [String] = uses.map { program, use in
-            let isFound: Bool = folders.contains { FileManager.default.isExecutableFile(atPath: "\($0)/\(program)") }
-            return isFound ? "\(program) found" : "no \(program) (for \(use))"
+            Subprocess.locate(program) != nil ? "\(program) found" : "no \(program) (for \(use))"
         }
         return Finding(subject: "toolchains", detail: "\(states.joined(separator: ", ")).")
     }

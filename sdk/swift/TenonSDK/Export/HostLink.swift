@@ -3,7 +3,7 @@ import TenonJSON
 
 /// The host's table, as one session and perhaps one of its calls see it.
 struct HostLink: @unchecked Sendable {
-    private final class Reply {
+    private final class PendingRequest {
         let continuation: CheckedContinuation<String, any Error>
 
         init(_ continuation: CheckedContinuation<String, any Error>) { self.continuation = continuation }
@@ -37,11 +37,11 @@ struct HostLink: @unchecked Sendable {
     func request(_ method: String, _ parameters: JSON) async throws -> JSON {
         let onReply: tenon_reply = { user, status, body in
             guard let user else { return }
-            Unmanaged<Reply>.fromOpaque(user).takeRetainedValue().continuation
+            Unmanaged<PendingRequest>.fromOpaque(user).takeRetainedValue().continuation
                 .resume(with: status == TENON_OK ? .success(String(body)) : .failure(ToolFailure(String(body))))
         }
         let answer: String = try await withCheckedThrowingContinuation { continuation in
-            let reply: UnsafeMutableRawPointer = Unmanaged.passRetained(Reply(continuation)).toOpaque()
+            let reply: UnsafeMutableRawPointer = Unmanaged.passRetained(PendingRequest(continuation)).toOpaque()
             method.withTenonText { method in
                 parameters.text().withTenonText { host.request(call, method, $0, onReply, reply) }
             }

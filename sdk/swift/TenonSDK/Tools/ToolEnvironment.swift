@@ -5,25 +5,19 @@ package import TenonJSON
 package struct ToolEnvironment: Sendable {
     /// Lives exactly as long as one session, so that state kept for the session can be keyed by it, weakly.
     package final class SessionIdentity: Sendable {
-        private let farewells = Mutex<[@Sendable () -> Void]>([])
+        private let endHandlers = Mutex<[@Sendable () -> Void]>([])
 
         package init() {}
 
-        deinit { for farewell in farewells.withLock({ $0 }) { farewell() } }
+        deinit { for handler in endHandlers.withLock({ $0 }) { handler() } }
 
-        /// Runs `farewell` once the session is gone.
-        package func whenEnded(_ farewell: @escaping @Sendable () -> Void) {
-            farewells.withLock { $0.append(farewell) }
+        /// Runs `handler` once the session is gone.
+        package func whenEnded(_ handler: @escaping @Sendable () -> Void) {
+            endHandlers.withLock { $0.append(handler) }
         }
     }
 
-    /// Serves one of the host's methods:
-    ///
-    /// | Method | Takes | Gives |
-    /// |---|---|---|
-    /// | `property.get` | `{"name"}`, or `{}` for all | the value (`null` if unset), or an object of all that are set |
-    /// | `property.set` | `{"name", "value"}` | `null` |
-    /// | `session.ask` | `{"prompt", "instructions"?}` | a child session's answer, as a string |
+    /// Serves one of the methods of ``HostServices``.
     package typealias Request = @Sendable (_ method: String, _ parameters: JSON) async throws -> JSON
 
     /// The environment of the call in progress, or `nil` outside a session.

@@ -40,7 +40,7 @@ enum AgentFlags {
         }
 
         let approval = Approval(arguments)
-        let supervisor = Supervisor { call, changesState in
+        let observer = CallObserver { call, changesState in
             view?.show(call)
             if changesState { try await approval.require(for: call.toolName, arguments: call.arguments) }
         } didCall: { _, output in
@@ -48,7 +48,7 @@ enum AgentFlags {
         }
         return try await Team(
             agents,
-            options: Team.Options(plugins: plugins.options, supervisor: supervisor, model: models.model) {
+            options: Team.Options(plugins: plugins.options, observer: observer, model: models.model) {
                 try await MCPClient($0, timeout: plugins.options.timeout, onEvent: plugins.options.onEvent)
             })
     }

@@ -32,19 +32,9 @@ struct TurnReport {
     }
 
     func json(duration: Duration, failure: Failure?) -> JSON {
-        let calls: [JSON] = calls.map { call, output in
-            [
-                "name": .string(call.toolName), "arguments": call.arguments.json,
-                output.isFailure ? "error" : "output": .string(output.description),
-            ]
-        }
-        let usage: JSON = [
-            "prompt_tokens": JSON(usage.input.totalTokenCount), "cached_tokens": JSON(usage.input.cachedTokenCount),
-            "generated_tokens": JSON(usage.output.totalTokenCount),
-            "forward_passes": usage.metadata[MetadataKey.forwardPasses]?.json ?? 0,
-        ]
+        let calls = calls.map { $0.json(output: $1) }
         return [
-            "answer": answer, "stop": .string(stop.rawValue), "calls": .array(calls), "usage": usage,
+            "answer": answer, "stop": .string(stop.rawValue), "calls": .array(calls), "usage": usage.json,
             "seconds": JSON((duration.seconds * 1000).rounded() / 1000), "error": failure?.json,
         ]
     }

@@ -47,7 +47,8 @@ struct CaseRun {
                 continue
             }
             Console.progress(progress(after: results))
-            let session: LanguageModelSession = session(for: next, of: team)
+            let session: LanguageModelSession = team.session(
+                instructions: next.instructions, tools: next.inlineTools ?? [])
             session.trace = trace
             let result: CaseResult = try await next.run(in: session)
             try file?.append(result, of: next)
@@ -63,12 +64,6 @@ struct CaseRun {
             }
         }
         return results
-    }
-
-    private func session(for next: Case, of team: Team) -> LanguageModelSession {
-        var team: Team = team
-        if next.inlineTools != nil { team.supervisor = Supervisor(willCall: { _, _ in throw Case.FirstReply() }) }
-        return team.session(instructions: next.instructions, tools: next.inlineTools ?? [])
     }
 
     private func progress(after results: [CaseResult]) -> String {

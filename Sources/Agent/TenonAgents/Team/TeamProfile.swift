@@ -1,0 +1,76 @@
+import TenonSchema
+import TenonSession
+import TenonUtilities
+
+/// What agent files compile to: the profile of whichever agent holds the baton.
+struct TeamProfile: LanguageModelSession.DynamicProfile {
+    let team: Team
+    let first: Team.Member
+
+    @SessionProperty(\.baton) private var baton: String?
+
+    var body: some DynamicProfile {
+        let member: Team.Member = team.member(named: baton) ?? first
+        let (agent, tools): (AgentDefinition, [any Tool]) = (member.definition, member.tools)
+        Profile {
+            agent.instructions.flatMap { $0.isEmpty ? nil : Instructions($0) }
+            tools
+            colleagues(of: agent)
+            // A skill comes back as a tool's output, so the transcript holds all of its state.
+            Skills(
+                activations: SkillActivations(),
+                skills: agent.skills.map { Skill(name: $0.name, description: $0.description, prompt: $0.text) })
+            FinalAnswerTool()
+        }
+        .model(member.model)
+        .temperature(agent.options.temperature)
+        .samplingMode(agent.options.samplingMode)
+        .maximumResponseTokens(agent.options.maximumResponseTokens)
+        .toolCallingMode(agent.options.toolCallingMode)
+        .reasoningLevel(agent.reasoningLevel)
+        .guards(agent.guards)
+        .modifier(HistoryPolicy(history: agent.history, model: member.model))
+        .onToolCall { call in try await team.observer.willCall(call, call.changesState(among: tools)) }
+        .onToolOutput { call, output in team.observer.didCall(call, output) }
+        .named(agent.name)
+    }
+
+    private func colleagues(of agent: AgentDefinition) -> [any Tool] {
+        let recipients: [any Tool] = team.members(agent.recipients).map(\.definition).map {
+            HandOverTool(to: $0.name, description: "Hands the conversation to \($0.name). \($0.description)")
+        }
+        let consultants: [any Tool] = team.members(agent.consultants).map { [team] member in
+            let other: AgentDefinition = member.definition
+            return ConsultTool(name: "ask_\(other.name)", description: "Asks \(other.name). \(other.description)") {
+                TeamProfile(team: team, first: member)
+            }
+        }
+        return recipients + consultants
+    }
+}
+
+extension Transcript.ToolCall {
+    /// A call with invalid arguments never runs, so nobody should be asked to allow it.
+    fileprivate func changesState(among tools: [any Tool]) throws -> Bool {
+        try tools.contains {
+            try $0.name == toolName && $0.changesState && $0.parameters.compiled().accepts(arguments.json)
+        }
+    }
+}
+
+/// Modifiers run from the outside in, so calls are dropped before any window is measured.
+private struct HistoryPolicy: LanguageModelSession.DynamicProfileModifier {
+    let history: AgentDefinition.History
+    let model: any LanguageModel
+
+    func body(content: Content) -> some DynamicProfile {
+        var profile: any DynamicProfile = content.rollingWindow(size: .context)
+        if let tokens = history.tokens { profile = profile.rollingWindow(size: .tokens(tokens)) }
+        if let entries = history.entries { profile = profile.rollingWindow(entries: entries) }
+        if history.dropsToolCalls { profile = profile.droppingCompletedToolCalls() }
+        if let threshold = history.summaryThreshold {
+            profile = profile.summarizeHistory(entryThreshold: threshold, model: model)
+        }
+        return LanguageModelSession.AnyDynamicProfile(profile)
+    }
+}

@@ -1,0 +1,34 @@
+import Foundation
+import TenonPlugins
+import TenonSession
+
+/// The tools of one agent, from all of its sources.
+struct Toolbox: Sendable {
+    let sources: [OpenSource]
+    private let selection: ToolSelection
+
+    init(for agent: AgentDefinition, options: Team.Options) async throws {
+        let opened: [OpenSource] = try await agent.sources.concurrentMap { source in
+            try await source.place.blamed { try await OpenSource(source, options: options) }
+        }
+        // A plugin that is named again, as by a file and then a flag, is used as it was named first.
+        var files: Set<URL> = []
+        sources = zip(agent.sources, opened).filter { source, open in
+            open.plugin.map { files.insert($0.url).inserted || source.place != nil } ?? true
+        }
+        .map(\.1)
+        selection = agent.selection
+        try selection.check(against: sources)
+        try TenonError.refuseDuplicateTools(
+            sources.flatMap { source in tools(of: source).map { ($0.name, source.origin) } }
+        ) { name in
+            let source = sources.last { tools(of: $0).contains { $0.name == name } }?.name ?? ""
+            return "Exclude or rename one, as with --rename \(source).\(name)=NAME."
+        }
+    }
+
+    var tools: [any Tool] { sources.flatMap(tools) }
+
+    private func tools(of source: OpenSource) -> [any Tool] { selection.apply(to: source.tools, of: source.name) }
+
+}

@@ -1,0 +1,256 @@
+import TenonJSON
+package import TenonSDK
+import TenonSchema
+import TenonSupport
+
+/// The one tool loop: everything between a prompt and its answer.
+final class Turn {
+    /// An answer, whole or so far, and what led to it.
+    struct Progress: Sendable {
+        var text: String = ""
+        var entries: [Transcript.Entry] = []
+        var usage: LanguageModelSession.Usage = .zero
+        var stop: StopReason = .answered
+    }
+
+    /// The most that the last request may take once a guard has tripped.
+    private static let lastRequest: (tokens: Int, time: Duration) = (256, .seconds(60))
+
+    private(set) var profile: ResolvedProfile
+    /// Whether a request is in progress, when every call in the transcript has its output.
+    private(set) var isAwaitingModel: Bool = false
+
+    private let session: LanguageModelSession
+    private let prompt: Transcript.Prompt
+    private let number: Int
+    /// Told of each addition to the answer.
+    private let observer: (@Sendable (Progress) -> Void)?
+    private var progress: Progress = Progress()
+    private var ledger: GuardLedger = GuardLedger()
+    private var hasCalledTool: Bool = false
+
+    private var guards: LoopGuards { profile.guards ?? session.guards }
+    private var schema: GenerationSchema? { prompt.responseFormat?.schema }
+
+    init(
+        session: LanguageModelSession, prompt: Transcript.Prompt, number: Int, observer: (@Sendable (Progress) -> Void)?
+    ) {
+        self.session = session
+        self.prompt = prompt
+        self.number = number
+        self.observer = observer
+        profile = session.resolveProfile()
+    }
+
+    nonisolated(nonsending) func run() async throws -> Progress {
+        session.update { $0.transcript.append(.prompt(prompt)) }
+        try await refreshProfile()
+        try await fire(.prompt(prompt))
+        var reminder: String?
+        while true {
+            try await refreshProfile()
+            let trip = try checkGuards()
+            let step = try makeStep(isLast: trip != nil)
+            let result = try await take(step, reminder: reminder.take(), isLast: trip != nil)
+            if let trip {
+                return try await finish(
+                    result.flatMap { step.answer(in: $0.reply) } ?? "", reply: result?.reply, stop: trip)
+            }
+            // A request that a guard cut short leaves nothing to act on, and the next pass reports the guard.
+            guard let result, !(result.reply.wasCutOff && ledger.trip(guards) == .tokenBudget) else { continue }
+            let reply = result.reply
+            switch result.outcome {
+            case .answer(let text):
+                return try await finish(text, reply: reply, stop: reply.wasCutOff ? .length : .answered)
+            case .brokenMode(let text):
+                ledger.recordBrokenMode()
+                reminder = text
+            case .calls(let calls):
+                guard ledger.admitRound(guards) else { continue }
+                try await recordReasoning(in: reply)
+                if !step.isRequired, !reply.text.allSatisfy(\.isWhitespace) { append(.response(reply.response)) }
+                hasCalledTool = hasCalledTool || calls.contains { $0.refusal == nil }
+                ledger.record(try await dispatch(calls, entryID: reply.callsID))
+            }
+        }
+    }
+
+    // MARK: Between steps
+
+    private nonisolated(nonsending) func refreshProfile() async throws {
+        try checkUndisturbed()
+        profile = session.resolveProfile()
+        for activation in session.adopt(profile) { await HistoryAccess.writing(session) { await activation.perform() } }
+    }
+
+    private func checkUndisturbed() throws {
+        try Task.checkCancellation()
+        if session.read(\.wasDisturbed) { throw LanguageModelSession.Error.transcriptMutationWhileResponding }
+    }
+
+    /// The guard that has tripped, if the policy is to answer regardless. Otherwise it is thrown.
+    private func checkGuards() throws -> StopReason? {
+        guard let reason = ledger.trip(guards) else { return nil }
+        session.trace?.record(.guard, reason.rawValue)
+        guard guards.policy.takesLastTurn else { throw LoopGuards.Trip(reason: reason) }
+        return reason
+    }
+
+    private func append(_ entry: Transcript.Entry) {
+        progress.entries.append(entry)
+        session.update { $0.transcript.append(entry) }
+    }
+
+    private nonisolated(nonsending) func fire(_ event: Hook.Event) async throws {
+        for hook in profile.hooks { try await HistoryAccess.writing(session) { try await hook.perform(event) } }
+    }
+
+    // MARK: Asking the model
+
+    private func makeStep(isLast: Bool) throws -> Step {
+        var options = prompt.options.falling(backOn: profile.options)
+        if isLast, schema == nil {
+            options.maximumResponseTokens = min(options.maximumResponseTokens ?? .max, Self.lastRequest.tokens)
+        }
+        let mayFinish = hasCalledTool && profile.tools.contains { $0 is FinalAnswerTool }
+        var step = try Step(
+            model: profile.model, tools: profile.tools, options: options, schema: schema,
+            ending: isLast ? .forced : mayFinish ? .allowed : .forbidden)
+        step.contextOptions = prompt.contextOptions
+        step.contextOptions.reasoningLevel = prompt.contextOptions.reasoningLevel ?? profile.reasoningLevel
+        step.metadata = prompt.metadata
+        if !isLast { step.tokenBudget = guards.tokenBudget - ledger.generatedTokens }
+        return step
+    }
+
+    /// Takes a step on as much of the history as fits, and returns `nil` if the deadline passes first.
+    private nonisolated(nonsending) func take(_ step: Step, reminder: String?, isLast: Bool) async throws -> Step
+        .Result?
+    {
+        isAwaitingModel = true
+        var transcript = session.transcript
+        var history = Array(transcript.history)
+        for transform in profile.transforms { history = try await transform(history, profile.model) }
+        let ending: [Transcript.Entry] = reminder.map { [.prompt(.init(segments: .init(text: $0)))] } ?? []
+        var fitter = ContextFitter(history, mayDropTurns: profile.fitsContext, outputLimit: guards.maximumOutputLength)
+        while true {
+            transcript.history = Transcript.HistoryView(fitter.history + ending)
+            do {
+                let deadline = isLast ? .now + min(guards.deadline, Self.lastRequest.time) : ledger.deadline(guards)
+                let result = try await send(step, transcript, by: deadline)
+                isAwaitingModel = false
+                return result
+            } catch LanguageModelError.contextSizeExceeded(let details) {
+                guard fitter.shrink() else { throw LanguageModelError.contextSizeExceeded(details) }
+            }
+        }
+    }
+
+    private nonisolated(nonsending) func send(
+        _ step: Step, _ transcript: Transcript, by deadline: ContinuousClock.Instant
+    )
+        async throws -> Step.Result?
+    {
+        let start = ContinuousClock.now
+        let trace = session.trace?.recorder(for: session.identity)
+        let result = try await withDeadline(deadline) { [observer, progress] in
+            try await step.run(continuing: transcript, trace: trace) { reply in
+                guard let observer, let text = step.answer(in: reply), !text.isEmpty, !Task.isCancelled else { return }
+                var snapshot = progress
+                snapshot.text = text
+                snapshot.usage.add(reply.usage)
+                observer(snapshot)
+            }
+        }
+        guard let usage = result?.reply.usage else {
+            trace?.recordFailure(LoopGuards.Trip(reason: .deadline).message, since: start)
+            return nil
+        }
+        progress.usage.add(usage)
+        ledger.generatedTokens += usage.output.totalTokenCount
+        session.update { $0.usage.add(usage) }
+        return result
+    }
+
+    private nonisolated(nonsending) func recordReasoning(in reply: ModelReply?) async throws {
+        guard let reasoning = reply?.reasoning, !reasoning.segments.isEmpty || reasoning.signature != nil else {
+            return
+        }
+        append(.reasoning(reasoning))
+        try await fire(.reasoning(reasoning))
+    }
+
+    // MARK: Running calls
+
+    /// Runs one round of calls, and adds them and their outputs to the transcript in the order written.
+    private nonisolated(nonsending) func dispatch(_ calls: [CheckedCall], entryID: String) async throws
+        -> [(call: Transcript.ToolCall, output: Transcript.ToolOutput)]
+    {
+        append(.toolCalls(.init(id: entryID, calls.map(\.call))))
+        var announced: [CheckedCall] = []
+        for call in calls { announced.append(try await announce(call)) }
+
+        let caller = CallingSession(session, model: profile.model, guards: guards)
+        let round = Round(announced, of: caller, turn: number, deadline: ledger.deadline(guards), trace: session.trace)
+        defer { round.cancel() }
+        var finished: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)] = []
+        for (index, checked) in announced.enumerated() {
+            let output = try await round.output(at: index)
+            append(.toolOutput(output))
+            finished.append((checked.call, output))
+            try await fire(.toolOutput(checked.call, output))
+        }
+        return finished
+    }
+
+    /// Lets the hooks see a call, and refuse it.
+    private nonisolated(nonsending) func announce(_ checked: CheckedCall) async throws -> CheckedCall {
+        var checked = checked
+        do {
+            try await fire(.toolCall(checked.call))
+        } catch let failure as ToolFailure {
+            checked.refusal = checked.refusal ?? failure.message
+        } catch {
+            throw checked.tool.map { LanguageModelSession.ToolCallError(tool: $0, underlyingError: error) } ?? error
+        }
+        return checked
+    }
+
+    // MARK: Ending
+
+    private nonisolated(nonsending) func finish(_ text: String, reply: ModelReply?, stop: StopReason) async throws
+        -> Progress
+    {
+        try await recordReasoning(in: reply)
+        var response = reply?.response ?? Transcript.Response(segments: [])
+        progress.text = text
+        progress.stop = stop
+        if let schema {
+            let content = try GeneratedContent(answer: text, under: schema, stop: stop)
+            response.segments = [.structure(.init(schemaName: schema.name, content: content))]
+        } else if response.segments.isEmpty || text != response.segments.text {
+            response.segments = .init(text: text)
+        }
+        append(.response(response))
+        try await fire(.response(response))
+        try checkUndisturbed()
+        return progress
+    }
+}
+
+extension GeneratedContent {
+    /// Reads a structured answer and checks it, since a model may have no mask or one that is wider than the schema.
+    package init(answer text: String, under schema: GenerationSchema, stop: StopReason) throws {
+        func fault(_ description: String) -> ParsingError {
+            let trip = stop == .answered ? nil : LoopGuards.Trip(reason: stop)
+            return ParsingError(
+                rawContent: text, underlyingError: trip,
+                debugDescription: description + (trip.map { " \($0.message)" } ?? ""))
+        }
+        guard let value = try? JSON(parsing: text) else { throw fault("The answer is not a whole JSON value.") }
+        if let faults = try schema.compiled().faults(in: value) {
+            throw fault("The answer breaks its schema. \(faults)")
+        }
+        self.init(exactly: value)
+    }
+}

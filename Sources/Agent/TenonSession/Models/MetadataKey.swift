@@ -1,0 +1,19 @@
+/// The keys of what Tenon's own models report in a request's usage metadata.
+package enum MetadataKey {
+
+    package static let forwardPasses: String = "forward_passes"
+    package static let forcedTokens: String = "forced_tokens"
+    /// Draft tokens that the model confirmed.
+    package static let draftedTokens: String = "drafted_tokens"
+    /// In seconds.
+    package static let timeToFirstToken: String = "time_to_first_token"
+    /// The exact prompt.
+    package static let promptText: String = "prompt_text"
+    /// The output before it was parsed.
+    package static let rawOutput: String = "raw_output"
+
+    /// These add up over requests.
+    static let counts: Set<String> = [forwardPasses, forcedTokens, draftedTokens]
+    /// These describe one request, so they go to a trace and stay out of totals.
+    static let perRequest: Set<String> = [timeToFirstToken, promptText, rawOutput]
+}

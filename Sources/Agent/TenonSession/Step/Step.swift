@@ -1,0 +1,156 @@
+import TenonJSON
+package import TenonSDK
+import TenonSupport
+
+/// One request to a model, and its reply checked against the mode and the tools' schemas. It runs no tool.
+///
+/// The tool loop takes one step after another. An evaluation of inline tools, or a server's client, takes one alone.
+package struct Step: Sendable {
+    /// What a reply amounts to.
+    package enum Outcome: Sendable {
+        case answer(String)
+        case calls([CheckedCall])
+        /// The reply broke the mode. The text reminds the model, in the next request only.
+        case brokenMode(reminder: String)
+    }
+
+    /// A reply, and what it amounts to.
+    package struct Result: Sendable {
+        package let reply: ModelReply
+        package let outcome: Outcome
+    }
+
+    /// Whether the model may answer although the mode is required.
+    package enum Ending: Sendable {
+        case forbidden
+        case allowed
+        /// It can only answer, whatever the mode, since a guard has tripped.
+        case forced
+    }
+
+    package var contextOptions: ContextOptions = ContextOptions()
+    package var metadata: [String: GeneratedContent] = [:]
+    /// The reply is cut off once it has more tokens than this.
+    package var tokenBudget: Int = .max
+
+    package let model: any LanguageModel
+    /// The tools that may be called.
+    private let tools: [any Tool]
+    private let options: GenerationOptions
+    private let schema: GenerationSchema?
+    private let mayAnswer: Bool
+    /// How a model without a mask of Tenon's answers in required mode, where its server insists on a call.
+    private let finalAnswer: FinalAnswerTool?
+
+    /// Works out which of `all` the mode puts on offer. Throws if two share a name, or if none can be required.
+    package init(
+        model: any LanguageModel, tools all: [any Tool], options: GenerationOptions, schema: GenerationSchema? = nil,
+        ending: Ending = .forbidden
+    ) throws {
+        try TenonError.refuseDuplicateTools(all.map { ($0.name, nil) })
+        let mode = options.toolCallingMode ?? .allowed
+        let isRequired = mode.kind == .required
+        let callable = ending == .forced || mode.kind == .disallowed ? [] : all.filter { !($0 is FinalAnswerTool) }
+        var options = options
+        options.toolCallingMode = ending == .forced && !isRequired ? .disallowed : mode
+        self.model = model
+        self.options = options
+        self.schema = schema
+        tools = mode.toolName.map { name in callable.filter { $0.name == name } } ?? callable
+        mayAnswer = !isRequired || ending != .forbidden
+        finalAnswer = isRequired && mayAnswer && !(model is any MaskedModel) ? FinalAnswerTool(answer: schema) : nil
+        guard mayAnswer || !tools.isEmpty else { throw Self.nothingToRequire(named: mode.toolName, among: all) }
+    }
+
+    package var isRequired: Bool { options.toolCallingMode?.kind == .required }
+
+    /// The request that continues a transcript.
+    package func request(continuing transcript: Transcript) -> LanguageModelExecutorGenerationRequest {
+        var request = LanguageModelExecutorGenerationRequest(
+            transcript: transcript, enabledTools: offered.map { Transcript.ToolDefinition(tool: $0) }, schema: schema,
+            generationOptions: options, contextOptions: contextOptions, metadata: metadata)
+        request.mayAnswerDespiteMode = mayAnswer && finalAnswer == nil
+        return request
+    }
+
+    /// Asks the model and checks its reply. `onProgress` sees the reply each time that it grows.
+    package func run(
+        continuing transcript: Transcript, trace: Trace.Recorder? = nil, onProgress: (ModelReply) -> Void = { _ in }
+    ) async throws -> Result {
+        let request = request(continuing: transcript)
+        let start = ContinuousClock.now
+        do {
+            let reply = try await model.reply(to: request, tokenBudget: tokenBudget, onProgress: onProgress)
+            trace?.record(request, model: model, reply: reply, since: start)
+            return Result(reply: reply, outcome: try outcome(of: reply))
+        } catch {
+            // A request that a deadline abandons is recorded by whoever set the deadline.
+            if !Task.isCancelled { trace?.recordFailure(error.message, since: start) }
+            throw error
+        }
+    }
+
+    /// The answer so far, if the mode allows one: the reply's text, or the argument of the final-answer tool.
+    package func answer(in reply: ModelReply) -> String? {
+        guard let call = reply.calls.first(where: { $0.name == finalAnswer?.name }) else {
+            return mayAnswer ? reply.text : nil
+        }
+        guard let (arguments, isComplete) = try? JSON.parsePrefix(call.argumentText),
+            let answer = arguments?[FinalAnswerTool.property]
+        else { return nil }
+        guard schema != nil else { return answer.string }
+        // A structure keeps its open text until it is whole, so that it does not pass for complete.
+        return isComplete ? answer.text(.spaced) : String(call.argumentText.drop { $0 != ":" }.dropFirst())
+    }
+
+    private var offered: [any Tool] { tools + (finalAnswer.map { [$0] } ?? []) }
+
+    /// A model without a token mask may ignore the mode, so it is checked again here.
+    private func outcome(of reply: ModelReply) throws -> Outcome {
+        if reply.wasCutOff { return .answer(answer(in: reply) ?? "") }
+        let calls = reply.calls.filter { $0.name != finalAnswer?.name }
+        if !calls.isEmpty, !tools.isEmpty { return .calls(try calls.map { try CheckedCall($0, tools: tools) }) }
+        if let answer = answer(in: reply), reply.calls.isEmpty || !answer.isEmpty { return .answer(answer) }
+        let names = offered.map(\.name).joined(separator: ", ")
+        return .brokenMode(
+            reminder: isRequired
+                ? "Reply with a call of one of these tools: \(names)."
+                : "No tool can be called now. Reply with your answer.")
+    }
+
+    private static func nothingToRequire(named name: String?, among all: [any Tool]) -> LanguageModelError {
+        let cause =
+            name.map {
+                "The required tool '\($0)' is not among the session's tools.\($0.suggestion(from: all.map(\.name).sorted()))"
+            } ?? "Required mode needs at least one tool. Add one, or use allowed mode."
+        return .unsupportedGenerationGuide(.init(debugDescription: cause))
+    }
+}
+
+extension LanguageModel {
+    /// Makes one request, and reports the reply each time that it grows. A reply is cut off past `tokenBudget`.
+    package func reply(
+        to request: LanguageModelExecutorGenerationRequest, tokenBudget: Int = .max,
+        onProgress: (ModelReply) -> Void = { _ in }
+    ) async throws -> ModelReply {
+        try request.requireCapabilities(of: self)
+        let channel = LanguageModelExecutorGenerationChannel()
+        async let generation: Void = {
+            defer { channel.finish() }
+            try await respond(to: request, streamingInto: channel)
+        }()
+        var reply = ModelReply()
+        for await event in channel {
+            reply.apply(event)
+            guard reply.usage.output.totalTokenCount <= tokenBudget else {
+                // Leaving the scope cancels the generation.
+                reply.apply(.finish(.length))
+                return reply
+            }
+            onProgress(reply)
+        }
+        try Task.checkCancellation()
+        try await generation
+        return reply
+    }
+}

@@ -1,0 +1,51 @@
+public import FoundationEssentials
+public import TenonSDK
+
+extension Transcript {
+    /// The standing directions and the tools that the model is given.
+    public struct Instructions: Sendable, Identifiable, Equatable, CustomStringConvertible {
+        /// Identifies it within the transcript.
+        public var id: String
+        /// The content.
+        public var segments: [Segment]
+        /// The tools.
+        public var toolDefinitions: [ToolDefinition]
+
+        /// Creates a value from its parts.
+        public init(id: String = UUID().uuidString, segments: [Segment], toolDefinitions: [ToolDefinition]) {
+            self.id = id
+            self.segments = segments
+            self.toolDefinitions = toolDefinitions
+        }
+
+        /// The content as text.
+        public var description: String { segments.text }
+    }
+
+    /// What a model is told about a tool.
+    public struct ToolDefinition: Sendable, Equatable {
+        /// The name by which it is called.
+        public var name: String
+        /// What it does.
+        public var description: String
+        /// The schema of its arguments.
+        public var parameters: GenerationSchema
+
+        /// Creates a value from its parts.
+        public init(name: String, description: String, parameters: GenerationSchema) {
+            self.name = name
+            self.description = description
+            self.parameters = parameters
+        }
+
+        /// Whether a prompt should show the parameters.
+        package var includesSchemaInInstructions: Bool = true
+
+        /// Describes a tool.
+        public init(tool: some Tool) {
+            self.init(name: tool.name, description: tool.description, parameters: tool.parameters)
+            includesSchemaInInstructions = tool.includesSchemaInInstructions
+
+        }
+    }
+}

@@ -1,0 +1,146 @@
+import Foundation
+import TenonGGUF
+import TenonHTTP
+import TenonJSON
+import TenonSupport
+
+/// Speaks to the Hugging Face hub, or to the mirror that `HF_ENDPOINT` names.
+struct HubClient: Sendable {
+    /// What the hub says of a file before it is downloaded.
+    struct Description: Sendable {
+        var commit: String?
+        var size: Int?
+        /// Only large files have one, which weights always are.
+        var sha256: String?
+    }
+
+    private static let redirectLimit: Int = 10
+    private static let listingLimit: Int = 32 << 20
+
+    private let endpoint: URL
+    private let token: String?
+    private let http: HTTPClient
+
+    init(environment: [String: String]) throws {
+        guard let url = URL(string: environment["HF_ENDPOINT"] ?? "https://huggingface.co"), url.isWebAddress else {
+            throw TenonError(.invalidInput, "HF_ENDPOINT must start with http:// or https:// and name a host.")
+        }
+        endpoint = url
+        http = HTTPClient(environment: environment)
+        token = environment["HF_TOKEN"]?.filter { $0.isASCII && !$0.isWhitespace }
+    }
+
+    /// Returns `nil` if the repository has no such file.
+    func describe(_ path: String, in repository: HubRepository) async throws -> Description? {
+        var file = Description()
+        let status: Int = try await send(
+            "HEAD", to: url(of: path, in: repository), for: repository,
+            onHead: { response, url in
+                // A large file lives on another host, and only the hub's own redirect carries its checksum.
+                let head = response.headers
+                let isLast = response.status == 200
+                let tag = head["X-Linked-Etag"] ?? (isLast && url.origin == endpoint.origin ? head["ETag"] : nil)
+                let size = head["X-Linked-Size"] ?? (isLast ? head["Content-Length"] : nil)
+                file.sha256 = file.sha256 ?? tag?.wholeMatch(of: /(?:W\/)?"?([0-9a-f]{64})"?/).map { String($0.1) }
+                file.size = file.size ?? size.flatMap { Int($0) }
+                file.commit = file.commit ?? head["X-Repo-Commit"]?.wholeMatch(of: /[0-9a-f]{40}/).map { String($0.0) }
+                return file.sha256 == nil || file.size == nil
+            })
+        return status == 404 ? nil : file
+    }
+
+    /// The commit that a repository's revision stands for, and the paths of its files.
+    func list(_ repository: HubRepository) async throws -> (commit: String?, paths: [String]) {
+        var body: [UInt8] = []
+        let url: URL = endpoint.appending(path: "api/models/\(repository)/revision/\(repository.revision)")
+        let status: Int = try await send(
+            "GET", to: url, for: repository,
+            onBody: { piece in
+                body += piece
+                guard body.count <= Self.listingLimit else {
+                    throw failure("its list of files is too long", repository)
+                }
+            })
+        guard status != 404 else {
+            throw TenonError(
+                .modelNotFound,
+                "\(endpoint.origin) has no model \(repository) at the revision '\(repository.revision)'. Check the name."
+            )
+        }
+        guard let json = try? JSON(parsing: body), let files = json["siblings"]?.array else {
+            throw failure("its list of files is malformed", repository)
+        }
+        let commit: String? = json["sha"]?.string?.wholeMatch(of: /[0-9a-f]{40}/).map { String($0.0) }
+        return (commit, files.compactMap { $0["rfilename"]?.string })
+    }
+
+    /// Passes on part of a file or, after calling `onRestart`, all of it from a server that knows no ranges.
+    func read(
+        _ path: String, in repository: HubRepository, range: Range<Int>, onRestart: () throws -> Void,
+        onBody: ([UInt8]) async throws -> Void
+    ) async throws {
+        let status: Int = try await send(
+            "GET", to: url(of: path, in: repository), for: repository,
+            headers: ["Range": "bytes=\(range.lowerBound)-\(range.upperBound - 1)"],
+            onHead: { response, _ in
+                if response.status == 200 { try onRestart() }
+                return true
+            }, onBody: onBody)
+        if status == 404 { throw failure("\(path) is no longer there", repository) }
+    }
+
+    func failure(_ cause: String, _ repository: HubRepository) -> TenonError {
+        TenonError(
+            .downloadFailed,
+            "Cannot download \(repository) from \(endpoint.origin): \(cause). Try again; the download resumes where it stopped."
+        )
+    }
+
+    private func url(of path: String, in repository: HubRepository) -> URL {
+        endpoint.appending(path: "\(repository)/resolve/\(repository.revision)/\(path)")
+    }
+
+    /// Follows redirects for as long as `onHead` returns true. The result is the status: 404, or one below 400.
+    private func send(
+        _ method: String, to first: URL, for repository: HubRepository, headers: [String: String] = [:],
+        onHead: (HTTPResponse, URL) throws -> Bool = { _, _ in true },
+        onBody: ([UInt8]) async throws -> Void = { _ in }
+    ) async throws -> Int {
+        var url = first
+        do {
+            for _ in 0...Self.redirectLimit {
+                var request = HTTPRequest(method, url, headers: HTTPHeaders(headers), timeout: .seconds(120))
+                if let token, url.origin == endpoint.origin { request.headers["Authorization"] = "Bearer \(token)" }
+                let response = try await http.send(request)
+                if response.status == 404 { return response.status }
+                guard response.status < 400 else { throw refusal(response, repository) }
+                guard try onHead(response, url) else { return response.status }
+                guard response.status >= 300 else {
+                    while let chunk = try await response.nextChunk() { try await onBody(chunk) }
+                    return response.status
+                }
+                guard let next = response.headers["Location"].flatMap({ URL(string: $0, relativeTo: url) }),
+                    next.isWebAddress, next.scheme == "https" || endpoint.scheme == "http"
+                else { throw refusal(response, repository) }
+                url = next.absoluteURL
+            }
+        } catch let error as HTTPError {
+            throw failure(error.description, repository)
+        }
+        throw failure("it redirects in a circle", repository)
+    }
+
+    private func refusal(_ response: HTTPResponse, _ repository: HubRepository) -> TenonError {
+        guard [401, 403].contains(response.status) else {
+            return failure("it answered HTTP \(response.status)", repository)
+        }
+        let cause: String =
+            response.headers["X-Error-Code"] == "GatedRepo" ? "is gated" : "is gated, private or misspelled"
+        let remedy: String =
+            token == nil ? "set HF_TOKEN to an access token" : "check that HF_TOKEN belongs to that account"
+        return TenonError(
+            .accessDenied,
+            "\(repository) \(cause) (HTTP \(response.status)). Ask for access at \(endpoint.origin)/\(repository), and \(remedy)."
+        )
+    }
+}

@@ -1,0 +1,120 @@
+import FoundationEssentials
+import Glibc
+import TenonGGUF
+import TenonSupport
+
+/// One commit of a repository on the hub, whose files are downloaded into a folder as they are asked for.
+struct HubSource: ModelSource {
+
+    private static let writeSize: Int = 2 << 20
+    /// How many requests in a row may bring nothing new.
+    private static let attempts: Int = 3
+
+    private var repository: HubRepository
+    private var listedPaths: [String]?
+    private let client: HubClient
+    private let cache: HuggingFaceCache
+    private let folder: URL
+    private let progress: PullProgress.Handler
+
+    /// Fixes the commit, so that a push during the download cannot mix two versions.
+    init(
+        _ repository: HubRepository, client: HubClient, cache: HuggingFaceCache, folder: URL,
+        progress: @escaping PullProgress.Handler
+    ) async throws {
+        (self.repository, self.client, self.cache, self.folder, self.progress) = (
+            repository, client, cache, folder, progress
+        )
+        if let configuration = try await client.describe("config.json", in: repository) {
+            self.repository.revision = configuration.commit ?? repository.revision
+        } else {
+            let listing = try await client.list(repository)
+            (self.repository.revision, listedPaths) = (listing.commit ?? repository.revision, listing.paths)
+        }
+    }
+
+    var name: String { repository.description }
+
+    func paths() async throws -> [String] {
+        if let listedPaths { return listedPaths }
+        return try await client.list(repository).paths
+    }
+
+    func file(_ path: String) async throws -> URL? {
+        guard let description = try await client.describe(path, in: repository) else { return nil }
+        guard let size = description.size, (0...1 << 44).contains(size) else {
+            throw client.failure("it gives no size for \(path)", repository)
+        }
+        let url: URL = folder.appending(path: "\(repository.revision)/\(path)")
+        let cached: URL? = cache.snapshot(at: repository.revision)?.appending(path: path)
+        for case let earlier? in [cached, url] where earlier.fileSize == size {
+            if try await matches(earlier, description.sha256, name: path) { return earlier }
+        }
+        let partial: URL = url.appendingPathExtension("partial")
+        try await download(path, size: size, to: partial)
+        guard try await matches(partial, description.sha256, name: path) else {
+            unlink(partial.path)
+            throw TenonError(
+                .downloadFailed, "\(path) of \(name) does not match its SHA-256, so it was deleted. Pull it again.")
+        }
+        guard rename(partial.path, url.path) == 0 else { throw TenonError(cannot: "write \(url.path)") }
+        return url
+    }
+
+    /// Appends whatever the file at `url` still lacks.
+    private func download(_ path: String, size: Int, to url: URL) async throws {
+        try File.createFolder(url.deletingLastPathComponent())
+        if url.fileSize ?? 0 > size { unlink(url.path) }
+        let file = try File(url, flags: O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW)
+        var length: Int = url.fileSize ?? 0
+        try url.requireSpace(for: size - length)
+        var (furthest, fruitlessRequests) = (length, 0)
+        var pending: [UInt8] = []
+        func flush() async throws {
+            try await offPool { [pending] in try file.write(pending) }
+            length += pending.count
+            pending.removeAll(keepingCapacity: true)
+            if size > Self.writeSize { progress(PullProgress(.downloading, path, length, of: size)) }
+        }
+        while length < size {
+            var failure: TenonError?
+            do {
+                try await client.read(path, in: repository, range: length..<size) {
+                    guard ftruncate(file.descriptor, 0) == 0 else { throw TenonError(cannot: "write \(url.path)") }
+                    length = 0
+                } onBody: { piece in
+                    guard length + pending.count + piece.count <= size else {
+                        throw client.failure("\(path) is longer than it was said to be", repository)
+                    }
+                    pending += piece
+                    if pending.count >= Self.writeSize { try await flush() }
+                }
+            } catch let error as TenonError where error.code == .downloadFailed {
+                failure = error
+            }
+            try await flush()
+            fruitlessRequests = length > furthest ? 0 : fruitlessRequests + 1
+            furthest = max(furthest, length)
+            guard fruitlessRequests < Self.attempts else {
+                throw failure ?? client.failure("\(path) ends early", repository)
+            }
+            if fruitlessRequests > 0 { try await Task.sleep(for: .milliseconds(500 * fruitlessRequests)) }
+        }
+        try await offPool { _ = fsync(file.descriptor) }
+    }
+
+    private func matches(_ url: URL, _ sha256: String?, name: String) async throws -> Bool {
+        guard let sha256 else { return true }
+        return try await offPoolCancellable { cancellation in
+            let (file, size) = (try File(reading: url), url.fileSize ?? 0)
+            var (hash, done) = (SHA256(), 0)
+            while case let piece = try file.read(upTo: 1 << 20), !piece.isEmpty {
+                try cancellation.check()
+                hash.update(piece)
+                done += piece.count
+                progress(PullProgress(.verifying, name, done, of: size))
+            }
+            return hash.hexDigest == sha256
+        }
+    }
+}

@@ -1,0 +1,145 @@
+import FoundationEssentials
+import Glibc
+import Synchronization
+import TenonGGUF
+import TenonSupport
+
+/// Brings one model into the store. Whoever runs it holds the lock on its stagingFolder.
+struct Pull: Sendable {
+    let tag: String?
+    /// Holds files until the model is installed.
+    let stagingFolder: URL
+    let destination: URL
+    let progress: PullProgress.Handler
+
+    func run(from repository: HubRepository, environment: [String: String]) async throws -> URL {
+        let cache = HuggingFaceCache(repository, environment: environment)
+        let source: any ModelSource
+        do {
+            let client = try HubClient(environment: environment)
+            source = try await HubSource(
+                repository, client: client, cache: cache, folder: stagingFolder, progress: progress)
+        } catch let error as TenonError where [.downloadFailed, .accessDenied].contains(error.code) {
+            guard let snapshot = cache.snapshot(at: repository.revision) else { throw error }
+            source = FolderSource(snapshot, name: repository.description)
+        }
+        return try await run(from: source)
+    }
+
+    func run(from source: any ModelSource) async throws -> URL {
+        // A process that was killed while it converted has left its draft behind.
+        let drafts: URL = stagingFolder.appending(path: "drafts")
+        try? FileManager.default.removeItem(at: drafts)
+        try File.createFolder(drafts)
+        let recorder = RecordingSource(source)
+        var canContinue: Bool = false
+        defer { tidy(removing: [drafts] + (canContinue ? [] : recorder.files.filter(isOwn))) }
+        do {
+            return try install(await gather(from: recorder, drafts: drafts))
+        } catch {
+            let code: TenonError.Code? = (error as? TenonError)?.code
+            canContinue = error is CancellationError || [.downloadFailed, .accessDenied, .fileAccess].contains(code)
+            throw error
+        }
+    }
+
+    /// Spares what else the stagingFolder holds, such as the unfinished download of another quantization.
+    private func tidy(removing files: [URL]) {
+        for file in files { try? FileManager.default.removeItem(at: file) }
+        if FolderSource(stagingFolder).size == 0 { try? FileManager.default.removeItem(at: stagingFolder) }
+    }
+
+    /// Converts the weights where that is possible, and otherwise takes a ready-made file.
+    private func gather(from source: any ModelSource, drafts: URL) async throws -> [URL] {
+        var obstacle: TenonError?
+        if let quantization = tag.map({ Quantization(rawValue: $0.uppercased()) }) ?? .q4Type0 {
+            do {
+                if let checkpoint = try await Checkpoint(from: source) {
+                    let draft: URL = drafts.appending(
+                        path: "\(source.name.plainFileName)-\(quantization.rawValue).gguf")
+                    try await offPoolCancellable { cancellation in
+                        try checkpoint.write(to: draft, quantization: quantization) { completed, total in
+                            try cancellation.check()
+                            progress(PullProgress(.converting, draft.lastPathComponent, completed, of: total))
+                        }
+                    }
+                    return [draft]
+                }
+            } catch let error as TenonError where [.unsupportedModel, .modelNotFound].contains(error.code) {
+                obstacle = error
+            }
+        }
+        let listing = GGUFListing(paths: try await source.paths())
+        let only: GGUFListing.Model? = tag == nil && listing.models.count == 1 ? listing.models[0] : nil
+        guard let model = listing.model(tagged: tag) ?? only else {
+            throw listing.models.isEmpty ? obstacle ?? nothingToPull(in: source) : noSuchTag(in: source, listing)
+        }
+        var files: [URL] = []
+        for path in model.paths { files.append(try await source.requiredFile(path)) }
+        return files
+    }
+
+    /// Puts the first shard in place last, since it is what makes a model count as installed.
+    private func install(_ files: [URL]) throws -> URL {
+        _ = try GGUFFile(files[0])
+        try File.createFolder(destination)
+        for file in files.reversed() {
+            let target: String = destination.appending(path: file.lastPathComponent).path
+            // Another program's file is shared: by a hard link where possible, which outlives the original.
+            let original: String = file.resolvingSymlinksInPath().path
+            unlink(target)
+            guard link(original, target) == 0 || (isOwn(file) ? rename : symlink)(original, target) == 0 else {
+                throw TenonError(cannot: "write \(target)")
+            }
+        }
+        return destination.appending(path: files[0].lastPathComponent)
+    }
+
+    private func isOwn(_ file: URL) -> Bool { file.path.hasPrefix(stagingFolder.path + "/") }
+
+    private func nothingToPull(in source: any ModelSource) -> TenonError {
+        TenonError(
+            .modelNotFound,
+            tag.flatMap { Quantization(rawValue: $0.uppercased()) == nil ? $0 : nil }.map {
+                "\(source.name) has no GGUF files, and Tenon itself quantizes to Q4_0 or Q8_0, not \($0). Choose one of those."
+            } ?? "\(source.name) holds neither a config.json with safetensors weights nor a GGUF file.")
+    }
+
+    private func noSuchTag(in source: any ModelSource, _ listing: GGUFListing) -> TenonError {
+        let wanted: String = tag ?? GGUFListing.defaultTags.joined(separator: " or ")
+        let offered: String = Set(listing.models.map(\.tag)).sorted().prefix(40).joined(separator: ", ")
+        return TenonError(
+            .modelNotFound, "\(source.name) has no \(wanted) file. Name one of these after a colon: \(offered).")
+    }
+}
+
+/// Remembers the files that a source has handed out.
+private final class RecordingSource: ModelSource {
+    private let source: any ModelSource
+    private let handedOut = Mutex<[URL]>([])
+
+    init(_ source: any ModelSource) { self.source = source }
+
+    var name: String { source.name }
+    var files: [URL] { handedOut.withLock { $0 } }
+
+    func paths() async throws -> [String] { try await source.paths() }
+
+    func file(_ path: String) async throws -> URL? {
+        guard let url = try await source.file(path) else { return nil }
+        handedOut.withLock { $0.append(url) }
+        return url
+    }
+}
+
+extension ModelSource {
+    /// Fetches a file that the model itself named, so whose path is not trusted.
+    func requiredFile(_ path: String) async throws -> URL {
+        guard path.isConfinedPath else {
+            throw TenonError(
+                .invalidModel, "\(name) names the file \(path.quoted), which would lie outside its folder.")
+        }
+        guard let url = try await file(path) else { throw TenonError(.modelNotFound, "\(name) has no \(path).") }
+        return url
+    }
+}

@@ -1,0 +1,58 @@
+import Synchronization
+public import TenonSession
+
+extension LocalLanguageModel {
+    /// Serves the requests of every session that uses one configuration.
+    public final class Executor: LanguageModelExecutor {
+        private let requestCount = Atomic<Int>(0)
+
+        /// Checks the configuration. Nothing is loaded yet.
+        public init(configuration: LocalLanguageModel.Configuration) throws { try configuration.validate() }
+
+        /// Loads the model and reads the transcript into its cache. A failure is left for a request to report.
+        public func prewarm(model: LocalLanguageModel, transcript: Transcript) {
+            Task {
+                try? await admitting(to: model) { loaded in
+                    let generator = Generator(model: loaded)
+                    for prompt in try loaded.dialect.prompts(for: Assignment(continuing: transcript)) {
+                        try await generator.read(prompt)
+                    }
+                }
+            }
+        }
+
+        /// Generates the model's next calls, or its answer.
+        public func respond(
+            to request: LanguageModelExecutorGenerationRequest, model: LocalLanguageModel,
+            streamingInto channel: LanguageModelExecutorGenerationChannel
+        ) async throws {
+            try await admitting(to: model) { loaded in
+                // Only now is it certain what a model that had to be downloaded can do.
+                try request.requireCapabilities(of: model)
+                var assignment = Assignment(request)
+                let reply = ReplyWriter(channel: channel)
+                let generator = Generator(model: loaded, options: request.generationOptions, onUsage: reply.report)
+                defer { generator.finish() }
+                do {
+                    let shortlist = Shortlist(format: loaded.format, size: loaded.dialect.mostTools)
+                    try await shortlist.narrow(&assignment, using: generator)
+                    try await loaded.dialect.write(reply, to: assignment, using: generator)
+                } catch is Generator.CutOff {
+                    channel.post(.finish(.length))
+                }
+            }
+        }
+
+        private func admitting(to model: LocalLanguageModel, _ work: (LoadedModel) async throws -> Void) async throws {
+            let ahead: Int = requestCount.add(1, ordering: .relaxed).oldValue
+            defer { requestCount.subtract(1, ordering: .relaxed) }
+            guard ahead - model.configuration.maximumConcurrentRequests < model.configuration.maximumQueueLength else {
+                throw LanguageModelError.rateLimited(
+                    .init(
+                        debugDescription:
+                            "The model already has \(ahead) requests. Try again later, or raise maximumQueueLength."))
+            }
+            try await work(model.loaded())
+        }
+    }
+}

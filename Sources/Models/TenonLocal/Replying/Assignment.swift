@@ -1,0 +1,33 @@
+import TenonJSON
+import TenonSDK
+import TenonSession
+
+/// What one request asks of the model, in the terms that dialects work with.
+struct Assignment: Sendable {
+    var dialogue: Dialogue
+    var tools: [OfferedTool]
+    /// Whether the tools were chosen to suit the question, so that their list says something of the conversation.
+    var hasShortlist: Bool = false
+    /// Whether the turn may end with an answer. If not, the model must call a tool.
+    var mayAnswer: Bool = true
+    /// The schema that an answer must satisfy.
+    var answerSchema: GenerationSchema?
+
+    var reasoningLevel: ContextOptions.ReasoningLevel?
+
+    init(_ request: LanguageModelExecutorGenerationRequest) {
+        let enabled: [Transcript.ToolDefinition] = request.mode == .disallowed ? [] : request.enabledToolDefinitions
+        dialogue = Dialogue(request)
+        tools = enabled.map(OfferedTool.init)
+        mayAnswer = request.mode != .required || request.mayAnswerDespiteMode || tools.isEmpty
+        answerSchema = request.schema
+        reasoningLevel = request.contextOptions.reasoningLevel
+    }
+
+    /// The request that these entries are most likely to lead to.
+    init(continuing entries: some Sequence<Transcript.Entry>) {
+        var transcript = Transcript(entries: Array(entries))
+        if case .response = transcript.last { transcript.append(.prompt(.init(segments: []))) }
+        self.init(.init(transcript: transcript, enabledTools: transcript.instructions?.toolDefinitions ?? []))
+    }
+}

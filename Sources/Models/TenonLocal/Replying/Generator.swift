@@ -1,0 +1,163 @@
+import TenonEngine
+import TenonGrammar
+import TenonSession
+
+/// Has the model write the parts of one reply, within the request's limit on tokens.
+final class Generator {
+    /// The limit on tokens, or the end of the context, came before the end of the output.
+    struct CutOff: Error {}
+
+    /// What the model wrote under a grammar.
+    struct Output {
+        var text: String = ""
+        /// Each token with the natural logarithm of its probability, if asked for. That of a forced one is zero.
+        var choices: [Generation.Choice] = []
+    }
+
+    /// A prompt must leave room for this many tokens, or for an eighth of a small context.
+    private static let reserve: Int = 256
+
+    let model: LoadedModel
+    private let options: GenerationOptions
+    private let onUsage: (LanguageModelSession.Usage) -> Void
+    private var meter = UsageMeter()
+    private var unchargedTokens: Int = 0
+    private var seeds: SamplerSource
+
+    init(
+        model: LoadedModel, options: GenerationOptions = GenerationOptions(),
+        onUsage: @escaping (LanguageModelSession.Usage) -> Void = { _ in }
+    ) {
+        self.model = model
+        self.options = options
+        self.onUsage = onUsage
+        seeds = SamplerSource(options)
+    }
+
+    private var tokensLeft: Int {
+        max(options.maximumResponseTokens ?? .max, 0) - (meter.generatedTokens - unchargedTokens)
+    }
+
+    /// Declares the prompt that the next generations continue, and refuses one that leaves no room for them.
+    func begin(_ prompt: TokenPrompt) throws {
+        let needed: Int = prompt.tokens.count + max(min(Self.reserve, model.contextSize / 8, tokensLeft), 1)
+        guard needed <= model.contextSize else {
+            throw LanguageModelError(promptTokens: prompt.tokens.count, needing: needed, contextSize: model.contextSize)
+        }
+        meter.begin(prompt.tokens)
+    }
+
+    /// Reports the request's usage in full.
+    func finish() { onUsage(meter.finalUsage(vocabulary: model.vocabulary)) }
+
+    /// Only brings a prompt into the cache.
+    func read(_ prompt: TokenPrompt) async throws {
+        try begin(prompt)
+        try await run(Generation(prompt: prompt, constraint: Prose(model), limit: 0)) { _ in true }
+    }
+
+    /// The model's scores for every token that could follow a prompt.
+    func scores(after prompt: TokenPrompt) async throws -> Logits {
+        guard prompt.tokens.count < model.contextSize else { throw CutOff() }
+        var scores = Logits([])
+        let generation = Generation(prompt: prompt, constraint: Prose(model), limit: 1, onlyScores: true)
+        try await run(generation) { update in
+            scores = update.scores ?? scores
+            return true
+        }
+        return scores
+    }
+
+    /// The likeliest of some texts to follow a prompt. It is no part of the reply, so the limit does not count it.
+    func choose(among texts: [String], after prompt: TokenPrompt) async throws -> String {
+        let constraint = GrammarConstraint(
+            .choice(texts.map(Grammar.literal)), index: model.tokenIndex, vocabulary: model.vocabulary)
+        var tokens: [Token] = []
+        try await run(
+            Generation(prompt: prompt, constraint: constraint, limit: model.contextSize - prompt.tokens.count)
+        ) { update in
+            tokens += update.choices.map(\.token)
+            return true
+        }
+        unchargedTokens += tokens.count
+        let text: String = model.vocabulary.text(of: tokens)
+        guard texts.contains(text) else { throw CutOff() }
+        return text
+    }
+
+    /// Writes a whole sentence of a grammar, unless the output so far is found not worth finishing.
+    @discardableResult
+    func write(
+        _ grammar: Grammar, after prompt: TokenPrompt, reportsProbabilities: Bool = false,
+        until isHopeless: (Output) -> Bool = { _ in false }, onText: (String) -> Void = { _ in }
+    ) async throws -> Output {
+        var (output, stream) = (Output(), TextStream())
+        let constraint = GrammarConstraint(grammar, index: model.tokenIndex, vocabulary: model.vocabulary)
+        var generation: Generation = generation(of: constraint, after: prompt)
+        generation.reportsProbabilities = reportsProbabilities
+        let isWhole: Bool = try await run(generation) { update in
+            output.choices += update.choices
+            let tokens: [Token] = update.choices.map(\.token).filter { !model.vocabulary.endOfGeneration.contains($0) }
+            let text: String = stream.read(tokens.flatMap(model.vocabulary.bytes))
+            output.text += text
+            if !text.isEmpty { onText(text) }
+            return !isHopeless(output)
+        }
+        guard isWhole || isHopeless(output) else { throw CutOff() }
+        return output
+    }
+
+    /// Writes free text, and says whether it ended at its stop. Reaching a `budget` ends the text but not the reply.
+    @discardableResult
+    func write(_ prose: Prose, after prompt: TokenPrompt, budget: Int = .max, onText: (String) -> Void) async throws
+        -> Bool
+    {
+        var (reader, stream) = (prose, TextStream())
+        var generation: Generation = generation(of: prose, after: prompt)
+        let isBudgeted: Bool = budget < generation.limit
+        generation.limit = min(generation.limit, budget)
+        let isWhole: Bool = try await run(generation) { update in
+            let text: String = stream.read(update.choices.flatMap { reader.read($0.token) })
+            if !text.isEmpty { onText(text) }
+            return true
+        }
+        guard isWhole || isBudgeted else { throw CutOff() }
+        return reader.reachedStop
+    }
+
+    /// Runs the phase in which the model reasons, with at most half of the tokens that are left after `prompt`.
+    func reasoning<Value>(after prompt: TokenPrompt, _ phase: (_ room: Int) async throws -> Value) async rethrows
+        -> Value
+    {
+        meter.isReasoning = true
+        defer { meter.isReasoning = false }
+        return try await phase(room(after: prompt) / 2)
+    }
+
+    private func room(after prompt: TokenPrompt) -> Int { min(tokensLeft, model.contextSize - prompt.tokens.count) }
+
+    private func generation(of constraint: any Constraint, after prompt: TokenPrompt) -> Generation {
+        Generation(prompt: prompt, constraint: constraint, limit: room(after: prompt), sampler: seeds.next())
+    }
+
+    /// Runs for as long as `onUpdate` returns true, and returns whether the constraint was satisfied.
+    @discardableResult
+    private func run(_ generation: Generation, onUpdate: (Generation.Update) -> Bool) async throws -> Bool {
+        guard generation.prompt.tokens.count < model.contextSize else { return false }
+        var isFinished: Bool = false
+        for try await update in model.scheduler.run(generation) {
+            meter.record(update)
+            onUsage(meter.usage)
+            guard onUpdate(update) else { return false }
+            isFinished = update.isFinished
+        }
+        try Task.checkCancellation()
+        return isFinished
+    }
+}
+
+extension Prose {
+    init(_ model: LoadedModel, stop: Stop? = nil, mayEndTurn: Bool = true) {
+        self.init(vocabulary: model.vocabulary, textTokens: model.textTokens, stop: stop, mayEndTurn: mayEndTurn)
+    }
+}

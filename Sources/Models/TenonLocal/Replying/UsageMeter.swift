@@ -1,0 +1,55 @@
+import TenonEngine
+import TenonSDK
+import TenonSession
+import TenonSupport
+
+/// Adds up what a request read, wrote and saved, over all of its prompts.
+struct UsageMeter {
+    private let start: ContinuousClock.Instant = .now
+    private var prompts: [[Token]] = []
+    private var output: [Token] = []
+    private var work = Generation.Work()
+    private var cachedTokens: Int = 0
+    private var reasoningTokens: Int = 0
+    private var timeToFirstToken: Duration?
+    /// Later generations on a prompt find it all in the cache, which saves nothing that the first had not paid for.
+    private var isPromptNew: Bool = false
+
+    var isReasoning: Bool = false
+
+    var generatedTokens: Int { output.count }
+
+    var usage: LanguageModelSession.Usage {
+        LanguageModelSession.Usage(
+            input: .init(totalTokenCount: prompts.reduce(0) { $0 + $1.count }, cachedTokenCount: cachedTokens),
+            output: .init(totalTokenCount: output.count, reasoningTokenCount: reasoningTokens),
+            metadata: [
+                MetadataKey.forwardPasses: work.forwardPasses, MetadataKey.forcedTokens: work.forcedTokens,
+                MetadataKey.draftedTokens: work.draftedTokens,
+            ])
+    }
+
+    /// The usage with the details that only a trace wants.
+    func finalUsage(vocabulary: Vocabulary) -> LanguageModelSession.Usage {
+        var usage: LanguageModelSession.Usage = usage
+        usage.metadata[MetadataKey.timeToFirstToken] = timeToFirstToken?.seconds.generatedContent
+        usage.metadata[MetadataKey.promptText] = prompts.map(vocabulary.text).joined(separator: "\n\n").generatedContent
+        usage.metadata[MetadataKey.rawOutput] = vocabulary.text(of: output).generatedContent
+        return usage
+    }
+
+    mutating func begin(_ prompt: [Token]) {
+        guard !prompts.contains(prompt) else { return }
+        prompts.append(prompt)
+        isPromptNew = true
+    }
+
+    mutating func record(_ update: Generation.Update) {
+        if isPromptNew { cachedTokens += min(update.work.cachedTokens, prompts.last?.count ?? 0) }
+        isPromptNew = false
+        work += update.work
+        output += update.choices.map(\.token)
+        reasoningTokens += isReasoning ? update.choices.count : 0
+        if !update.choices.isEmpty { timeToFirstToken = timeToFirstToken ?? .now - start }
+    }
+}

@@ -1,0 +1,44 @@
+import TenonGrammar
+import TenonJSON
+import TenonSDK
+import TenonSchema
+import TenonSession
+import TenonSupport
+
+/// A tool that the model may call.
+struct OfferedTool: Sendable {
+    let name: String
+    let description: String
+    /// The schema of its arguments.
+    let parameters: JSON
+    private let showsParameters: Bool
+
+    init(_ definition: Transcript.ToolDefinition) {
+        name = definition.name
+        description = definition.description
+        parameters = definition.parameters.json.asArguments
+        showsParameters = definition.includesSchemaInInstructions
+    }
+
+    /// The schema of its arguments, as a prompt shows it.
+    var shownParameters: JSON { showsParameters ? parameters.forPrompt : ["type": "object", "properties": [:]] }
+
+    /// What a prompt says about it, in the shape that chat templates expect.
+    var definition: JSON { .function(name: name, description: description, parameters: shownParameters) }
+
+    func grammar() throws -> ValueGrammar {
+        try ValueGrammar(generating: parameters, name: name, owner: "the tool '\(name)'")
+    }
+}
+
+extension ValueGrammar {
+    /// The values of a schema that a model should write. `owner` says whose schema it is, for errors.
+    init(generating schema: JSON, name: String, owner: String) throws(LanguageModelError) {
+        do {
+            self = try ValueGrammar(Schema.cached(schema), undeclaredProperties: .omitted)
+        } catch {
+            throw .unsupportedGenerationGuide(
+                .init(schemaName: name, debugDescription: "Nothing can be generated for \(owner). \(error)"))
+        }
+    }
+}

@@ -1,3 +1,0 @@
-extension Command {
-    static let agent: [Command] = [.run, .chat]
-}

@@ -1,3 +1,0 @@
-extension Command {
-    static let authoring: [Command] = [.new, .bind, .test]
-}

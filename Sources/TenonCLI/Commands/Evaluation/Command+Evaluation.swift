@@ -1,3 +1,0 @@
-extension Command {
-    static let evaluation: [Command] = [evaluate, compare, trace]
-}

@@ -1,3 +1,0 @@
-extension Command {
-    static let schemas: [Command] = [.validate, .benchMasks, .benchWalks]
-}

@@ -1,9 +1,0 @@
-package import Foundation
-
-extension URL {
-    /// The scheme, host and port: what may be shown of an address whose other parts can hold credentials.
-    package var origin: String { "\(scheme ?? "")://\(host() ?? "")\(port.map { ":\($0)" } ?? "")" }
-
-    /// Whether this starts with `http://` or `https://` and names a host.
-    package var isWebAddress: Bool { ["http", "https"].contains(scheme?.lowercased()) && host()?.isEmpty == false }
-}

@@ -1,0 +1,55 @@
+import TenonJSON
+import TenonPlugins
+
+/// Overlaps calls in one session, and compares their results with those of the same calls made one at a time.
+struct ConcurrencyCheck: ToolInspection {
+    private typealias Mismatch = (arguments: JSON, expected: CallResult, actual: CallResult)
+
+    private static let taskCount: Int = 8
+    private static let callsPerTask: Int = 25
+    private static let timeLimit: Duration = .seconds(1)
+
+    func reasonToSkip(_ subject: Subject) -> String? {
+        subject.manifest.isConcurrent ? nil : "Its calls never overlap, as its manifest does not say \"concurrent\"."
+    }
+
+    func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
+        let inputs: [JSON] = try await subject.survey(of: tool).probes.map(\.arguments)
+        return try await Trial.run(subject) { trial in
+            var known: [(JSON, CallResult)] = []
+            for arguments in inputs { known.append((arguments, try await trial.call(tool.name, arguments))) }
+            let baseline: [(JSON, CallResult)] = known
+            let mismatch: Mismatch? = try await withThrowingTaskGroup { group in
+                for task in 0..<Self.taskCount {
+                    group.addTask { try await firstMismatch(of: tool.name, from: baseline, offset: task, in: trial) }
+                }
+                return try await group.reduce(nil) { $0 ?? $1 }
+            }
+            guard let mismatch else { return Outcome(.passed, "Overlapping calls gave what single calls give.") }
+            // A clock, a counter or a die differs from call to call without any overlap.
+            for task in 0..<Self.taskCount
+            where try await firstMismatch(of: tool.name, from: baseline, offset: task, in: trial) != nil {
+                return Outcome(.passed, "It survived overlapping calls. Its outputs vary, so they were not compared.")
+            }
+            var outcome = Outcome(
+                .failed,
+                "With other calls running it gave \(mismatch.actual), and alone \(mismatch.expected). "
+                    + "Guard what its calls share, or leave \"concurrent\" out of the manifest.")
+            outcome.arguments = mismatch.arguments
+            return outcome
+        }
+    }
+
+    private func firstMismatch(of tool: String, from baseline: [(JSON, CallResult)], offset: Int, in trial: Trial)
+        async throws -> Mismatch?
+    {
+        let deadline: ContinuousClock.Instant = .now + Self.timeLimit
+        var mismatch: Mismatch?
+        for step in 0..<Self.callsPerTask where .now < deadline {
+            let (arguments, expected) = baseline[(offset + step) % baseline.count]
+            let actual: CallResult = try await trial.call(tool, arguments)
+            if actual != expected { mismatch = mismatch ?? (arguments, expected, actual) }
+        }
+        return mismatch
+    }
+}

@@ -1,0 +1,91 @@
+import Synchronization
+import TenonJSON
+import TenonPlugins
+import TenonSupport
+
+/// Sorts what a server writes: each reply goes to the request that waits for it, and the rest to the log.
+final class Inbox: Sendable {
+    typealias PendingResult = AsyncThrowingStream<JSON, any Error>
+
+    private struct State {
+        var lastID: Int = 0
+        var waiting: [JSON: PendingResult.Continuation] = [:]
+        var ending: ServerFailure?
+        var outbox: Outbox?
+    }
+
+    private let log: ServerLog
+    private let state = Mutex(State())
+
+    init(log: ServerLog) { self.log = log }
+
+    var hasEnded: Bool { state.withLock { $0.ending != nil } }
+
+    /// Says where to answer the server's own requests.
+    func answer(through outbox: Outbox) { state.withLock { $0.outbox = outbox } }
+
+    /// A new request's id, and where its reply will arrive.
+    func expectReply() throws -> (id: JSON, reply: PendingResult) {
+        let (reply, continuation) = PendingResult.makeStream()
+        return try state.withLock { state in
+            if let ending = state.ending { throw ending }
+            state.lastID += 1
+            state.waiting[JSON(state.lastID)] = continuation
+            return (JSON(state.lastID), reply)
+        }
+    }
+
+    /// Ends the wait for a request, if it has not ended.
+    func settle(_ id: JSON, with outcome: Result<JSON, any Error>) {
+        state.withLock { $0.waiting.removeValue(forKey: id) }?.yield(with: outcome)
+    }
+
+    func end(_ how: String) {
+        let failure = ServerFailure.ended(how: how + (log.takeLastWords().map { ", after printing: \($0)" } ?? ""))
+        state.withLock { $0.ending = failure }
+        failAll(with: failure)
+    }
+
+    func receive(printed line: LineSplitter.Line) {
+        if case .whole(let bytes) = line { log.report(.printed, String(decoding: bytes, as: UTF8.self)) }
+    }
+
+    func receive(_ line: LineSplitter.Line) {
+        guard case .whole(let bytes) = line else {
+            return failAll(with: .misbehaved(how: "sent a message of more than \(File.messageLimit >> 20) MB"))
+        }
+        let json: JSON = (try? JSON(parsing: bytes)) ?? .null
+        let messages: [RPCMessage] = (json.array ?? [json]).compactMap(RPCMessage.init)
+        // A stray print breaks the protocol, but is too common to refuse a server for.
+        if messages.isEmpty { receive(printed: line) }
+        for message in messages { receive(message) }
+    }
+
+    private func receive(_ message: RPCMessage) {
+        switch message {
+        case .response(let id?, let outcome) where id != .null:
+            settle(id, with: outcome.mapError { $0 })
+        case .response(_, let outcome):
+            if case .failure(let error) = outcome { log.report(.warning, "\(error)") }
+        case .request(let id, let method, _):
+            let refusal = RPCError(code: RPCError.methodNotFound, "This client only calls tools.")
+            state.withLock { $0.outbox }?.send(.response(id: id, method == "ping" ? .success([:]) : .failure(refusal)))
+        case .notification("notifications/progress", let report):
+            let fraction: Double = (report["progress"]?.double ?? .nan) / (report["total"]?.double ?? .nan)
+            log.report(
+                .progress, report["message"]?.string ?? "", fraction: fraction.isFinite ? min(max(fraction, 0), 1) : nil
+            )
+        case .notification("notifications/message", let entry):
+            let kinds: [JSON?: Plugin.Event.Kind] = [
+                "debug": .debug, "info": .info, "notice": .info, "warning": .warning,
+            ]
+            log.report(kinds[entry["level"]] ?? .error, entry["data"].map { $0.string ?? $0.description } ?? "")
+        case .notification:
+            break
+        }
+    }
+
+    private func failAll(with failure: ServerFailure) {
+        for id in state.withLock({ Array($0.waiting.keys) }) { settle(id, with: .failure(failure)) }
+    }
+}

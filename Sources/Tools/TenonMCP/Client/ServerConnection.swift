@@ -1,0 +1,149 @@
+import Synchronization
+import TenonJSON
+import TenonSupport
+
+/// The conversation with one server process, which ends when the last reference to this goes.
+final class ServerConnection: Sendable {
+    private static let maximumTools: Int = 10_000
+    /// How often a call is sent again for a server that asks to be called back with its own state.
+    private static let maximumCallbacks: Int = 8
+    /// How long an older server gets to refuse `server/discover`. Some stay silent instead.
+    private static let probePatience: Duration = .seconds(3)
+
+    private let process: ServerProcess
+    private let inbox: Inbox
+    /// For everything but calls.
+    private let timeout: Duration
+    private let agreed = Mutex<(isStateless: Bool, hasTools: Bool)>((true, false))
+
+    private init(_ configuration: MCPServerConfiguration, timeout: Duration, log: ServerLog) throws {
+        let inbox = Inbox(log: log)
+        process = try ServerProcess(
+            configuration, onOutput: { inbox.receive($0) }, onError: { inbox.receive(printed: $0) },
+            onEnd: { inbox.end($0) })
+        inbox.answer(through: process.input)
+        (self.inbox, self.timeout) = (inbox, timeout)
+    }
+
+    deinit { process.stop() }
+
+    /// Starts a server and finds a revision that both sides speak.
+    static func open(_ configuration: MCPServerConfiguration, timeout: Duration, log: ServerLog) async throws
+        -> ServerConnection
+    {
+        var connection = try ServerConnection(configuration, timeout: timeout, log: log)
+        do {
+            if try await connection.discover(within: probePatience) { return connection }
+            try await connection.shakeHands()
+        } catch ServerFailure.ended {
+            // Some older servers die of any request before `initialize`.
+            connection = try ServerConnection(configuration, timeout: timeout, log: log)
+            try await connection.shakeHands()
+        }
+        return connection
+    }
+
+    var isAlive: Bool { !inbox.hasEnded }
+
+    func close() async {
+        process.stop()
+        await process.waitForEnd()
+    }
+
+    func listTools() async throws -> [JSON] {
+        guard agreed.withLock({ $0.hasTools }) else { return [] }
+        var (tools, cursors): ([JSON], Set<String>) = ([], [])
+        var parameters = JSON.Object()
+        while true {
+            let page: JSON = try await request("tools/list", parameters, timeout: timeout)
+            guard let listed = page["tools"]?.array else {
+                throw ServerFailure.misbehaved(how: "sent no list of tools")
+            }
+            tools += listed
+            guard let cursor = page["nextCursor"]?.string else { return tools }
+            guard cursors.insert(cursor).inserted, max(tools.count, cursors.count) <= Self.maximumTools else {
+                throw ServerFailure.misbehaved(how: "sent pages of tools without end")
+            }
+            parameters["cursor"] = .string(cursor)
+        }
+    }
+
+    func callTool(_ name: String, arguments: JSON, timeout: Duration) async throws -> JSON {
+        var parameters: JSON.Object = ["name": .string(name), "arguments": arguments]
+        for _ in 0...Self.maximumCallbacks {
+            let result: JSON = try await request("tools/call", parameters, timeout: timeout)
+            if result["resultType"] ?? "complete" == "complete" { return result }
+            guard result["resultType"] == "input_required", result["inputRequests"]?.object?.isEmpty != false else {
+                break
+            }
+            parameters["requestState"] = result["requestState"]
+        }
+        throw ServerFailure.misbehaved(how: "asked for input that Tenon cannot give")
+    }
+
+    /// Whether the server speaks the stateless revision.
+    private func discover(within patience: Duration) async throws -> Bool {
+        agreed.withLock { $0.isStateless = true }
+        do {
+            let result: JSON = try await request("server/discover", [:], timeout: patience)
+            agreed.withLock { $0.hasTools = result["capabilities"]?["tools"] != nil }
+            return result["supportedVersions"]?.array?.contains(.string(Revision.stateless)) == true
+        } catch let error as RPCError {
+            guard error.code == RPCError.unsupportedVersion, let supported = error.data?["supported"]?.array,
+                !Revision.handshaking.contains(where: { supported.contains(.string($0)) })
+            else { return false }
+            throw Self.mismatch(.array(supported))
+        } catch ServerFailure.timedOut {
+            return false
+        }
+    }
+
+    private func shakeHands() async throws {
+        agreed.withLock { $0.isStateless = false }
+        let offer: JSON.Object = [
+            "protocolVersion": .string(Revision.handshaking[0]), "capabilities": [:],
+            "clientInfo": Revision.implementation,
+        ]
+        do {
+            let result: JSON = try await request("initialize", offer, timeout: timeout)
+            guard Revision.handshaking.contains(result["protocolVersion"]?.string ?? "") else {
+                throw Self.mismatch(result["protocolVersion"] ?? .null)
+            }
+            agreed.withLock { $0.hasTools = result["capabilities"]?["tools"] != nil }
+            process.input.send(.notification(method: "notifications/initialized", parameters: [:]))
+        } catch let error as RPCError {
+            // A stateless server that was slow to start has missed its chance, and gets another.
+            guard try await discover(within: timeout) else { throw error }
+        }
+    }
+
+    private static func mismatch(_ offered: JSON) -> ServerFailure {
+        .misbehaved(how: "speaks revision \(offered), and Tenon speaks \(Revision.all.joined(separator: ", "))")
+    }
+
+    private func request(_ method: String, _ parameters: JSON.Object, timeout: Duration) async throws -> JSON {
+        try Task.checkCancellation()
+        let (id, reply) = try inbox.expectReply()
+        let isCall: Bool = method == "tools/call"
+        var (parameters, meta): (JSON.Object, JSON.Object) = (parameters, isCall ? [MetaKey.progressToken: id] : [:])
+        if agreed.withLock({ $0.isStateless }) {
+            meta[MetaKey.version] = .string(Revision.stateless)
+            (meta[MetaKey.clientCapabilities], meta[MetaKey.clientInfo]) = ([:], Revision.implementation)
+        }
+        parameters["_meta"] = meta.isEmpty ? nil : .object(meta)
+        process.input.send(.request(id: id, method: method, parameters: .object(parameters)))
+
+        do {
+            let result = try await withDeadline(.now + timeout.clampedForClock) { try await reply.first { _ in true } }
+            guard let result else { throw ServerFailure.timedOut(timeout) }
+            guard let result else { throw CancellationError() }
+            return result
+        } catch {
+            inbox.settle(id, with: .failure(error))
+            if isCall, !(error is RPCError) {
+                process.input.send(.notification(method: "notifications/cancelled", parameters: ["requestId": id]))
+            }
+            throw error
+        }
+    }
+}

@@ -1,0 +1,130 @@
+import Synchronization
+import TenonJSON
+import TenonPlugins
+import TenonSession
+
+/// What each of the protocol's methods means for a list of tools.
+struct ToolService: Sendable {
+    struct Request: Sendable {
+        let method: String
+        let parameters: JSON
+        let followsHandshake: Bool
+        /// Sends a notification, unless the request is over.
+        let notify: @Sendable (RPCMessage) -> Void
+    }
+
+    private static let pageSize: Int = 100
+    private static let capabilities: JSON = ["tools": [:]]
+
+    let tools: @Sendable () async -> [any Tool]
+
+    func outcome(of request: Request) async -> Result<JSON, RPCError> {
+        do {
+            let isStateless: Bool = try Self.isStateless(request)
+            var result: JSON.Object = try await result(of: request, isStateless: isStateless)
+            guard isStateless else { return .success(.object(result)) }
+            result["resultType"] = "complete"
+            result["_meta"] = [MetaKey.serverInfo: Revision.implementation]
+            // A plugin may be rebuilt at any moment, so nothing stays fresh.
+            if request.method != "tools/call" { (result["ttlMs"], result["cacheScope"]) = (0, "private") }
+            return .success(.object(result))
+        } catch {
+            return .failure(error)
+        }
+    }
+
+    private static func isStateless(_ request: Request) throws(RPCError) -> Bool {
+        let meta: JSON? = request.parameters["_meta"]
+        guard request.method != "initialize", let version = meta?[MetaKey.version] else {
+            if request.followsHandshake || request.method == "ping" { return false }
+            throw RPCError(
+                code: RPCError.invalidParameters, "Give \(MetaKey.version) in _meta, or send initialize first.")
+        }
+        guard version.string == Revision.stateless else {
+            throw RPCError(
+                code: RPCError.unsupportedVersion, "Unsupported protocol version",
+                data: ["supported": .array(Revision.all.map(JSON.string)), "requested": version])
+        }
+        guard meta?[MetaKey.clientCapabilities]?.object != nil else {
+            throw RPCError(code: RPCError.invalidParameters, "Give \(MetaKey.clientCapabilities) in _meta.")
+        }
+        return true
+    }
+
+    private func result(of request: Request, isStateless: Bool) async throws(RPCError) -> JSON.Object {
+        switch (request.method, isStateless) {
+        case ("server/discover", true):
+            return ["supportedVersions": .array(Revision.all.map(JSON.string)), "capabilities": Self.capabilities]
+        case ("initialize", false):
+            let version: String =
+                Revision.handshaking.first { $0 == request.parameters["protocolVersion"]?.string }
+                ?? Revision.handshaking[0]
+            return [
+                "protocolVersion": .string(version), "capabilities": Self.capabilities,
+                "serverInfo": Revision.implementation,
+            ]
+        case ("ping", false): return [:]
+        case ("tools/list", _): return try await page(at: request.parameters["cursor"] ?? .null)
+        case ("tools/call", _): return try await call(request)
+        default: throw RPCError(code: RPCError.methodNotFound, "There is no method \(request.method).")
+        }
+    }
+
+    private func page(at cursor: JSON) async throws(RPCError) -> JSON.Object {
+        let all: [any Tool] = await tools()
+        guard let start = cursor == .null ? 0 : all.firstIndex(where: { $0.name == cursor.string }) else {
+            throw RPCError(code: RPCError.invalidParameters, "The cursor is not valid. List the tools from the start.")
+        }
+        let definitions: [JSON] = all[start...].prefix(Self.pageSize).map { tool in
+            [
+                "name": .string(tool.name), "description": .string(tool.description),
+                "inputSchema": tool.parameters.json.asObjectSchema,
+                "annotations": ["readOnlyHint": .bool(!tool.changesState)],
+            ]
+        }
+        var page: JSON.Object = ["tools": .array(definitions)]
+        page["nextCursor"] = all.dropFirst(start + Self.pageSize).first.map { .string($0.name) }
+        return page
+    }
+
+    /// Bad arguments and failures are results, not errors of the protocol, so that the client's model can try again.
+    private func call(_ request: Request) async throws(RPCError) -> JSON.Object {
+        let (all, name): ([any Tool], String) = (await tools(), request.parameters["name"]?.string ?? "")
+        guard let tool = all.first(where: { $0.name == name }) else {
+            throw RPCError(
+                code: RPCError.invalidParameters,
+                "There is no tool named '\(name)'.\(name.suggestion(from: all.map(\.name)))")
+        }
+        let arguments: JSON = request.parameters["arguments"].flatMap { $0 == .null ? nil : $0 } ?? [:]
+        guard arguments.object != nil else {
+            throw RPCError(code: RPCError.invalidParameters, "The arguments must be an object.")
+        }
+        do {
+
+            let output: Prompt = try await ProgressObserver.$current.withValue(Self.progressRelay(for: request)) {
+                try await tool.call(content: GeneratedContent(exactly: arguments))
+            }
+            return ["content": [["type": "text", "text": .string(output.parts.text)]], "isError": false]
+        } catch {
+            return ["content": [["type": "text", "text": .string(error.message)]], "isError": true]
+        }
+    }
+
+    /// The protocol wants progress to rise with each report: by percent where the plugin knows, and else by one.
+    private static func progressRelay(for request: Request) -> ProgressObserver? {
+        guard let token = request.parameters["_meta"]?[MetaKey.progressToken] else { return nil }
+        let reported = Mutex<Double>(-1)
+        return ProgressObserver { event in
+            reported.withLock { last in
+                let progress: Double = event.fraction.map { $0 * 100 } ?? last + 1
+                guard progress > last else { return }
+                last = progress
+                let report: JSON = [
+                    MetaKey.progressToken: token, "progress": JSON(progress), "total": event.fraction.map { _ in 100 },
+                    "message": .string(event.message),
+                ]
+                request.notify(.notification(method: "notifications/progress", parameters: report))
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+import CTenon
+import TenonJSON
+import TenonSDK
+
+extension Completion {
+
+    /// Answers a plugin's request.
+    init(answering method: String, json: String, with request: ToolEnvironment.Request?) async {
+        guard HostServices.Method(rawValue: method) != nil, let request else {
+            self = .failure("The host does not offer '\(method)'.", status: TENON_UNSUPPORTED)
+            return
+        }
+        do {
+            let answer: String = try await request(method, json.isEmpty ? [:] : JSON(parsing: json)).text()
+            self = answer.utf8.count <= Packet.maximumBody ? Completion(isJSON: true, body: answer) : .oversized
+        } catch let error as JSON.SyntaxError {
+            self = .failure("The parameters of \(method) are not valid JSON: \(error).", status: TENON_BAD_ARGUMENTS)
+        } catch is CancellationError {
+            self = .callEnded
+        } catch {
+            self = .failure(error.messageForModel)
+        }
+    }
+}

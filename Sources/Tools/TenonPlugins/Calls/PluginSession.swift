@@ -1,0 +1,82 @@
+import Synchronization
+import TenonJSON
+import TenonSDK
+import TenonSupport
+
+/// A plugin's state for one session. It queues calls, and replaces a worker that has gone.
+final class PluginSession: Sendable {
+    private struct State {
+        var connection: PluginConnection?
+        /// Whether the next result must say that the plugin started again.
+        var hasLostState: Bool
+    }
+
+    /// Each call of a plugin that blocks takes a thread.
+    private static let maximumConcurrentCalls: Int = 64
+
+    let build: PluginBuild
+    private let state: Mutex<State>
+    private let calls: CallGate
+    private let restarts = CallGate(capacity: 1)
+    private let services = HostServices()
+
+    /// `connection` is one that is already open. Without one, the first call starts the plugin.
+    init(of build: PluginBuild, connection: PluginConnection? = nil, hasLostState: Bool = false) {
+        self.build = build
+        state = Mutex(State(connection: connection, hasLostState: hasLostState))
+        calls = CallGate(capacity: build.manifest.isConcurrent ? Self.maximumConcurrentCalls : 1)
+    }
+
+    deinit {
+        if let connection = state.withLock({ $0.connection }) { Task.detached { try? await connection.close() } }
+    }
+
+    /// The plugin's current run, unless it has none or that has ended.
+    var connection: PluginConnection? { state.withLock { $0.connection }.flatMap { $0.hasEnded ? nil : $0 } }
+
+    /// Makes one attempt at a call. Whatever goes wrong with the plugin is thrown as a `ToolFailure`.
+    func call(_ tool: String, arguments: JSON, request: ToolEnvironment.Request?) async throws -> Prompt {
+        try await calls.enter()
+        defer { calls.leave() }
+        let connection: PluginConnection = try await liveConnection()
+        let completion: Completion
+        do {
+            completion = try await connection.call(
+                tool, arguments: arguments.text(), request: request ?? services.serve)
+        } catch let interruption as PluginConnection.Interruption {
+            throw ToolFailure(
+                "The \(build.manifest.name) plugin \(interruption.cause). "
+                    + "The outcome of this call is unknown: it may have taken effect.")
+        }
+        // Taken only now, since a call that is cancelled or times out has no output to carry it.
+        let notice: [MessagePart] =
+            state.withLock { $0.connection === connection && exchange(&$0.hasLostState, with: false) }
+            ? [.text("Note: the \(build.manifest.name) plugin was restarted, and its earlier state was lost.")] : []
+        guard completion.succeeded else {
+            throw ToolFailure((notice + [.text(completion.body.isEmpty ? "\(tool) failed." : completion.body)]).text)
+        }
+        let structure: JSON? = completion.isJSON ? try? JSON(parsing: completion.body) : nil
+        let part: MessagePart =
+            structure.map {
+                $0.string.map(MessagePart.text) ?? .structure(GeneratedContent(exactly: $0), typeName: tool)
+            }
+            ?? .text(completion.body)
+        return Prompt(parts: notice + [part])
+    }
+
+    func close() async { try? await state.withLock { $0.connection.take() }?.close() }
+
+    private func liveConnection() async throws -> PluginConnection {
+        if let connection { return connection }
+        try await restarts.enter()
+        defer { restarts.leave() }
+        if let connection { return connection }
+        do {
+            let fresh: PluginConnection = try await build.connect()
+            state.withLock { $0 = State(connection: fresh, hasLostState: $0.hasLostState || $0.connection != nil) }
+            return fresh
+        } catch let error as TenonError {
+            throw ToolFailure("\(error.message) The call was not made.")
+        }
+    }
+}

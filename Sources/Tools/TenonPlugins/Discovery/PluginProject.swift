@@ -1,0 +1,110 @@
+import FoundationEssentials
+import TenonJSON
+import TenonSupport
+
+/// A folder of source code that builds one plugin.
+package struct PluginProject: Sendable {
+    package enum Language: String, CaseIterable, Sendable {
+        case swift, rust, c
+
+        /// The file that marks a project, in the order that they are looked for.
+        package var buildFile: String {
+            switch self {
+            case .swift: "Package.swift"
+            case .rust: "Cargo.toml"
+            case .c: "Makefile"
+            }
+        }
+    }
+
+    /// The case file that `tenon test` finds by itself.
+    package static let caseFileName: String = "cases.jsonl"
+
+    private let folder: URL
+    private let language: Language
+
+    init(at folder: URL) throws {
+        guard let language = Language.allCases.first(where: { folder.appending(path: $0.buildFile).exists }) else {
+            throw TenonError(
+                .invalidPlugin,
+                "\(folder.path) is a folder with no Package.swift, Cargo.toml or Makefile, so it is no plugin project. "
+                    + "Give the path of a library, or start a project with 'tenon new'.")
+        }
+        self.folder = folder.absoluteURL
+        self.language = language
+    }
+
+    /// Brings the library up to date with the project's own build tool, which runs with the user's rights.
+    func build(with options: Plugin.Options) async throws -> URL {
+        guard options.buildsProjects else {
+            throw TenonError(
+                .permissionNeeded,
+                "Building \(folder.path) would run its scripts with all of your rights. If you trust it, "
+                    + "install it with 'tenon plugins install' and use it by name.")
+        }
+        let (program, arguments) = buildCommand
+        // A build that has nothing to do ends before this is said.
+        let notice = Task {
+            try await Task.sleep(for: .seconds(3))
+            options.onEvent(
+                Plugin.Event(plugin: folder.lastPathComponent, kind: .info, message: "Building…", fraction: nil))
+        }
+        defer { notice.cancel() }
+        let outcome: ExternalProgram.Outcome = try await program.run(arguments)
+        guard outcome.succeeded else {
+            let printed: [Substring] = language == .rust ? [] : outcome.lines.filter { !$0.hasPrefix("[") }
+            let log: [Substring] = printed + outcome.errors.split(separator: "\n")
+            throw TenonError(
+                .invalidPlugin, "\(folder.path) does not build:\n\(log.suffix(200).joined(separator: "\n"))")
+        }
+        let libraries: [URL] = products(after: outcome).filter { $0.pathExtension == "so" }
+        guard libraries.count == 1 else {
+            let names: String = libraries.map(\.path).joined(separator: ", ")
+            throw TenonError(
+                .invalidPlugin,
+                libraries.isEmpty
+                    ? "\(folder.path) builds no dynamic library. \(remedyForNoLibrary)"
+                    : "\(folder.path) has several libraries: \(names). Give the path of one, or delete the stale ones.")
+        }
+        return libraries[0]
+    }
+
+    private var buildCommand: (ExternalProgram, [String]) {
+        switch language {
+        case .swift:
+            (ExternalProgram("swift", from: "the Swift toolchain"), ["build", "--package-path", folder.path])
+        case .rust:
+            (
+                ExternalProgram("cargo", from: "Rust"),
+                [
+                    "build", "--message-format=json-render-diagnostics", "--manifest-path",
+                    folder.appending(path: language.buildFile).path,
+                ]
+            )
+        case .c:
+            (ExternalProgram("make", from: "make"), ["--no-print-directory", "-C", folder.path])
+        }
+    }
+
+    private func products(after outcome: ExternalProgram.Outcome) -> [URL] {
+        switch language {
+        case .swift:
+            return folder.appending(path: ".build/debug").children
+        case .rust:
+            // Cargo says where it put things, which a workspace or the environment may have changed.
+            return outcome.lines.compactMap { try? JSON(parsing: String($0)) }
+                .filter { $0["target"]?["crate_types"]?.array?.contains("cdylib") == true }
+                .flatMap { $0["filenames"]?.array ?? [] }.compactMap(\.string).map { URL(filePath: $0) }
+        case .c:
+            return folder.children + folder.appending(path: "build").children
+        }
+    }
+
+    private var remedyForNoLibrary: String {
+        switch language {
+        case .swift: "Give its library product `type: .dynamic`."
+        case .rust: "Set `crate-type = [\"cdylib\"]` under [lib]."
+        case .c: "Its default target must write one .so file, in the folder itself or in build/."
+        }
+    }
+}

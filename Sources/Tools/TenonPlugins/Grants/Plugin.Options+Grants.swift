@@ -1,0 +1,36 @@
+import Foundation
+import TenonSupport
+
+extension Plugin.Options {
+    /// The values meant for one plugin, by their keys alone.
+    package func configuration(of manifest: Manifest) -> [String: String] {
+        manifest.settings.reduce(into: [:]) { values, setting in
+            values[setting.key] = configuration["\(manifest.name).\(setting.key)"] ?? configuration[setting.key]
+        }
+    }
+
+    /// Refuses a key that none of the plugins reads, which is most likely a typing mistake.
+    package func checkConfiguration(against manifests: [Manifest]) throws {
+        let qualified: [String] = manifests.flatMap { manifest in
+            manifest.settings.map { "\(manifest.name).\($0.key)" }
+        }
+        let known: [String] = qualified + manifests.flatMap(\.settings).map(\.key)
+        guard let key = configuration.keys.sorted().first(where: { !known.contains($0) }) else { return }
+        let offer: String = qualified.isEmpty ? "There are none." : "There are: \(qualified.joined(separator: ", "))."
+        throw TenonError(.invalidInput, "'\(key)' is not a setting of the plugins in use. \(offer)")
+    }
+
+    /// What a worker may reach while it only reads a manifest. The libraries that a plugin links may be among it.
+    func loadingPermissions(for file: PluginFile) throws -> Plugin.Permissions {
+        Plugin.Permissions(read: try grantedPermissions().union(Installation(of: file).permissions).read)
+    }
+
+    /// The user's permissions, resolved. The sandbox can only allow what exists.
+    package func grantedPermissions() throws -> Plugin.Permissions {
+        let resolved: Plugin.Permissions = permissions.resolved(from: workingDirectory)
+        for path in resolved.read + resolved.write where access(path, F_OK) != 0 {
+            throw TenonError(cannot: "allow access to \(path)")
+        }
+        return resolved
+    }
+}

@@ -1,0 +1,108 @@
+import TenonJSON
+package import TenonSchema
+import TenonSupport
+
+/// What a plugin says about itself. Keys that this version does not know are ignored.
+package struct Manifest: Sendable {
+    /// A value that the user configures.
+    package struct Setting: Sendable {
+        package let key: String
+        package let description: String
+        /// Nil if the user must give the value.
+        package let defaultValue: String?
+        /// What the harness uses in place of a value that the user did not give.
+        package let example: String?
+    }
+
+    /// One tool, as the plugin declares it.
+    package struct Entry: Sendable {
+        package let name: String
+        package let description: String
+        package let parameters: Schema
+        package let changesState: Bool
+        package let hidesSchema: Bool
+        /// What this tool needs beyond the rest of the plugin. Without it, the tool is withheld.
+        package let permissions: Plugin.Permissions
+        package let examples: [Example]
+    }
+
+    /// The document as the plugin wrote it.
+    package let text: String
+    package let name: String
+    package let description: String
+    package let settings: [Setting]
+    package let secrets: [String]
+    package let permissions: Plugin.Permissions
+    package let tools: [Entry]
+    package let isConcurrent: Bool
+    let isNonblocking: Bool
+
+    init(parsing text: String) throws {
+        let root = JSONReader(try JSON(parsing: text), source: "Its manifest")
+        self.text = text
+        name = try root.required("name").identifier()
+        description = try root["description"]?.string() ?? ""
+        settings = try root.table("config").map { key, setting in
+            try Setting(
+                key: key, description: setting["description"]?.string() ?? "",
+                defaultValue: setting["default"]?.string(), example: setting["example"]?.string())
+        }
+        secrets = try root.strings("secrets")
+        permissions = try Plugin.Permissions(root["permissions"])
+        isConcurrent = try root.flag("concurrent")
+        isNonblocking = try root.flag("nonblocking")
+        tools = try root.list("tools").map(Entry.init)
+        guard !tools.isEmpty else { throw root.fault("must list at least one tool under 'tools'.") }
+        if let repeated = tools.firstDuplicate(by: \.name)?.later {
+            throw root.fault("has two tools named '\(repeated.name)'. Rename one.")
+        }
+    }
+
+    /// Reads a plugin's manifest, in a worker that can only read unless `options` turn the sandbox off.
+    package static func read(_ file: PluginFile, options: Plugin.Options) async throws -> Manifest {
+        try await PluginConnection(file, permissions: options.loadingPermissions(for: file), options: options).load()
+    }
+
+    /// Makes the settings that name granted paths absolute, so that they name the same ones from any other folder.
+    package func resolvingPaths(in settings: [String: String], from folder: String) -> [String: String] {
+        let paths: [String] = ([permissions] + tools.map(\.permissions)).flatMap { $0.read + $0.write }
+        return settings.reduce(into: [:]) { resolved, setting in
+            let isPath: Bool = paths.contains { $0.hasPrefix("{\(setting.key)}") }
+            resolved[setting.key] = isPath ? setting.value.resolvingPath(from: folder) : setting.value
+        }
+    }
+
+    package func addingDefaults(to configuration: [String: String]) -> [String: String] {
+        settings.reduce(into: configuration) { $0[$1.key] = $0[$1.key] ?? $1.defaultValue }
+    }
+
+    package func tool(named name: String) throws -> Entry {
+        if let tool = tools.first(where: { $0.name == name }) { return tool }
+        let names: [String] = tools.map(\.name)
+        throw TenonError(
+            .toolNotFound,
+            "\(self.name) has no tool '\(name)'. It has \(names.joined(separator: ", ")).\(name.suggestion(from: names))"
+        )
+    }
+}
+
+extension Manifest.Entry {
+    fileprivate init(_ reader: JSONReader) throws {
+        let name: String = try reader.required("name").identifier()
+        self.name = name
+        description = try reader["description"]?.string() ?? ""
+        changesState = try reader.flag("changes_state")
+        hidesSchema = try reader.flag("hides_schema")
+        permissions = try Plugin.Permissions(reader["permissions"])
+        examples = try reader.list("examples").map { try Example($0, tool: name) }
+        let schema: JSON = reader["parameters"]?.json ?? ["type": "object", "properties": [:]]
+        guard schema.object != nil, schema["type"] ?? "object" == "object" else {
+            throw reader.fault("must have a schema for an object as its parameters.")
+        }
+        do {
+            parameters = try Schema(schema)
+        } catch {
+            throw reader.fault("has parameters that are not a usable schema. \(error)")
+        }
+    }
+}

@@ -1,0 +1,123 @@
+public import Foundation
+import Synchronization
+import TenonJSON
+public import TenonSDK
+import TenonSchema
+import TenonSupport
+
+/// A loaded plugin, whose tools a session uses like any others.
+///
+/// ```swift
+/// let calculator = try await Plugin("calculator")
+/// let session = LanguageModelSession(tools: calculator.tools)
+/// ```
+///
+/// By default the plugin runs in a sandboxed worker process, one for each session that calls it. Whatever goes wrong
+/// in there becomes a `ToolFailure`, which the model reads. Workers end with their sessions, or with the plugin.
+public final class Plugin: Sendable {
+    private let options: Options
+    private let table: Mutex<SessionTable>
+    private let reloads = CallGate(capacity: 1)
+
+    /// Loads a plugin by its name, or from the path of a library, a binding manifest or a plugin project.
+    ///
+    /// Throws a `TenonError` if there is none, if it does not start, or if it declares more than `options` grant.
+    public init(_ reference: String, options: Options = Options()) async throws {
+        let file: PluginFile = try await PluginFile.find(reference, options: options)
+        let (build, connection): (PluginBuild, PluginConnection) = try await PluginBuild.load(file, options: options)
+        self.options = options
+        table = Mutex(SessionTable(build: build, connection: connection))
+    }
+
+    /// Loads plugins side by side, and refuses two tools of one name or a setting that none of them has.
+    public static func load(_ references: [String], options: Options = Options()) async throws -> [Plugin] {
+        let loaded: [Plugin] = try await references.concurrentMap { try await Plugin($0, options: options) }
+        let plugins = loaded.removingDuplicates(by: \.url)
+        try options.checkConfiguration(against: plugins.map(\.manifest))
+        try TenonError.refuseDuplicateTools(
+            plugins.flatMap { plugin in plugin.tools.map { ($0.name, plugin.origin) } })
+        return plugins
+    }
+
+    /// The name that the plugin gives itself.
+    public var name: String { manifest.name }
+
+    /// The library or binding manifest that was loaded.
+    public var url: URL { build.file.url }
+
+    /// The plugin's tools, less any that need a permission which was not granted.
+    public var tools: [any Tool] {
+        let build: PluginBuild = build
+        return build.manifest.tools.filter { build.grant.lack(of: $0.permissions).isEmpty }
+            .map { LoadedTool(plugin: self, entry: $0) }
+    }
+
+    package var manifest: Manifest { build.manifest }
+
+    /// Tells apart two plugins of one name, in messages.
+    package var origin: String { "the plugin \(name) (\(url.path))" }
+
+    /// The processes of the workers that are running.
+    package var workerIDs: [Int32] { table.withLock { $0.all }.compactMap { $0.connection?.processID } }
+
+    private var build: PluginBuild { table.withLock { $0.build } }
+
+    /// Calls a tool without a model, and returns its output as text.
+    ///
+    /// Throws a `ToolFailure` if the arguments break the tool's schema or the call fails, and a `TenonError` if there
+    /// is no such tool or it lacks a permission.
+    public func call(_ tool: String, arguments: GeneratedContent) async throws -> String {
+        let build: PluginBuild = build
+        try build.grant.require(build.manifest.tool(named: tool).permissions, by: "The tool \(tool)")
+        return try await output(of: tool, arguments: arguments.json).parts.text
+    }
+
+    /// Picks up a rebuilt library, and returns whether there was one. Read ``tools`` again if so.
+    ///
+    /// The first call of each turn does this too. If the new build does not load, the old one stays in use.
+    /// A library that runs in this process is never reloaded.
+    @discardableResult
+    public func reloadIfChanged() async throws -> Bool {
+        guard options.isolation != .inProcess else { return false }
+        try await reloads.enter()
+        defer { reloads.leave() }
+        let current: PluginBuild = build
+        guard let stamp = current.file.stamp, stamp != current.stamp else { return false }
+        let (build, connection): (PluginBuild, PluginConnection) = try await PluginBuild.load(
+            current.file, options: options)
+        table.withLock { $0.replace(with: build, connection: connection) }
+        return true
+    }
+
+    /// Ends the plugin's sessions and waits for its workers to go. A later call starts it again.
+    public func close() async {
+        await withDiscardingTaskGroup { group in
+            for session in table.withLock({ $0.all }) { group.addTask { await session.close() } }
+        }
+    }
+
+    func output(of tool: String, arguments: JSON) async throws -> Prompt {
+        let environment: ToolEnvironment? = .current
+        let session: PluginSession = try await session(for: environment)
+        guard let entry = session.build.manifest.tools.first(where: { $0.name == tool }) else {
+            throw ToolFailure("The \(name) plugin was rebuilt, and no longer has the tool \(tool).")
+        }
+        if let refusal = entry.parameters.refusal(ofArguments: arguments) { throw ToolFailure(refusal) }
+        return try await session.call(tool, arguments: arguments, request: environment?.request)
+    }
+
+    private func session(for environment: ToolEnvironment?) async throws -> PluginSession {
+        let owner: ToolEnvironment.SessionIdentity? = options.poolsSessions ? nil : environment?.session
+        let key: SessionTable.Key = owner.map(ObjectIdentifier.init)
+        if table.withLock({ $0.isBetweenTurns(key, turn: environment?.turn) }) {
+            do {
+                try await reloadIfChanged()
+            } catch let error as TenonError {
+                options.onEvent(Event(plugin: name, kind: .warning, message: error.message))
+            }
+        }
+        let (session, isNew): (PluginSession, Bool) = table.withLock { $0.session(for: key) }
+        if isNew { owner?.whenEnded { [weak self] in self?.table.withLock { $0.remove(key) } } }
+        return session
+    }
+}

@@ -1,0 +1,58 @@
+package import TenonJSON
+
+/// What a host does at a tool's request. A plugin reaches it through the ABI's generic request, so a new service needs
+/// no change to tenon.h.
+package struct HostServices: Sendable {
+    package enum Method: String, Sendable {
+        /// Takes `{"name"}` and gives the value, or `null`. Takes `{}` and gives an object of all that are set.
+        case getProperty = "property.get"
+        /// Takes `{"name", "value"}`.
+        case setProperty = "property.set"
+        /// Takes `{"prompt", "instructions"?}` and gives a child session's answer.
+        case ask = "session.ask"
+    }
+
+    package typealias Ask = @Sendable (_ prompt: String, _ instructions: String?) async throws -> String
+
+    /// The property that leads to the session's transcript, which no tool may replace.
+    package static let historyProperty: String = "history"
+
+    private let properties: SessionPropertyValues
+    private let ask: Ask?
+
+    /// Outside a session there are properties of the caller's own, and no model to ask.
+    package init(properties: SessionPropertyValues = SessionPropertyValues(), ask: Ask? = nil) {
+        self.properties = properties
+        self.ask = ask
+    }
+
+    @Sendable package func serve(_ method: String, _ parameters: JSON) async throws -> JSON {
+        func optional(_ key: String) throws -> String? {
+            guard let value = parameters[key], value != .null else { return nil }
+            guard let text = value.string else { throw ToolFailure("\(method): '\(key)' must be a string.") }
+            return text
+        }
+        func required(_ key: String) throws -> String {
+            guard let text = try optional(key) else { throw ToolFailure("\(method) needs the field '\(key)'.") }
+            return text
+        }
+        switch Method(rawValue: method) {
+        case .getProperty:
+            return try optional("name").map { properties.shared[$0] ?? .null } ?? .object(properties.shared)
+        case .setProperty:
+            let name = try required("name")
+            guard name != Self.historyProperty else {
+                throw ToolFailure("\(method): 'name' is reserved. Use another name.")
+            }
+            properties.setShared(parameters["value"] ?? .null, named: name)
+            return .null
+        case .ask:
+            guard let ask else {
+                throw ToolFailure("\(method) needs a model, and this call was made outside a session.")
+            }
+            return .string(try await ask(required("prompt"), optional("instructions")))
+        case nil:
+            throw ToolFailure("The host has no service named '\(method)'.")
+        }
+    }
+}
