@@ -21,11 +21,12 @@ package struct RandomModel: Sendable {
     package init(_ family: Architecture.Family = .llama, type: TensorType = .q8Type0) {
         let unit: Int = type.block?.values == 256 ? 256 : 64
         architecture = Architecture(
-            family: family, layers: 2, width: 256, feedForwardWidth: 512 + unit, heads: 4, keyValueHeads: 2,
+            family: family, layers: family == .smollm3 ? 4 : 2, width: 256, feedForwardWidth: 512 + unit, heads: 4,
+            keyValueHeads: 2,
             headSize: family == .qwen3 ? 128 : 64, vocabularySize: 0, contextLength: 4096, epsilon: 1e-5,
             rope: Rope(base: 10_000))
         matrixType = type
-        preTokenizer = family == .llama ? .llama3 : .qwen2
+        preTokenizer = family.ropeLayout == .neighbours ? .llama3 : .qwen2
     }
 
     /// Writes the model, after `edit` has had its way with the metadata and with each tensor's shape.

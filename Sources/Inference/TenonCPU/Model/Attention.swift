@@ -53,15 +53,17 @@ final class Attention {
     /// Finishes the queries, keys and values, and adds the last two to each sequence.
     func store(_ segments: [Segment], weights: Weights.Layer, layer: Int) {
         let (size, group) = (architecture.headSize, group)
+        let hasRope = architecture.family.hasRope(inLayer: layer)
         pool.run(architecture.keyValueHeads) { heads, _ in
             for index in heads {
                 for segment in segments {
                     withHead(index, of: segment, layer: layer) { head in
                         for row in segment.rows {
+                            let turns = hasRope ? turns[row] : nil
                             for query in index * group..<(index + 1) * group {
-                                finish(query, of: queries[row], with: weights.query, turns: turns[row])
+                                finish(query, of: queries[row], with: weights.query, turns: turns)
                             }
-                            finish(index, of: keys[row], with: weights.key, turns: turns[row])
+                            finish(index, of: keys[row], with: weights.key, turns: turns)
                             finish(index, of: values[row], with: weights.value, turns: nil)
                             let position: Int = segment.position(ofRow: row)
                             kernels.store(head, position, keys[row] + index * size, values[row] + index * size)
@@ -103,7 +105,7 @@ final class Attention {
         let head: UnsafeMutablePointer<Float> = row + index * size
         if let bias = projection.bias { kernels.add(head, bias + index * size, size) }
         if let norm = projection.norm { kernels.normalize(head, norm, size, architecture.epsilon, head) }
-        if let turns { kernels.rotate(head, size, turns, architecture.family != .llama) }
+        if let turns { kernels.rotate(head, size, turns, architecture.family.ropeLayout == .halves) }
     }
 
     private func withHead(_ index: Int, of segment: Segment, layer: Int, _ body: (tenon_head) -> Void) {

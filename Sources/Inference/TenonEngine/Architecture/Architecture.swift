@@ -1,9 +1,20 @@
 package import TenonGGUF
 
-/// The sizes and settings of a Llama or Qwen transformer: what the converter writes and the embedded engine reads.
+/// The sizes and settings of a transformer like Llama: what the converter writes and the embedded engine reads.
 package struct Architecture: Sendable {
     package enum Family: String, CaseIterable, Sendable {
-        case llama, qwen2, qwen3
+        case llama, qwen2, qwen3, smollm3
+
+        /// Which two values of a head the rope turns together, in a GGUF file.
+        package var ropeLayout: Rope.Layout {
+            switch self {
+            case .llama, .smollm3: .neighbours
+            case .qwen2, .qwen3: .halves
+            }
+        }
+
+        /// Whether a layer has a rope. GGUF has no key for this, so it follows from the family.
+        package func hasRope(inLayer layer: Int) -> Bool { self != .smollm3 || !(layer + 1).isMultiple(of: 4) }
     }
 
     /// A tensor that a model may hold, innermost dimension first.

@@ -10,6 +10,14 @@ package struct Rope: Sendable {
         case yarn(factor: Float, originalContext: Int)
     }
 
+    /// Which values of a head form a pair.
+    package enum Layout: Sendable {
+        /// Each even value and the next.
+        case neighbours
+        /// Each value of the first half and its like in the second, as in every checkpoint.
+        case halves
+    }
+
     /// Llama 3 stores its scaling in this tensor instead, as a divisor for each frequency.
     package static let divisorsTensor: String = "rope_freqs.weight"
 

@@ -107,9 +107,10 @@ struct Checkpoint: Sendable {
     {
         let architecture: Architecture = configuration.architecture
         let (count, rowSize) = (slot.shape.reduce(1, *), slot.shape.dropLast().first ?? 1)
-        // A checkpoint rotates a row with the one half a head later, and GGUF's Llama with its neighbour.
+        // A checkpoint pairs each row with the one half a head later, which not every GGUF family does.
         let interleaves: Bool =
-            architecture.family == .llama && [".attn_q.", ".attn_k."].contains { slot.name.contains($0) }
+            architecture.family.ropeLayout == .neighbours
+            && [".attn_q.", ".attn_k."].contains { slot.name.contains($0) }
         for start in stride(from: 0, to: count, by: architecture.headSize * rowSize) {
             let values: [Float] = try tensor.values(start..<min(count, start + architecture.headSize * rowSize))
             guard interleaves else {

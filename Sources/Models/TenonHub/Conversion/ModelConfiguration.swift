@@ -37,6 +37,11 @@ struct ModelConfiguration: Sendable {
             epsilon: Float(try json["rms_norm_eps"]?.double() ?? 1e-6),
             rope: Rope(base: Float(try (rope?["rope_theta"] ?? json["rope_theta"])?.double() ?? 10_000)))
         try check(model)
+        if try Self.layersWithRope(json, count: architecture.layers)?.elementsEqual(
+            (0..<architecture.layers).map(family.hasRope)) == false
+        {
+            throw unsupported("another choice of layers without rope than its family's")
+        }
         guard let rope, let scaling = try (rope["rope_type"] ?? rope["type"])?.string(), scaling != "default" else {
             return
         }
@@ -49,6 +54,16 @@ struct ModelConfiguration: Sendable {
         default: throw unsupported("the rope scaling \(scaling.quoted)")
         }
         try check(model)
+    }
+
+    /// Which layers have a rope, if the settings say so. Despite its name, `no_rope_layers` has a 1 for each that does.
+    private static func layersWithRope(_ json: JSONReader, count: Int) throws -> [Bool]? {
+        if let flags = json["no_rope_layers"] {
+            return try flags.elements().prefix(count).map { try $0.integer() != 0 }
+        }
+        return try json["no_rope_layer_interval"].map { try $0.integer() }.map { interval in
+            (1...count).map { !$0.isMultiple(of: interval) }
+        }
     }
 
     private func check(_ model: String) throws {

@@ -1,7 +1,8 @@
 /// A short name for a recommended model.
 package struct ModelAlias: Sendable {
-    /// The SmolLM2 models are pinned to the commits that were measured.
+    /// The SmolLM models are pinned to the commits that were measured.
     package static let all: [ModelAlias] = [
+        Self("smollm3-3b", "HuggingFaceTB", "SmolLM3-3B", at: "fcdab600285a1a9288ed2b08a38e2499bb9cca79"),
         Self("smollm2-1.7b", "HuggingFaceTB", "SmolLM2-1.7B-Instruct", at: "31b70e2e869a7173562077fd711b654946d38674"),
         Self("smollm2-360m", "HuggingFaceTB", "SmolLM2-360M-Instruct", at: "a10cc1512eabd3dde888204e902eca88bddb4951"),
         Self("smollm2-135m", "HuggingFaceTB", "SmolLM2-135M-Instruct", at: "12fd25f77366fa6b3b4b768ec3050bf629380bac"),
