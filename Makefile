@@ -28,12 +28,15 @@ dependencies:
 demo: build ## Fetches the default model, and has it call a plugin
 	"$(TENON)" run "What is 1234 times 5678?" --plugin calculator
 
+# The end-to-end tests get what users get: a release build, installed outside the checkout.
 # Tests run one at a time, since those that compute would hold up those that have a time limit.
-test: ## Builds for debugging, and runs the tests
+test: ## Runs the tests
 	@scripts/dependencies.sh test
 	swift build --build-tests $(FLAGS)
 	@$(MAKE) --no-print-directory -f plugins.mk plugins BIN=.build/debug
-	swift test --skip-build --no-parallel $(FLAGS)
+	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
+		$(MAKE) --no-print-directory install CONFIGURATION=release DESTDIR= PREFIX="$$prefix" && \
+		TENON_UNDER_TEST="$$prefix/bin/tenon" swift test --skip-build --no-parallel $(FLAGS) $(TEST_FLAGS)
 
 install: build ## Installs under PREFIX
 	@scripts/install.sh $(BIN) "$(DESTDIR)$(PREFIX)"

@@ -177,7 +177,7 @@ let checks: [Target] = [
     tests("TenonSDKTests", in: "Tests/SDK", imports: ["TenonJSON", "TenonSDK"]),
     tests("TenonMacrosTests", in: "Tests/SDK", imports: ["TestSupport"]),
     tests("TenonSupportTests", in: "Tests/Support", imports: ["TenonJSON", "TenonSupport", "TestSupport"]),
-    tests("TenonHTTPTests", in: "Tests/Support"),
+    tests("TenonHTTPTests", in: "Tests/Support", imports: ["TenonHTTP", "TenonSupport", "TestSupport"]),
     tests(
         "TenonSchemaTests", in: "Tests/Schema", imports: ["TenonJSON", "TenonSchema", "TenonSupport", "TestSupport"]),
     tests(

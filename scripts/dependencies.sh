@@ -27,6 +27,7 @@ for purpose in "$@"; do
     case $purpose in
     test)
         need zlib1g-dev pkg-config zlib
+        need openssl command -v openssl
         need tmux command -v tmux
         need python3 command -v python3
         ;;

@@ -3,8 +3,7 @@
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-${CC:-cc} -shared -fPIC -I sdk/c/include Tests/EndToEndTests/Fixtures/talkative.c -o "$work/talkative.so"
-"$PYTHON" -B verify/mcp/client.py "$work/talkative.so"
+"$PYTHON" -B verify/mcp/load.py
 
 "$TENON" run --json --max-tokens 200 --mcp "'$PYTHON' verify/mcp/server.py" \
     "Quote the shipping of a parcel that weighs 12 kg to the city of Oslo in the country Norway." >"$work/result"

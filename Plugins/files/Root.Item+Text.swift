@@ -17,7 +17,7 @@ extension Root.Item {
         guard let data = try? Data(contentsOf: URL(filePath: path)) else {
             throw ToolFailure("\(name) cannot be read.")
         }
-        let isUTF16: Bool = data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF])
+        let isUTF16 = data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF])
         let content: [UInt8] = isUTF16 ? Array((String(data: data, encoding: .utf16) ?? "").utf8) : Array(data)
         guard !content.prefix(8192).contains(0) else { throw ToolFailure("\(name) is not a text file.") }
         let bytes: ArraySlice<UInt8> = content.dropFirst(content.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
@@ -28,9 +28,9 @@ extension Root.Item {
 
     /// Replaces the file all at once, making its folders if need be. An existing file keeps its permissions.
     func write(_ text: String) throws {
-        let folder: String = URL(filePath: path).deletingLastPathComponent().path
+        let folder = URL(filePath: path).deletingLastPathComponent().path
         try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-        let draft: String = "\(folder)/.\(UUID()).partial"
+        let draft = "\(folder)/.\(UUID()).partial"
         guard let stream = fopen(draft, "wxe") else { throw writeFailure }
         defer {
             fclose(stream)

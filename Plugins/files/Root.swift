@@ -30,7 +30,7 @@ struct Root {
     private let steps: [String]
 
     init() throws {
-        let folder: String = PluginHost.setting("root") ?? "."
+        let folder = PluginHost.setting("root") ?? "."
         guard let path = Self.realPath(folder + "/.") else {
             throw ToolFailure("The root, \(folder), is not a folder. Set files.root to one.")
         }
@@ -44,7 +44,7 @@ struct Root {
         var resolved: [String] = name.utf8.first == UInt8(ascii: "/") ? [] : steps
         for step in Self.steps(of: name) where step != "." {
             resolved = step == ".." ? resolved.dropLast() : resolved + [step]
-            let path: String = Self.path(of: resolved)
+            let path = Self.path(of: resolved)
             if let real = Self.realPath(path) {
                 resolved = Self.steps(of: real)
             } else if (try? FileManager.default.destinationOfSymbolicLink(atPath: path)) != nil {
@@ -60,27 +60,27 @@ struct Root {
 
     /// An item that exists, or else an error that names what may have been meant.
     func existingItem(at name: String) throws -> Item {
-        let item: Item = try item(at: name)
+        let item = try item(at: name)
         guard access(item.path, F_OK) != 0 else { return item }
-        let wanted: [String] = Self.steps(of: item.name)
+        let wanted = Self.steps(of: item.name)
         let fileName: String? = wanted.last?.lowercased()
         let namesakes: [Item] = try files().prefix(Self.mostSuspects).filter {
             Self.steps(of: $0.name).last?.lowercased() == fileName
         }
         guard namesakes.isEmpty else {
-            let names: String = namesakes.prefix(5).map(\.name).joined(separator: " or ")
+            let names = namesakes.prefix(5).map(\.name).joined(separator: " or ")
             throw ToolFailure("\(name) does not exist. Did you mean \(names)?")
         }
         let parent: Item? = try? self.item(at: wanted.dropLast().joined(separator: "/"))
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
-        let names: String = nearby.prefix(20).map(\.name).joined(separator: ", ")
+        let names = nearby.prefix(20).map(\.name).joined(separator: ", ")
         throw ToolFailure("\(name) does not exist." + (nearby.isEmpty ? "" : " These do: \(names)"))
     }
 
     /// What a folder holds, by name, less what is hidden or leads outside.
     func children(of folder: Item) -> [Item] {
         ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted().compactMap { step in
-            let name: String = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
+            let name = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
             return Self.isHidden(step) ? nil : (try? item(at: name)).map { Item(name: name, path: $0.path) }
         }
     }

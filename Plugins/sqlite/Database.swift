@@ -25,12 +25,12 @@ final class Database {
     private let unlockedSince: Date?
 
     init() throws {
-        let configured: String = PluginHost.setting("path") ?? ""
+        let configured = PluginHost.setting("path") ?? ""
         path = configured == ":memory:" ? configured : URL(filePath: configured).resolvingSymlinksInPath().path
         // Opening an idle WAL database would create its side files, and nothing here may write.
         unlockedSince = Self.isIdleInWALMode(path) ? Self.modificationDate(of: path) : nil
-        let escaped: String = path.utf8.map { "%" + String(Int($0) + 0x100, radix: 16).dropFirst() }.joined()
-        let address: String = "file:\(escaped)?\(unlockedSince == nil ? "readonly_shm=1" : "immutable=1")"
+        let escaped = path.utf8.map { "%" + String(Int($0) + 0x100, radix: 16).dropFirst() }.joined()
+        let address = "file:\(escaped)?\(unlockedSince == nil ? "readonly_shm=1" : "immutable=1")"
         guard sqlite3_open_v2(address, &handle, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nil) == SQLITE_OK else {
             throw ToolFailure("Cannot open \(configured): \(String(cString: strerror(sqlite3_system_errno(handle)))).")
         }
@@ -52,12 +52,12 @@ final class Database {
 
     /// Runs one statement that only reads, with `?` standing for `parameter`.
     func run(_ sql: String, parameter: String? = nil, maximumRows: Int = .max) throws -> Table {
-        let statement: OpaquePointer = try prepare(sql)
+        let statement = try prepare(sql)
         defer { sqlite3_finalize(statement) }
         if let parameter { sqlite3_bind_text(statement, 1, strdup(parameter), -1) { free($0) } }
         let indices: Range<Int32> = 0..<sqlite3_column_count(statement)
         var rows: [[String?]] = []
-        var status: Int32 = sqlite3_step(statement)
+        var status = sqlite3_step(statement)
         while status == SQLITE_ROW, rows.count < maximumRows {
             rows.append(indices.map { Self.cell(of: statement, at: $0) })
             status = sqlite3_step(statement)
@@ -67,15 +67,16 @@ final class Database {
             throw ToolFailure("The database changed while it was being read. Run the query again.")
         }
         guard status == SQLITE_ROW || status == SQLITE_DONE else { throw failure }
-        let columns: [String] = indices.map { sqlite3_column_name(statement, $0).map { String(cString: $0) } ?? "" }
+        let columns = indices.map { sqlite3_column_name(statement, $0).map { String(cString: $0) } ?? "" }
         return Table(columns: columns, rows: rows, hasMoreRows: status == SQLITE_ROW)
     }
 
     private func prepare(_ sql: String) throws -> OpaquePointer {
-        var (statement, next): (OpaquePointer?, OpaquePointer?) = (nil, nil)
+        var statement: OpaquePointer? = nil
+        var next: OpaquePointer? = nil
         let (status, isAlone): (Int32, Bool) = sql.withCString { text in
             var rest: UnsafePointer<CChar>?
-            let status: Int32 = sqlite3_prepare_v2(handle, text, -1, &statement, &rest)
+            let status = sqlite3_prepare_v2(handle, text, -1, &statement, &rest)
             guard status == SQLITE_OK else { return (status, true) }
             return (status, sqlite3_prepare_v2(handle, rest, -1, &next, nil) == SQLITE_OK && next == nil)
         }

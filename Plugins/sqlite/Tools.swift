@@ -8,7 +8,7 @@ struct ListTables: Tool {
     let description: String = "List the database's tables and their columns."
 
     func call(arguments: Arguments) throws -> String {
-        let overview: String = try Database().overview()
+        let overview = try Database().overview()
         return overview.isEmpty ? "The database has no tables." : overview
     }
 }
@@ -26,7 +26,7 @@ struct DescribeTable: PluginTool {
 
     func call(arguments: Arguments) throws -> String {
         let database = try Database()
-        let columns: Database.Table = try database.run(
+        let columns = try database.run(
             """
             SELECT c.name || rtrim(' ' || c.type) || iif(c.pk, ' PRIMARY KEY', '') || iif(c."notnull", ' NOT NULL', '')
                 || coalesce(' REFERENCES ' || k."table" || coalesce('(' || k."to" || ')', ''), '')
@@ -68,7 +68,7 @@ struct Query: PluginTool {
         }
         guard !table.rows.isEmpty else { return "No rows." }
         let lines: [String] = ([table.columns] + table.rows).map { $0.map(Self.shown).joined(separator: " | ") }
-        let note: String = "[Cut after \(Self.maximumRows) rows. Narrow the query, or use COUNT or OFFSET.]"
+        let note = "[Cut after \(Self.maximumRows) rows. Narrow the query, or use COUNT or OFFSET.]"
         return (lines + (table.hasMoreRows ? [note] : [])).joined(separator: "\n")
     }
 

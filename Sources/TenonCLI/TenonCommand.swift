@@ -16,7 +16,7 @@ enum TenonCommand {
     static func main() async {
         _ = Console.output
         let words = Array(CommandLine.arguments.dropFirst())
-        let status: ExitStatus = await Interrupts.cancelling { await run(words) }
+        let status = await Interrupts.cancelling { await run(words) }
         // Abandoned tools may still be running, so no exit handler must tear things down under them.
         fflush(nil)
         _exit(status.rawValue)

@@ -25,10 +25,34 @@ import Testing
         #expect(outcome.status == 0)
     }
 
+    static let python = ProcessInfo.processInfo.environment["PYTHON"]
+
+    @Test(.enabled(if: python != nil, "Set PYTHON to an interpreter that has .ci/requirements.txt installed."))
+    func theOfficialClientCallsPlugins() async throws {
+        let command = [
+            try #require(Self.python), "-B", Repository.fixture("mcp_client.py").path, try await talkative(),
+        ]
+        let outcome = try await ChildProcess(command, in: Repository.root, environment: ["TENON": tenonPath]).outcome()
+        #expect(outcome.status == 0, "\(outcome.errors)")
+    }
+
+    @Test(arguments: [SIGINT, SIGTERM, SIGHUP, SIGKILL]) func aServerNeverOutlivesTheHost(signal: Int32) async throws {
+        let stage = try Stage(says("Hello."))
+        let host = try stage.start("run", "Hi", "--mcp", "sh -c 'trap \"\" TERM HUP; echo $$ > id; exec sleep 600'")
+        while (try? stage.text(of: "id"))?.hasSuffix("\n") != true { try await Task.sleep(for: .milliseconds(20)) }
+        let status = "/proc/\(try stage.text(of: "id").dropLast())/cmdline"
+        var isRunning: Bool { (try? FileHandle(forReadingAtPath: status)?.readToEnd())?.isEmpty == false }
+        try #require(isRunning)
+        host.send(signal: signal)
+        _ = await host.outcome()
+        while isRunning { try await Task.sleep(for: .milliseconds(20)) }
+    }
+
     @Test func theServerOutlivesAPluginsCrash() async throws {
         let client = try await MCPClient(
             .init(name: "tenon", command: tenonPath, arguments: ["mcp", "--plugin", talkative()]))
-        let (tools, none) = (client.tools, try GeneratedContent(json: "{}"))
+        let tools = client.tools
+        let none = try GeneratedContent(json: "{}")
         try #require(tools.map(\.name) == ["talk", "linger", "crash"])
         let failure = await #expect(throws: ToolFailure.self) { try await tools[2].call(content: none) }
         #expect(failure?.message.contains("crashed (SIGABRT") == true)

@@ -64,7 +64,8 @@ import Testing
     }
 
     @Test func anInstalledPluginKeepsItsGrantsUntilItIsReplacedOrRemoved() async throws {
-        let (home, source) = (try ScratchFolder(), try await library("reaching", flags: [Self.needs]))
+        let home = try ScratchFolder()
+        let source = try await library("reaching", flags: [Self.needs])
         let environment = ["TENON_HOME": home.url.path, "TIDE_KEY": "spring-tide-42"]
         func run(_ words: String...) async throws -> ChildProcess.Outcome {
             try await ChildProcess([tenonPath] + words, environment: environment).outcome()

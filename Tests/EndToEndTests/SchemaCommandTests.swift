@@ -48,7 +48,8 @@ struct SchemaCommandTests {
             let json: JSON = ["schema": schema, "tests": [["text": .string(text), "valid": .bool(valid)]]]
             return json.text() + "\n"
         }
-        let (schema, model) = (try JSON(parsing: tide), try await TestModel.small().path)
+        let schema = try JSON(parsing: tide)
+        let model = try await TestModel.small().path
         let cases =
             line(schema, #"{"days": 2, "port": "Wick"}"#, valid: true) + line(["uniqueItems": true], "[]", valid: true)
             + line(schema, "{}", valid: true) + line(schema, #"{"port": "Oban"}"#, valid: false)

@@ -39,7 +39,8 @@ private struct Desk: LanguageModelSession.DynamicProfile {
     let saved = Repository.fixture("trace-1.json").path
 
     @Test func aProfileSwitchShowsItsCacheMiss() async throws {
-        let (folder, trace) = (try ScratchFolder(), Trace())
+        let folder = try ScratchFolder()
+        let trace = Trace()
         let session = LanguageModelSession(profile: Desk().model(LocalLanguageModel(try await TestModel.small().path)))
         session.trace = trace
         try await session.respond(to: "Fetch the page.")

@@ -14,10 +14,10 @@ enum ConcurrencyBenchmark {
         let model = LocalLanguageModel(configuration: configuration)
         for subject in subjects { try await write(on: subject, with: model, tokenCount: 1) }
 
-        let serial: Duration = try await ContinuousClock().measure {
+        let serial = try await ContinuousClock().measure {
             for subject in subjects { try await write(on: subject, with: model, tokenCount: tokenCount) }
         }
-        let concurrent: Duration = try await ContinuousClock().measure {
+        let concurrent = try await ContinuousClock().measure {
             try await withThrowingDiscardingTaskGroup { group in
                 for subject in subjects {
                     group.addTask { try await write(on: subject, with: model, tokenCount: tokenCount) }

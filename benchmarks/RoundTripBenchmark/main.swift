@@ -11,7 +11,7 @@ func medianTime(of plugin: Plugin) async throws -> Duration {
     for number in 0..<calls {
         let arguments = GeneratedContent(properties: ["a": number, "b": 1])
         let start: ContinuousClock.Instant = .now
-        let sum: String = try await plugin.call("add", arguments: arguments)
+        let sum = try await plugin.call("add", arguments: arguments)
         times.append(.now - start)
         precondition(sum == String(number + 1), "add gave \(sum)")
     }
@@ -19,7 +19,7 @@ func medianTime(of plugin: Plugin) async throws -> Duration {
 }
 
 for (name, isolation) in isolations {
-    let plugin: Plugin = try await Plugin(CommandLine.arguments[1], options: Plugin.Options(isolation: isolation))
+    let plugin = try await Plugin(CommandLine.arguments[1], options: Plugin.Options(isolation: isolation))
     print(name, try await Task.detached { try await medianTime(of: plugin) }.value / .microseconds(1))
     await plugin.close()
 }

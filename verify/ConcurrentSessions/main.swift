@@ -12,7 +12,7 @@ func converse(number: Int, model: LocalLanguageModel, calculator: Plugin) async 
     let options = GenerationOptions(maximumResponseTokens: 24, toolCallingMode: .required)
     var outcomes: [Bool] = []
     for turn in 1...3 {
-        let before: Transcript = session.transcript
+        let before = session.transcript
         let work = Task {
             for try await _ in session.streamResponse(to: "What is \(number) * \(turn)?", options: options) {}
         }

@@ -17,7 +17,7 @@ enum Voyage {
 func check(_ plugin: Plugin) async throws {
     let tide = Tide(port: "Oban", heights: [4, 1])
     try await Voyage.$port.withValue("Wick") {
-        let output: String = try await plugin.call("runtime", arguments: tide.generatedContent)
+        let output = try await plugin.call("runtime", arguments: tide.generatedContent)
         let decoded: Any = [try JSONDecoder().decode(Tide.self, from: Data(output.utf8))]
         guard let erased = decoded as? any Generable else { fatalError("The host's cast failed.") }
         let tides = try [Tide](erased.generatedContent)
@@ -29,8 +29,8 @@ func check(_ plugin: Plugin) async throws {
     } catch let failure as ToolFailure {
         precondition(failure.message.contains("needs a model"))
     }
-    let first: String = try await plugin.call("visit", arguments: GeneratedContent(json: "{}"))
-    let second: String = try await plugin.call("visit", arguments: GeneratedContent(json: "{}"))
+    let first = try await plugin.call("visit", arguments: GeneratedContent(json: "{}"))
+    let second = try await plugin.call("visit", arguments: GeneratedContent(json: "{}"))
     precondition(first != second, "A session property was not kept.")
 }
 

@@ -39,7 +39,7 @@ struct BigInteger: Equatable {
         let (large, small) = left.isSmallerInMagnitude(than: right) ? (right, left) : (left, right)
         let sign = left.isNegative == right.isNegative ? 1 : -1
         var limbs = large.limbs + [0]
-        var carry: Int = 0
+        var carry = 0
         for index in limbs.indices {
             let sum = limbs[index] + sign * (index < small.limbs.count ? small.limbs[index] : 0) + carry
             carry = sum < 0 ? -1 : sum / base

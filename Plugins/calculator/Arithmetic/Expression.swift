@@ -77,7 +77,7 @@ struct Expression {
 
     private mutating func arguments(areList: Bool) throws(ArithmeticError) -> [Number] {
         guard take("(") else { throw expected("'('") }
-        let wasInList: Bool = exchange(&isInList, with: areList)
+        let wasInList = exchange(&isInList, with: areList)
         defer { isInList = wasInList }
         var values = [try sum()]
         while take(",") { values.append(try sum()) }
@@ -87,7 +87,7 @@ struct Expression {
 
     private mutating func number() throws(ArithmeticError) -> Number {
         var whole = String(take(while: \.isDigit))
-        let mayBeGrouped: Bool = !isInList && (1...3).contains(whole.count)
+        let mayBeGrouped = !isInList && (1...3).contains(whole.count)
         while mayBeGrouped, rest.first == ",", rest.dropFirst().prefix(while: \.isDigit).count == 3 {
             rest.removeFirst()
             whole += take(while: \.isDigit)

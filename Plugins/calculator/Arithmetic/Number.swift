@@ -54,7 +54,7 @@ enum Number {
             if remainder.isZero { return .integer(quotient) }
         }
         // Either may be too large for a Double when their quotient is not.
-        let scale: Int = max(digitCount, other.digitCount, 300) - 300
+        let scale = max(digitCount, other.digitCount, 300) - 300
         return try Number(approximation(droppingDigits: scale) / other.approximation(droppingDigits: scale))
     }
 

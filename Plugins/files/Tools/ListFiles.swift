@@ -17,9 +17,9 @@ struct ListFiles: PluginTool {
 
     func call(arguments: Arguments) throws -> String {
         let root = try Root()
-        let folder: Root.Item = try root.existingItem(at: arguments.path ?? ".")
+        let folder = try root.existingItem(at: arguments.path ?? ".")
         guard folder.isFolder else { return folder.name }
-        let items: [Root.Item] = root.children(of: folder)
+        let items = root.children(of: folder)
         var lines: [String] = items.prefix(Self.maximumCount).map { $0.isFolder ? $0.name + "/" : $0.name }
         if items.count > lines.count { lines.append("[\(items.count - lines.count) more are not shown]") }
         return lines.isEmpty ? "The folder is empty." : lines.joined(separator: "\n")

@@ -21,20 +21,20 @@ struct ReadFile: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let file: Root.Item = try Root().existingItem(at: arguments.path)
-        let lines: [String] = try file.lines()
+        let file = try Root().existingItem(at: arguments.path)
+        let lines = try file.lines()
         let first: Int = (arguments.line ?? 1) - 1
         guard !lines.isEmpty else { return "The file is empty." }
         guard lines.indices.contains(first) else { throw ToolFailure("\(file.name) ends at line \(lines.count).") }
 
         var shown: [String] = []
-        var room: Int = Self.maximumCharacters
+        var room = Self.maximumCharacters
         for line in lines[first...] {
             room -= line.count + 1
             guard room >= 0 || shown.isEmpty else { break }
             shown.append(room >= 0 ? line : line.prefix(Self.maximumCharacters) + "[the rest of this line is cut]")
         }
-        let next: Int = first + shown.count + 1
+        let next = first + shown.count + 1
         if next <= lines.count { shown.append("[Cut. The file has \(lines.count) lines; continue at line \(next).]") }
         return shown.joined(separator: "\n")
     }

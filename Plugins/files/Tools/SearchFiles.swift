@@ -18,10 +18,10 @@ struct SearchFiles: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let query: String = arguments.query.lowercased()
+        let query = arguments.query.lowercased()
         guard !query.isEmpty else { throw ToolFailure("query must not be empty.") }
         let words: [String] = query.split(whereSeparator: \.isWhitespace).map(String.init)
-        var matches: [String] = try matches(of: [query])
+        var matches = try matches(of: [query])
         if matches.isEmpty, words.count > 1 { matches = try self.matches(of: words) }
         return matches.isEmpty ? "No file contains '\(arguments.query)'." : matches.joined(separator: "\n")
     }
@@ -43,7 +43,7 @@ struct SearchFiles: PluginTool {
         let lines: [String] = (try? file.lines()) ?? []
         let texts: [String] = [file.name] + lines
         guard terms.allSatisfy({ term in texts.contains { offset(of: term, in: $0) != nil } }) else { return [] }
-        let found: [String] = lines.enumerated().compactMap { number, line in
+        let found = lines.enumerated().compactMap { number, line in
             terms.compactMap { offset(of: $0, in: line) }.first.map {
                 "\(file.name):\(number + 1): \(excerpt(of: line, around: $0))"
             }

@@ -17,11 +17,11 @@ struct WriteFile: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let file: Root.Item = try Root().item(at: arguments.path)
+        let file = try Root().item(at: arguments.path)
         guard !file.isFolder else { throw ToolFailure("That is a folder. Name a file in it.") }
         guard !file.isReadOnly else { throw ToolFailure("\(file.name) is read-only.") }
         try file.write(arguments.content)
-        let size: Int = arguments.content.utf8.count
+        let size = arguments.content.utf8.count
         return "Wrote \(size) \(size == 1 ? "byte" : "bytes") to \(file.name)."
     }
 }

@@ -46,7 +46,8 @@ package final class CPUEngine: Engine {
     }
 
     package func release(_ sequence: SequenceID) {
-        (sequences[sequence], outputs[sequence]) = (nil, nil)
+        sequences[sequence] = nil
+        outputs[sequence] = nil
     }
 
     package func length(of sequence: SequenceID) -> Int { self[sequence].length }
@@ -64,7 +65,7 @@ package final class CPUEngine: Engine {
     }
 
     package func exportPrefix(of sequence: SequenceID, length: Int) -> Data? {
-        var prefix: SequenceState = self[sequence]
+        var prefix = self[sequence]
         prefix.truncate(to: length)
         return prefix.length == length ? prefix.exported : nil
     }
@@ -108,7 +109,7 @@ package final class CPUEngine: Engine {
 
     package func logits(for queries: [LogitsQuery]) throws -> [Logits] {
         try validate(tokens: queries.flatMap { $0.candidates ?? [] })
-        let states: [[Float]] = try queries.map { try $0.output(in: outputs) }
+        let states = try queries.map { try $0.output(in: outputs) }
         let whole: [Int] = queries.indices.filter { queries[$0].candidates == nil }
         var shared: ArraySlice<[Float]> = transformer.scores(after: whole.map { states[$0] }, candidates: nil)[...]
         return zip(queries, states).map { query, state in

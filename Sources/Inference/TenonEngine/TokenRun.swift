@@ -34,7 +34,7 @@ extension Engine {
     }
 
     package func validate(tokens: [Token]) throws {
-        let count: Int = vocabulary.count
+        let count = vocabulary.count
         if let token = tokens.first(where: { $0 < 0 || $0 >= count }) {
             throw TenonError(.invalidModel, "Token \(token) is not among the model's \(count) tokens.")
         }
@@ -44,12 +44,12 @@ extension Engine {
 extension [TokenRun] {
     /// Cuts runs into the fewest forward passes of at most `capacity` tokens, all of about one size.
     package func batches(ofAtMost capacity: Int) -> [[TokenRun]] {
-        let total: Int = reduce(0) { $0 + $1.tokens.count }
+        let total = reduce(0) { $0 + $1.tokens.count }
         guard total > 0 else { return [] }
         let count: Int = (total + capacity - 1) / capacity
         let size: Int = (total + count - 1) / count
         var batches: [[TokenRun]] = []
-        var room: Int = 0
+        var room = 0
         for run in self {
             var rest: ArraySlice<Token> = run.tokens[...]
             while !rest.isEmpty {
@@ -60,7 +60,7 @@ extension [TokenRun] {
                 let tokens = [Token](rest.prefix(room))
                 rest.removeFirst(tokens.count)
                 room -= tokens.count
-                let outputs: Int = Swift.max(0, Swift.min(tokens.count, run.outputCount - rest.count))
+                let outputs = Swift.max(0, Swift.min(tokens.count, run.outputCount - rest.count))
                 batches[batches.count - 1].append(TokenRun(tokens, in: run.sequence, outputCount: outputs))
             }
         }

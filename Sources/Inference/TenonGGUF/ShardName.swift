@@ -8,7 +8,9 @@ package struct ShardName: CustomStringConvertible {
         guard let match = name.wholeMatch(of: /(.*)-([0-9]{5})-of-([0-9]{5})\.gguf/),
             let number = Int(match.2), let count = Int(match.3), number >= 1, number <= count
         else { return nil }
-        (self.stem, self.number, self.count) = (String(match.1), number, count)
+        self.stem = String(match.1)
+        self.number = number
+        self.count = count
     }
 
     /// Every shard of the model, in order.

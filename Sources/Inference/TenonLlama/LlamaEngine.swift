@@ -67,7 +67,7 @@
 
         /// The library's own format, after the number of tokens.
         func exportPrefix(of sequence: SequenceID, length: Int) throws -> Data? {
-            let prefix: SequenceID = try makeSequence()
+            let prefix = try makeSequence()
             defer { release(prefix) }
             guard copyPrefix(of: sequence, length: length, to: prefix) == length else { return nil }
             return withUnsafeBytes(of: length) { Data($0) } + context.state(of: prefix.slot)
@@ -76,7 +76,7 @@
         @discardableResult
         func importPrefix(_ state: UnsafeRawBufferPointer, into sequence: SequenceID) throws -> Int {
             truncate(sequence, to: 0)
-            let header: Int = MemoryLayout<Int>.size
+            let header = MemoryLayout<Int>.size
             guard state.count > header, case let count = state.loadUnaligned(as: Int.self),
                 (0...contextLength).contains(count)
             else { throw TenonError(.invalidInput, "The saved state does not fit this model and its context.") }
@@ -103,7 +103,7 @@
 
         func logits(for queries: [LogitsQuery]) throws -> [Logits] {
             try queries.map { query in
-                let all: [Float] = try query.output(in: outputs)
+                let all = try query.output(in: outputs)
                 try validate(tokens: query.candidates ?? [])
                 return Logits(query.candidates?.map { all[Int($0)] } ?? all, candidates: query.candidates)
             }
@@ -111,7 +111,7 @@
 
         /// Shared prefixes count in full, since a move gives each sequence a copy of its own.
         private func makeRoom(tokens extra: Int = 0, slots: Int = 0) throws {
-            let tokens: Int = live.reduce(extra) { $0 + context.length(of: $1) }
+            let tokens = live.reduce(extra) { $0 + context.length(of: $1) }
             guard tokens > context.capacity || slots > context.slots else { return }
             let larger = try LlamaContext(
                 model, capacity: max(context.capacity, (tokens + tokens / 2).roundedUp(toMultipleOf: 1024)),

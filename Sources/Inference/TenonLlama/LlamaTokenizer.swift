@@ -12,7 +12,7 @@
             let source: OpaquePointer? = model.vocabulary
             let tokens: Range<Token> = 0..<llama_vocab_n_tokens(source)
             let pieces = ByteStrings(tokens.lazy.map { Self.piece(of: $0, in: source) })
-            let kinds: [Vocabulary.Kind] = tokens.map {
+            let kinds = tokens.map {
                 Self.kind(llama_vocab_get_attr(source, $0), piece: pieces[Int($0)])
             }
             var vocabulary = Vocabulary(pieces: pieces, kinds: kinds)
@@ -21,7 +21,8 @@
             vocabulary.endOfSequence = [llama_vocab_eos(source)].first(where: tokens.contains)
             vocabulary.startsWithBeginningOfSequence = llama_vocab_get_add_bos(source)
             vocabulary.chatTemplate = try file.chatTemplate()
-            (self.vocabulary, self.model) = (vocabulary, model)
+            self.vocabulary = vocabulary
+            self.model = model
         }
 
         /// libllama finds some markers even when it is told not to, so each of those is encoded again in two halves.

@@ -24,13 +24,16 @@ public struct PullProgress: Hashable, Sendable, CustomStringConvertible {
     public let totalBytes: Int
 
     init(_ stage: Stage, _ name: String, _ completedBytes: Int = 0, of totalBytes: Int = 0) {
-        (self.stage, self.name, self.completedBytes, self.totalBytes) = (stage, name, completedBytes, totalBytes)
+        self.stage = stage
+        self.name = name
+        self.completedBytes = completedBytes
+        self.totalBytes = totalBytes
     }
 
     /// A line for a person, such as "Downloading model.safetensors: 12% of 3.4 GB".
     public var description: String {
         guard stage != .waiting else { return "Waiting for another process that is fetching \(name)" }
-        let verb: String = stage.rawValue.prefix(1).uppercased() + stage.rawValue.dropFirst()
+        let verb = stage.rawValue.prefix(1).uppercased() + stage.rawValue.dropFirst()
         return "\(verb) \(name): \(100 * completedBytes / max(totalBytes, 1))% of \(totalBytes.asByteSize)"
     }
 }

@@ -44,7 +44,7 @@ extension LocalLanguageModel {
         }
 
         private func admitting(to model: LocalLanguageModel, _ work: (LoadedModel) async throws -> Void) async throws {
-            let ahead: Int = requestCount.add(1, ordering: .relaxed).oldValue
+            let ahead = requestCount.add(1, ordering: .relaxed).oldValue
             defer { requestCount.subtract(1, ordering: .relaxed) }
             guard ahead - model.configuration.maximumConcurrentRequests < model.configuration.maximumQueueLength else {
                 throw LanguageModelError.rateLimited(

@@ -28,7 +28,7 @@ public struct LocalLanguageModel: LanguageModel {
 
     /// Tool calling, guided generation and, unless the model's file rules it out, reasoning.
     public var capabilities: LanguageModelCapabilities {
-        let reasons: Bool = host.summary?.canReason ?? true
+        let reasons = host.summary?.canReason ?? true
         return LanguageModelCapabilities([.toolCalling, .guidedGeneration] + (reasons ? [.reasoning] : []))
     }
 

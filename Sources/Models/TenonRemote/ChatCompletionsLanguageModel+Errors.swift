@@ -29,7 +29,7 @@ extension ChatCompletionsLanguageModel {
         }
 
         private static func explanation(in body: Data) -> String {
-            let text: String = APIError(body: body)?.message ?? String(decoding: body, as: UTF8.self)
+            let text = APIError(body: body)?.message ?? String(decoding: body, as: UTF8.self)
             let line: Substring = text.split(whereSeparator: \.isWhitespace).joined(separator: " ").prefix(400)
             return line.isEmpty ? "." : ": \(line)\(line.hasSuffix(".") ? "" : ".")"
         }
@@ -72,7 +72,7 @@ extension ChatCompletionsLanguageModel.APIError {
     /// Reads `{"error": {…}}`, `{"error": "…"}` or the bare `{"message": …}` that some servers send.
     init?(body: some Sequence<UInt8>) {
         guard let document = try? JSON(parsing: body) else { return nil }
-        let error: JSON = document["error"] ?? document
+        let error = document["error"] ?? document
         guard let message = error.string ?? error["message"]?.string else { return nil }
         self.init(
             message: message, type: error["type"]?.string, param: error["param"]?.string,

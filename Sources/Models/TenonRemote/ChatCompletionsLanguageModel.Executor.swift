@@ -32,7 +32,7 @@ extension ChatCompletionsLanguageModel {
             let server = try Endpoint(model, client: client)
             let body = try await offPool { try RequestBody(request, model: model) }
             var reader = ReplyReader(body, model: model.name, channel: channel)
-            var sent: JSON.Object = body.withTools ?? body.withoutTools
+            var sent = body.withTools ?? body.withoutTools
             defer { reader.finish(sent: sent) }
 
             // Most servers let a response format rule calls out, so a schema is only enforced once none is made.

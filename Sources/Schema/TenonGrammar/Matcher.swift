@@ -37,7 +37,8 @@ package struct Matcher: Sendable {
     /// The bytes that every continuation starts with. They may end inside a character.
     package var forcedBytes: [UInt8] {
         withAutomaton { automaton in
-            var (bytes, state) = ([UInt8](), state)
+            var bytes = [UInt8]()
+            var state = state
             while bytes.count < Self.longestForcedText, !automaton.isComplete(state),
                 automaton.awaitedTokens(at: state).isEmpty, case let exits = automaton.exits(from: state, limit: 2),
                 exits.count == 1
@@ -50,7 +51,7 @@ package struct Matcher: Sendable {
     }
 
     package func allows(_ token: Int32) -> Bool {
-        var copy: Self = self
+        var copy = self
         return copy.advance(token)
     }
 

@@ -62,8 +62,8 @@ private enum Network {
     static let ipv4: String = #"\#(octet)(\.\#(octet)){3}"#
 
     static let ipv6: String = {
-        let group: String = "\(hex){1,4}"
-        let last: String = "(\(group):\(group)|\(ipv4))"
+        let group = "\(hex){1,4}"
+        let last = "(\(group):\(group)|\(ipv4))"
         let tails: [String] = (0...5).reversed().map { "(\(group):){\($0)}\(last)" } + [group, ""]
         let shortened: [String] = tails.enumerated().map { room, tail in
             (room == 0 ? "" : "((\(group):){0,\(room - 1)}\(group))?") + "::" + tail
@@ -72,8 +72,8 @@ private enum Network {
     }()
 
     static let email: String = {
-        let atom: String = #"[\w!#$%&'*+/=?^`{|}~-]+"#
-        let name: String = "[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?"
+        let atom = #"[\w!#$%&'*+/=?^`{|}~-]+"#
+        let name = "[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?"
         return
             #"(\#(atom)(\.\#(atom))*|"([ !#-\[\]-~]|\\[ -~])*")@(\#(name)(\.\#(name))*|\[(\#(ipv4)|IPv6:\#(ipv6))\])"#
     }()
@@ -84,9 +84,9 @@ private enum Network {
     private static func character(or others: String) -> String { #"([\w.~!$&'()*+,;=\#(others)-]|%\#(hex){2})"# }
 
     private static func location(firstSegmentAllows others: String) -> String {
-        let path: String = "(/\(character(or: ":@/"))*)?"
-        let authority: String = #"(\#(character(or: ":"))*@)?(\[\#(ipv6)\]|\#(character(or: ""))*)(:\d*)?"#
-        let query: String = "\(character(or: ":@/?"))*"
+        let path = "(/\(character(or: ":@/"))*)?"
+        let authority = #"(\#(character(or: ":"))*@)?(\[\#(ipv6)\]|\#(character(or: ""))*)(:\d*)?"#
+        let query = "\(character(or: ":@/?"))*"
         return "(//\(authority)\(path)|/(\(character(or: ":@"))+\(path))?|\(character(or: others))+\(path))?"
             + "(\\?\(query))?(#\(query))?"
     }

@@ -77,7 +77,7 @@ extension Keyword {
 
         /// The subschemas that the property called `name` must satisfy.
         package func schemas(for name: String) -> [Schema.ID] {
-            var schemas: [Schema.ID] = named[ExactText(name)].map { [$0] } ?? []
+            var schemas = named[ExactText(name)].map { [$0] } ?? []
             for (pattern, schema) in patterns where pattern.isFound(in: name) { schemas.append(schema) }
             return schemas.isEmpty ? additional.map { [$0] } ?? [] : schemas
         }

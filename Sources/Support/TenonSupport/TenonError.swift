@@ -33,7 +33,7 @@ public struct TenonError: LocalizedError, Hashable, CustomStringConvertible {
 
     /// Reports a failed system call, as in "Cannot read notes.txt: No such file or directory."
     package init(cannot action: String, errno number: Int32 = errno) {
-        let remedy: String = number == ENOSPC || number == EDQUOT ? " Free some space and try again." : ""
+        let remedy = number == ENOSPC || number == EDQUOT ? " Free some space and try again." : ""
         self.init(.fileAccess, "Cannot \(action): \(String(cString: strerror(number))).\(remedy)")
     }
 

@@ -22,7 +22,7 @@ extension SystemLanguageModel {
         ) async throws {
             try await model.guardrails.check(request.transcript)
             try await model.load()
-            var request: LanguageModelExecutorGenerationRequest = request
+            var request = request
             request.transcript = model.useCase.applied(to: request.transcript)
             guard model.guardrails.checksOutput else {
                 return try await model.local.respond(to: request, streamingInto: channel)

@@ -39,7 +39,7 @@ struct Arguments: Sendable {
     {
         guard let text = string(flag) else { return nil }
         guard let value = Value(text), value == value, range.contains(value) else {
-            let kind: String = Value.self is any BinaryInteger.Type ? "a whole number" : "a number"
+            let kind = Value.self is any BinaryInteger.Type ? "a whole number" : "a number"
             throw TenonError(
                 .usage, "\(flag.spelling) takes \(kind) from \(range.lowerBound) to \(range.upperBound), not '\(text)'."
             )
@@ -81,7 +81,7 @@ struct Arguments: Sendable {
             values[flag.name] = []
             return
         }
-        let isNextAFlag: Bool = flags.contains { $0.spelling == rest.first }
+        let isNextAFlag = flags.contains { $0.spelling == rest.first }
         guard let value = parts.dropFirst().first ?? (isNextAFlag ? nil : rest.popFirst()) else {
             throw TenonError(.usage, "\(flag.spelling) needs a value: \(placeholder).")
         }

@@ -34,13 +34,13 @@ struct CompletionScript {
             func seen(_ words: some Sequence<String>) -> String {
                 words.map { "__fish_seen_subcommand_from \($0)" }.joined(separator: "; and ")
             }
-            let before: String = command.words.count == 1 ? "__fish_use_subcommand" : seen(command.words.prefix(1))
+            let before = command.words.count == 1 ? "__fish_use_subcommand" : seen(command.words.prefix(1))
             let names: [String] = [
                 "-f -n __fish_use_subcommand -a \(command.words[0])",
                 "-f -n \(before.shellQuoted) -a \(command.words.last ?? "") -d \(command.summary.shellQuoted)",
             ]
             let flags: [String] = (command.flags + [.help]).map { flag in
-                let value: String =
+                let value =
                     flag.choices.isEmpty
                     ? (flag.value == nil ? "" : " -r") : " -x -a '\(flag.choices.joined(separator: " "))'"
                 return "-n '\(seen(command.words))' -l \(flag.name)\(value) -d \(flag.help.shellQuoted)"
@@ -52,7 +52,7 @@ struct CompletionScript {
 
     /// The part that bash and zsh share: it sets `offer` from `typed` and `current`.
     private var dispatch: String {
-        let firstWords: [String] = Set(commands.map { $0.words[0] }).sorted()
+        let firstWords = Set(commands.map { $0.words[0] }).sorted()
         var cases: [(pattern: String, offer: [String])] = [("' |'*", firstWords + ["--help", "--version"])]
         for command in commands.sorted(by: { $0.words.count > $1.words.count }) {
             cases += command.flags.filter { !$0.choices.isEmpty }.map {

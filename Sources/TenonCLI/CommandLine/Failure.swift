@@ -13,7 +13,7 @@ struct Failure {
     init(_ error: any Error) {
         var cause: any Error = error
         while let wrapper = cause as? LanguageModelSession.ToolCallError { cause = wrapper.underlyingError }
-        let isInterrupted: Bool = cause is CancellationError || Task.isCancelled
+        let isInterrupted = cause is CancellationError || Task.isCancelled
         code = isInterrupted ? "interrupted" : Self.code(of: error)
         message = isInterrupted ? "Interrupted." : error.message
         status =

@@ -15,7 +15,7 @@ enum Help {
     }
 
     static func page(for command: Command, related: [Command]) -> String {
-        let operands: [String] = command.operands.map { operand in
+        let operands = command.operands.map { operand in
             switch operand.count {
             case .one: operand.name
             case .optional: "[\(operand.name)]"
@@ -38,10 +38,10 @@ enum Help {
     }
 
     static func table(_ rows: [(term: String, text: String)]) -> String {
-        let margin: Int = min(rows.map(\.term.count).max() ?? 0, 26) + 4
+        let margin = min(rows.map(\.term.count).max() ?? 0, 26) + 4
         let indent = String(repeating: " ", count: margin)
         return rows.map { term, text in
-            let gap: String = term.count + 4 > margin ? "\n\(indent)" : String(indent.dropFirst(term.count + 2))
+            let gap = term.count + 4 > margin ? "\n\(indent)" : String(indent.dropFirst(term.count + 2))
             return "  \(term)\(gap)\(wrap(text, to: width - margin).joined(separator: "\n\(indent)"))"
         }
         .joined(separator: "\n")

@@ -22,7 +22,7 @@ enum Console {
 
     /// The real standard output. Descriptor 1 leads to standard error, so that nothing a library prints gets among the results.
     static let output: File = {
-        let results: Int32 = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)
+        let results = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)
         dup2(STDERR_FILENO, STDOUT_FILENO)
         return File(adopting: results, name: "standard output")
     }()
@@ -57,7 +57,7 @@ enum Console {
 
     /// Writes a line that is not a result.
     static func note(_ text: String, style: Style = .plain, terminator: String = "\n") {
-        let safe: String = text.showingControls
+        let safe = text.showingControls
         progressShown.withLock { shown in
             clearProgress(&shown)
             try? errors.write(

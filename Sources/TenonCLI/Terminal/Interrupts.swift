@@ -46,7 +46,7 @@ enum Interrupts {
 
     /// Runs in a signal handler, so it must not allocate, and must leave `errno` as it found it.
     private static func forward(_ signal: Int32) {
-        let saved: Int32 = errno
+        let saved = errno
         var byte = UInt8(truncatingIfNeeded: signal)
         _ = write(channel[1], &byte, 1)
         errno = saved

@@ -56,7 +56,7 @@ extension Evaluation {
     }
 
     private func metrics(for sample: Sample) async throws -> [Metric] {
-        let subject: Subject = try await subject(from: sample)
+        let subject = try await subject(from: sample)
         var metrics: [Metric] = []
         for evaluator in evaluators {
             guard let evaluator = evaluator as? any EvaluatorProtocol<Sample, Subject> else {

@@ -22,8 +22,8 @@ extension PluginHarness {
     }
 
     private var conditions: [String] {
-        let usual: Plugin.Options = PluginHarness(plugin).options
-        var words: [String] = options.configuration.sorted { $0.key < $1.key }.flatMap { ["--config", "\($0)=\($1)"] }
+        let usual = PluginHarness(plugin).options
+        var words = options.configuration.sorted { $0.key < $1.key }.flatMap { ["--config", "\($0)=\($1)"] }
         words += options.secrets.flatMap { ["--secret", $0] }
         if options.timeout != usual.timeout { words += ["--timeout", "\(options.timeout.seconds)"] }
         if options.memoryLimit != usual.memoryLimit { words += ["--plugin-memory", "\(options.memoryLimit >> 20)"] }

@@ -37,7 +37,7 @@ extension PluginHarness {
 
         /// The finding as `tenon test` prints it.
         public var description: String {
-            let heading: String = verdict.rawValue.padded(to: 10) + check.name.padded(to: 14)
+            let heading = verdict.rawValue.padded(to: 10) + check.name.padded(to: 14)
             return heading + (tool.map { "\($0): " } ?? "")
                 + details.replacing("\n", with: "\n" + "".padded(to: heading.count))
         }

@@ -43,7 +43,7 @@ public struct PluginHarness: Sendable {
     /// What is wrong with the plugin goes in the report. This throws a `TenonError` only when there is nothing to test:
     /// the plugin is not found or does not build, a setting is missing, or a case file is malformed.
     public func run(onFinding: (Finding) -> Void = { _ in }) async throws -> Report {
-        let file: PluginFile = try await PluginFile.find(plugin, options: options)
+        let file = try await PluginFile.find(plugin, options: options)
         var findings: [Finding] = []
         func record(_ outcome: Outcome, of check: Check, tool: String? = nil, since start: ContinuousClock.Instant) {
             let finding = Finding(outcome, of: check, tool: tool, duration: .now - start, in: self)
@@ -59,7 +59,7 @@ public struct PluginHarness: Sendable {
             return Report(plugin: file.url.lastPathComponent, seed: seed, findings: findings)
         }
         for check in Check.allCases where checks.contains(check) {
-            let isBroken: Bool = findings.contains { $0.check == .abi && $0.verdict == .failed }
+            let isBroken = findings.contains { $0.check == .abi && $0.verdict == .failed }
             for step in check.steps(for: subject, unless: isBroken ? "The abi check must pass first." : nil) {
                 let start: ContinuousClock.Instant = .now
                 record(try await Outcome(catching: step.run), of: check, tool: step.tool, since: start)

@@ -57,7 +57,7 @@ public struct ScriptedModel: LanguageModel {
             to request: LanguageModelExecutorGenerationRequest, model: ScriptedModel,
             streamingInto channel: LanguageModelExecutorGenerationChannel
         ) async throws {
-            let number: Int = model.log.requests.withLock { requests in
+            let number = model.log.requests.withLock { requests in
                 requests.append(request)
                 return requests.count
             }

@@ -30,7 +30,8 @@ public final class MCPClient: Sendable {
         onEvent: @escaping @Sendable (Plugin.Event) -> Void = { _ in }
     ) async throws {
         let launcher = ServerLauncher(configuration, timeout: timeout, onEvent: onEvent)
-        (name, self.launcher) = (configuration.name, launcher)
+        name = configuration.name
+        self.launcher = launcher
         do {
             var names: Set<String> = []
             listed = try await launcher.connection().listTools().compactMap { definition in

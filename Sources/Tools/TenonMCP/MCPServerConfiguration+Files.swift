@@ -11,9 +11,9 @@ extension MCPServerConfiguration {
     ///   - onSkip: Told of each server that is left out because it has a URL. Without it such a server is an error.
     public static func load(from url: URL, onSkip: ((String) -> Void)? = nil) throws -> [Self] {
         let document = JSONReader(try TextFile(url, limit: 16 << 20).json(), source: url.path)
-        let servers: JSONReader = try document["mcpServers"] ?? document["servers"] ?? document.required("mcpServers")
+        let servers = try document["mcpServers"] ?? document["servers"] ?? document.required("mcpServers")
         return try servers.object().keys.compactMap { name in
-            let entry: JSONReader = try servers.required(name)
+            let entry = try servers.required(name)
             if try entry["disabled"]?.bool() == true { return nil }
             guard entry["command"] == nil, entry["url"] ?? entry["serverUrl"] ?? entry["httpUrl"] != nil else {
                 return try Self(name: name, entry: entry, folder: url.absoluteURL.deletingLastPathComponent())
@@ -32,7 +32,7 @@ extension MCPServerConfiguration {
             guard let meant = key.nearest(in: fields), entry[meant] == nil else { continue }
             throw entry.fault("has the unknown field '\(key)'. Did you mean '\(meant)'?")
         }
-        let variables: [(String, String)] =
+        let variables =
             try entry["env"].map { settings in
                 try settings.object().keys.compactMap { key in try settings[key].map { (key, try Self.expanding($0)) } }
             } ?? []
@@ -46,7 +46,7 @@ extension MCPServerConfiguration {
     }
 
     private static func expanding(_ field: JSONReader) throws -> String {
-        let text: String = try field.json.number?.description ?? field.json.bool?.description ?? field.string()
+        let text = try field.json.number?.description ?? field.json.bool?.description ?? field.string()
         return try text.replacing(/\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/) { match in
             let value: String? = ProcessInfo.processInfo.environment[String(match.1)]
             if let fallback = match.2, value?.isEmpty != false { return String(fallback) }

@@ -30,7 +30,7 @@ public struct MCPServerConfiguration: Sendable, Hashable {
     ///
     /// Nothing is expanded. The server is named after its program.
     public init(commandLine: String) throws {
-        let words: [String] = try Self.words(in: commandLine)
+        let words = try Self.words(in: commandLine)
         let settings: [(String, String)] = words.map { $0.wholeMatch(of: /(?s)([A-Za-z_]\w*)=(.*)/) }.prefix {
             $0 != nil
         }
@@ -64,7 +64,7 @@ public struct MCPServerConfiguration: Sendable, Hashable {
         var words: [String] = []
         var word: String?
         var quote: Character?
-        var rest: Substring = line[...]
+        var rest = line[...]
         while let next = rest.popFirst() {
             switch (next, quote) {
             case (quote, _): quote = nil

@@ -23,7 +23,7 @@ public final class Plugin: Sendable {
     ///
     /// Throws a `TenonError` if there is none, if it does not start, or if it declares more than `options` grant.
     public init(_ reference: String, options: Options = Options()) async throws {
-        let file: PluginFile = try await PluginFile.find(reference, options: options)
+        let file = try await PluginFile.find(reference, options: options)
         let (build, connection): (PluginBuild, PluginConnection) = try await PluginBuild.load(file, options: options)
         self.options = options
         table = Mutex(SessionTable(build: build, connection: connection))
@@ -31,7 +31,7 @@ public final class Plugin: Sendable {
 
     /// Loads plugins side by side, and refuses two tools of one name or a setting that none of them has.
     public static func load(_ references: [String], options: Options = Options()) async throws -> [Plugin] {
-        let loaded: [Plugin] = try await references.concurrentMap { try await Plugin($0, options: options) }
+        let loaded = try await references.concurrentMap { try await Plugin($0, options: options) }
         let plugins = loaded.removingDuplicates(by: \.url)
         try options.checkConfiguration(against: plugins.map(\.manifest))
         try TenonError.refuseDuplicateTools(
@@ -47,7 +47,7 @@ public final class Plugin: Sendable {
 
     /// The plugin's tools, less any that need a permission which was not granted.
     public var tools: [any Tool] {
-        let build: PluginBuild = build
+        let build = build
         return build.manifest.tools.filter { build.grant.lack(of: $0.permissions).isEmpty }
             .map { LoadedTool(plugin: self, entry: $0) }
     }
@@ -67,7 +67,7 @@ public final class Plugin: Sendable {
     /// Throws a `ToolFailure` if the arguments break the tool's schema or the call fails, and a `TenonError` if there
     /// is no such tool or it lacks a permission.
     public func call(_ tool: String, arguments: GeneratedContent) async throws -> String {
-        let build: PluginBuild = build
+        let build = build
         try build.grant.require(build.manifest.tool(named: tool).permissions, by: "The tool \(tool)")
         return try await output(of: tool, arguments: arguments.json).parts.text
     }
@@ -81,7 +81,7 @@ public final class Plugin: Sendable {
         guard options.isolation != .inProcess else { return false }
         try await reloads.enter()
         defer { reloads.leave() }
-        let current: PluginBuild = build
+        let current = build
         guard let stamp = current.file.stamp, stamp != current.stamp else { return false }
         let (build, connection): (PluginBuild, PluginConnection) = try await PluginBuild.load(
             current.file, options: options)
@@ -98,7 +98,7 @@ public final class Plugin: Sendable {
 
     func output(of tool: String, arguments: JSON) async throws -> Prompt {
         let environment: ToolEnvironment? = .current
-        let session: PluginSession = try await session(for: environment)
+        let session = try await session(for: environment)
         guard let entry = session.build.manifest.tools.first(where: { $0.name == tool }) else {
             throw ToolFailure("The \(name) plugin was rebuilt, and no longer has the tool \(tool).")
         }

@@ -48,7 +48,8 @@ struct TranscriptTests {
     }
 
     @Test func anImageReferenceFindsItsAttachment() throws {
-        let (chart, map) = (URL(filePath: "/chart.png"), URL(filePath: "/map.png"))
+        let chart = URL(filePath: "/chart.png")
+        let map = URL(filePath: "/map.png")
         let segments = [("chart", chart), ("map", map)].map {
             Transcript.Segment.attachment(.init(content: .image(.init(url: $1)), label: $0))
         }

@@ -78,7 +78,8 @@ struct HistoryTests {
     }
 
     @Test func aSummaryReplacesTheHistory() async throws {
-        let (writer, chat) = (ScriptedModel([.answer("They met.")]), ScriptedModel { _ in .answer("Yes.") })
+        let writer = ScriptedModel([.answer("They met.")])
+        let chat = ScriptedModel { _ in .answer("Yes.") }
         let session = try await converse(
             base.model(chat).summarizeHistory(entryThreshold: 3, model: writer, summaryPostamble: ""),
             ["one", "two", "three"])

@@ -15,7 +15,9 @@ import Testing
     @Test(arguments: InstructionSet.supported) func aRealModelAnswers(instructions: InstructionSet) async throws {
         let engine = try CPUEngine(GGUFFile(await TestModel.small()), instructions: instructions)
         let prompt = "<|im_start|>user\nWhat is the capital of France?<|im_end|>\n<|im_start|>assistant\n"
-        var (next, answer, sampler) = (engine.tokenizer.encode(trusted: prompt), [Token](), Sampler())
+        var next = engine.tokenizer.encode(trusted: prompt)
+        var answer = [Token]()
+        var sampler = Sampler()
         let sequence = engine.makeSequence()
         for _ in 0..<7 {
             let token = sampler.sample(try engine.evaluate(next, in: sequence)[0])
@@ -29,8 +31,10 @@ import Testing
     @Test(arguments: InstructionSet.supported, [TensorType.q4Type0, .q4K, .q6K])
     func batchesAndThreadsChangeNoBit(instructions: InstructionSet, type: TensorType) throws {
         var model = RandomModel(.qwen3, type: type)
-        (model.architecture.feedForwardWidth, model.architecture.headSize) = (2304, 64)
-        let (file, tokens) = (try model.write(to: folder["m.gguf"]), [Token].random(210))
+        model.architecture.feedForwardWidth = 2304
+        model.architecture.headSize = 64
+        let file = try model.write(to: folder["m.gguf"])
+        let tokens = [Token].random(210)
         let whole = try CPUEngine(file, options: EngineOptions(threads: 1), instructions: instructions).scores(
             of: tokens, outputCount: 210)
         let engine = try CPUEngine(file, options: EngineOptions(threads: 3), instructions: instructions)
@@ -45,7 +49,8 @@ import Testing
 
     @Test(arguments: [16, 48, 80, 128]) func everyPathAgreesOnUnusualHeads(headSize: Int) throws {
         var model = RandomModel(.qwen2)
-        (model.architecture.heads, model.architecture.headSize) = (14, headSize)
+        model.architecture.heads = 14
+        model.architecture.headSize = headSize
         let file = try model.write(to: folder["m.gguf"])
         let results = try InstructionSet.supported.map { try CPUEngine(file, instructions: $0).scores(of: .random(70)) }
         for result in results { #expect(result.relativeError(from: results[0]) < 0.03) }
@@ -100,7 +105,9 @@ import Testing
         )
         let weights = try model.write(to: folder["m.gguf"]).tensors.values.reduce(0) { $0 + $1.bytes.count }
         let sound = [UInt8](try Data(contentsOf: folder["m.gguf"]))
-        var (fuzzer, ran, refused) = (Fuzzer(), 0, 0)
+        var fuzzer = Fuzzer()
+        var ran = 0
+        var refused = 0
         for _ in 0..<Fuzzer.rounds {
             try Data(fuzzer.damaging(sound, within: sound.count - weights)).write(to: folder["damaged.gguf"])
             do {

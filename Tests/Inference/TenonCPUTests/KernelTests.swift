@@ -18,9 +18,11 @@ import Testing
         (model.architecture.width, model.architecture.layers, model.mergeCount) = (
             type.block?.values == 32 ? 2080 : 2304, 1, 0
         )
-        (model.architecture.feedForwardWidth, model.architecture.keyValueHeads) = (256, 1)
+        model.architecture.feedForwardWidth = 256
+        model.architecture.keyValueHeads = 1
         let weights = try Weights(model.write(to: folder["m.gguf"]))
-        let (matrix, kernels) = (weights.embeddings, try #require(instructions.kernels))
+        let matrix = weights.embeddings
+        let kernels = try #require(instructions.kernels)
         let portable = try #require(InstructionSet.portable.kernels)
         var generator = SeededGenerator(seed: 1)
         let inputs = try Rows<Float>(8, width: matrix.columns)

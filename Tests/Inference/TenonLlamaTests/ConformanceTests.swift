@@ -17,7 +17,8 @@ enum Subject: CaseIterable {
     var canAlwaysCut: Bool { self == .embedded || self == .llama }
 
     func engine(contextLength: Int? = nil) throws -> any Engine {
-        let (folder, options) = (try ScratchFolder(), EngineOptions(threads: 1, contextLength: contextLength))
+        let folder = try ScratchFolder()
+        let options = EngineOptions(threads: 1, contextLength: contextLength)
         defer { withExtendedLifetime(folder) {} }
         return switch self {
         case .embedded: try CPUEngine(RandomModel().write(to: folder["m.gguf"]), options: options)
@@ -67,7 +68,8 @@ enum Subject: CaseIterable {
 
     @Test(arguments: Subject.available, [70, 100]) func copiesAreIndependent(subject: Subject, length: Int) throws {
         let engine = try subject.engine()
-        let (source, copy) = (try engine.makeSequence(), try engine.makeSequence())
+        let source = try engine.makeSequence()
+        let copy = try engine.makeSequence()
         try engine.evaluate(tokens, in: source)
         try engine.evaluate(.random(9, seed: 3), in: copy)
         let copied = engine.copyPrefix(of: source, length: length, to: copy)
@@ -77,8 +79,10 @@ enum Subject: CaseIterable {
     }
 
     @Test(arguments: Subject.available, [70, 100]) func stateMovesBetweenEngines(subject: Subject, length: Int) throws {
-        let (first, second) = (try subject.engine(), try subject.engine())
-        let (source, destination) = (try first.makeSequence(), try second.makeSequence())
+        let first = try subject.engine()
+        let second = try subject.engine()
+        let source = try first.makeSequence()
+        let destination = try second.makeSequence()
         try first.evaluate(tokens, in: source)
         guard let state = try first.exportPrefix(of: source, length: length) else {
             #expect(!subject.canAlwaysCut && length < 100)
@@ -133,7 +137,8 @@ enum Subject: CaseIterable {
 
     @Test(arguments: Subject.available) func survivesCancellation(subject: Subject) throws {
         let engine = try subject.engine()
-        let (sequence, long) = (try engine.makeSequence(), [Token].random(600))
+        let sequence = try engine.makeSequence()
+        let long = [Token].random(600)
         try engine.evaluate(Array(long[..<10]), in: sequence)
         var polls = 0
         #expect(throws: CancellationError.self) {

@@ -25,7 +25,8 @@ import Testing
 
     /// How far each set of kernels is from llama.cpp, which runs the `reference` file or else the same one.
     func errors(on file: GGUFFile, reference: GGUFFile? = nil) throws -> [Double] {
-        let (tokens, options) = ([Token].random(80), EngineOptions(threads: 1))
+        let tokens = [Token].random(80)
+        let options = EngineOptions(threads: 1)
         let expected = try Llama.load(reference ?? file, options: options).scores(of: tokens, outputCount: 20)
         return try InstructionSet.supported.map {
             try CPUEngine(file, options: options, instructions: $0).scores(of: tokens, outputCount: 20).relativeError(
@@ -71,7 +72,8 @@ import Testing
         let tokens = try BytePairTokenizer(file).encode(text)
         let perplexities = try [CPUEngine(file), Llama.load(file)].map { engine in
             let scores = try stride(from: 0, to: tokens.count - 1, by: 512).flatMap { start in
-                let (piece, sequence) = (tokens[start...].prefix(513), try engine.makeSequence())
+                let piece = tokens[start...].prefix(513)
+                let sequence = try engine.makeSequence()
                 defer { engine.release(sequence) }
                 let all = try engine.evaluate(Array(piece.dropLast()), in: sequence, outputCount: piece.count - 1)
                 return zip(all, piece.dropFirst()).map { $0.logProbability(at: Int($1)) }
@@ -95,7 +97,8 @@ import Testing
         @Test(arguments: InstructionSet.supported, [TensorType.q4Type0, .q5Type0, .q8Type0, .q4K, .q5K, .q6K])
         func weightsUnpackAsInGGML(instructions: InstructionSet, type: TensorType) throws {
             let weights = try Weights(RandomModel(type: type).write(to: folder["m.gguf"]))
-            let (matrix, kernels) = (weights.layers[0].down, try #require(instructions.kernels))
+            let matrix = weights.layers[0].down
+            let kernels = try #require(instructions.kernels)
             var own = [Float](repeating: 0, count: matrix.columns)
             var expected = own
             for row in [0, 1, matrix.rows - 1] {
@@ -108,7 +111,8 @@ import Testing
         }
 
         func expectSameTokens(on file: GGUFFile) throws {
-            let (own, reference) = (try BytePairTokenizer(file), try LlamaTokenizer(LlamaModel(file), file: file))
+            let own = try BytePairTokenizer(file)
+            let reference = try LlamaTokenizer(LlamaModel(file), file: file)
             let parts = [
                 " ", "  ", "     ", "\n", "\r\n", "\n\n", "\t", "\u{A0}", "\u{3000}", "'s", "'LL", "'", "don't", "tide",
                 "Oban", "7", "12345",
@@ -127,7 +131,8 @@ import Testing
         /// With a merge for every pair of bytes, a boundary in the wrong place changes the tokens.
         @Test(arguments: PreTokenizer.allCases) func tokensAgree(preTokenizer: PreTokenizer) throws {
             var model = RandomModel(type: .q4Type0)
-            (model.preTokenizer, model.mergeCount) = (preTokenizer, 1 << 16)
+            model.preTokenizer = preTokenizer
+            model.mergeCount = 1 << 16
             try expectSameTokens(on: model.write(to: folder["m.gguf"]))
         }
 

@@ -25,7 +25,8 @@ import Testing
     @Test(arguments: [("llama", "BF16", 1), ("qwen2", "F16", 3), ("qwen3", "F32", 2)])
     func convertsEachFamily(family: String, element: String, shards: Int) async throws {
         var sample = SampleCheckpoint(family)
-        (sample.element, sample.shardCount) = (element, shards)
+        sample.element = element
+        sample.shardCount = shards
         let file = try await convert(sample.files)
         func stored(_ name: String) -> [UInt8]? { file.tensors[name].map { Array($0.bytes) } }
 
@@ -107,7 +108,8 @@ import Testing
         let files = SampleCheckpoint().files
         let sound = try #require(files[path])
         let model = try folder.write(files: files, into: "model")
-        var (fuzzer, refused) = (Fuzzer(), 0)
+        var fuzzer = Fuzzer()
+        var refused = 0
         for _ in 0..<Fuzzer.rounds / 5 {
             try folder.write(files: [path: fuzzer.damaging(sound, within: min(sound.count, 1200))], into: "model")
             do { _ = try await store.pull(model) } catch is TenonError { refused += 1 }

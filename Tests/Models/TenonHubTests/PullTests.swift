@@ -199,7 +199,8 @@ struct Hub {
     }
 
     @Test func choosesAmongReadyMadeFiles() async throws {
-        let (plain, shard) = (try gguf(), try gguf(["split.count": .integer(2)]))
+        let plain = try gguf()
+        let shard = try gguf(["split.count": .integer(2)])
         let hub = try Hub([
             "tiny.Q4_K_M.gguf": plain, "tiny-IQ4_XS.gguf": plain, "mmproj-Q4_0.gguf": plain,
             "tiny-Q2_K.gguf": [1, 2, 3],

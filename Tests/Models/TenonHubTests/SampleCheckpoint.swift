@@ -72,9 +72,11 @@ struct SampleCheckpoint {
     }
 
     private func safetensors(of names: [String]) -> [UInt8] {
-        var (header, data): (JSON.Object, [UInt8]) = (["__metadata__": ["format": "pt"]], [])
+        var header: JSON.Object = ["__metadata__": ["format": "pt"]]
+        var data: [UInt8] = []
         for name in names {
-            let (start, values) = (data.count, values(of: name))
+            let start = data.count
+            let values = values(of: name)
             let halves = values.map { element == "F16" ? Float16($0).bitPattern : UInt16($0.bitPattern >> 16) }
             data += element == "F32" ? values.withUnsafeBytes(Array.init) : halves.withUnsafeBytes(Array.init)
             header[name] = [

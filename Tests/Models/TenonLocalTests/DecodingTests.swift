@@ -12,7 +12,8 @@ struct DecodingTests {
         let response = try await LanguageModelSession(model: engine.model())
             .respond(to: "Who?", generating: Person.self, includeSchemaInPrompt: false)
         #expect(response.content == Person(name: "Ada", age: 36))
-        let (usage, record) = (response.usage, engine.record)
+        let usage = response.usage
+        let record = engine.record
         #expect(usage[MetadataKey.forcedTokens] >= 6 && usage[MetadataKey.forwardPasses] == record.passes.count)
         #expect(record.passes.count <= usage.output.totalTokenCount - usage[MetadataKey.forcedTokens])
         #expect(record.queries.contains { $0.candidates?.count ?? .max < 20 })

@@ -84,7 +84,8 @@ struct DiskCacheTests {
     }
 
     @Test func concurrentWritersNeverShowAReaderHalfAFile() async throws {
-        let (cache, key) = (cache, DiskCache.Key(digest: "same"))
+        let cache = cache
+        let key = DiskCache.Key(digest: "same")
         try await withThrowingTaskGroup { group in
             for byte in UInt8(1)...8 {
                 group.addTask {

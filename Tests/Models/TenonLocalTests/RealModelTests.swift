@@ -28,8 +28,10 @@ struct RealModelTests {
         async throws -> LocalLanguageModel
     {
         var configuration = LocalLanguageModel.Configuration(model: try await TestModel.small().path)
-        (configuration.engine, configuration.contextSize) = (engine, contextSize)
-        (configuration.usesDiskCache, configuration.home) = (home != nil, home?.url)
+        configuration.engine = engine
+        configuration.contextSize = contextSize
+        configuration.usesDiskCache = home != nil
+        configuration.home = home?.url
         return LocalLanguageModel(configuration: configuration)
     }
 

@@ -1,4 +1,5 @@
 import Foundation
+import FoundationNetworking
 import TenonJSON
 import TenonRemote
 import TenonSession
@@ -24,6 +25,30 @@ import Testing
         }
         #expect(snapshots.first == "High ")
         #expect(snapshots.last == "High 🌊")
+    }
+
+    final class Stub: URLProtocol {
+        override class func canInit(with request: URLRequest) -> Bool { true }
+        override func stopLoading() {}
+
+        override func startLoading() {
+            let headers = ["Content-Type": "text/event-stream"]
+            guard let url = request.url,
+                let head = HTTPURLResponse(url: url, statusCode: 200, httpVersion: nil, headerFields: headers)
+            else { return }
+            client?.urlProtocol(self, didReceive: head, cacheStoragePolicy: .notAllowed)
+            for chunk in says("Stubbed.") { client?.urlProtocol(self, didLoad: Data("data: \(chunk.text())\n\n".utf8)) }
+            client?.urlProtocolDidFinishLoading(self)
+        }
+    }
+
+    @Test func anAppsURLProtocolStandsInForTheServer() async throws {
+        let server = try LoopbackServer(replies: says("Real."))
+        let configuration = URLSessionConfiguration.ephemeral
+        configuration.protocolClasses = [Stub.self]
+        let model = ChatCompletionsLanguageModel(name: "mock", url: server.url, urlSessionConfiguration: configuration)
+        #expect(try await LanguageModelSession(model: model).respond(to: "Hi").content == "Stubbed.")
+        #expect(server.requests.isEmpty)
     }
 
     @Test func aToolRoundIsSentBackWithItsReasoning() async throws {
@@ -75,7 +100,8 @@ import Testing
     ]
 
     @Test(arguments: parallelCalls.indices) func parallelCallsStayApart(variant: Int) async throws {
-        let (server, tide) = (try LoopbackServer(replies: Self.parallelCalls[variant], says("Done.")), Tide())
+        let server = try LoopbackServer(replies: Self.parallelCalls[variant], says("Done."))
+        let tide = Tide()
         try await LanguageModelSession(model: server.model, tools: [tide]).respond(to: "Both?")
         #expect(tide.ports == ["Oban", "Wick"])
         #expect(Set(server.requests[1].json["messages"]?.array?.compactMap { $0["tool_call_id"] } ?? []).count == 2)
@@ -92,7 +118,8 @@ import Testing
     }
 
     @Test func disallowedModeHoldsWhenTheServerCallsAnyway() async throws {
-        let (server, tide) = (try LoopbackServer(replies: calls(), says("No tools.")), Tide())
+        let server = try LoopbackServer(replies: calls(), says("No tools."))
+        let tide = Tide()
         let session = LanguageModelSession(model: server.model, tools: [tide])
         #expect(
             try await session.respond(to: "Use tide.", options: .init(toolCallingMode: .disallowed)).content
@@ -144,7 +171,8 @@ import Testing
     }
 
     @Test func anImageIsSentInlineAndAnotherFileIsNot() async throws {
-        let (folder, server) = (try ScratchFolder(), try LoopbackServer(replies: says("A chart.")))
+        let folder = try ScratchFolder()
+        let server = try LoopbackServer(replies: says("A chart."))
         let session = LanguageModelSession(model: server.model)
         try await session.respond(to: Attachment(imageURL: try folder.write("GIF89a", to: "chart")))
         let parts = server.requests[0].json["messages"]?.array?.last?["content"]?.array

@@ -87,7 +87,8 @@ import Testing
     }
 
     @Test func everyPrefixGivesAPartialValueWithStableIdentity() throws {
-        let (text, id) = (trip.generatedContent.jsonString, GenerationID())
+        let text = trip.generatedContent.jsonString
+        let id = GenerationID()
         let partials = try (1...text.count).map {
             try Trip.PartiallyGenerated(GeneratedContent(GeneratedContent(json: String(text.prefix($0))), id: id))
         }

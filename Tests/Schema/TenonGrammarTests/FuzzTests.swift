@@ -85,7 +85,8 @@ struct FuzzTests {
             for _ in 0..<20 {
                 let text = JSON.string(
                     (0..<source.upTo(4)).map { _ in source.pick(["a", "b", "-", ".", "é", "0", "\n"]) }.joined())
-                let (isValid, isAccepted) = (schema.accepts(text), matcher.accepts(text.text()))
+                let isValid = schema.accepts(text)
+                let isAccepted = matcher.accepts(text.text())
                 try #require(isValid == isAccepted || (isAccepted && grammar.widenings != []), "\(pattern) \(text)")
             }
         }

@@ -63,7 +63,8 @@ struct GrammarTests {
     }
 
     @Test func aCharacterMayBeSplitAcrossTokens() throws {
-        let (head, tail) = (try Pieces.token([0xF0, 0x9F]), try Pieces.token([0x8C, 0x8A]))
+        let head = try Pieces.token([0xF0, 0x9F])
+        let tail = try Pieces.token([0x8C, 0x8A])
         let open = try #require(try Matcher(schema: #"{"type": "string", "maxLength": 1}"#).after("\""))
         #expect(try open.masks(in: head) && !open.masks(in: tail) && !open.masks(in: Pieces.token([0xC0, 0x80])))
         let half = try #require(open.after(token: head))

@@ -11,7 +11,9 @@ struct KeywordTests {
         let refused: [String]
 
         init(_ schema: String, _ valid: [String], _ refused: [String]) {
-            (testDescription, self.valid, self.refused) = (schema, valid, refused)
+            testDescription = schema
+            self.valid = valid
+            self.refused = refused
         }
     }
 

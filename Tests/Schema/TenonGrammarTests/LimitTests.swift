@@ -29,7 +29,8 @@ struct LimitTests {
     }
 
     @Test func tenThousandValues() throws {
-        let (words, numbers) = ((0..<10_000).map { JSON.string("port \($0)") }, (0..<10_000).map { JSON($0 * 3) })
+        let words = (0..<10_000).map { JSON.string("port \($0)") }
+        let numbers = (0..<10_000).map { JSON($0 * 3) }
         let schemas: [JSON] = [
             ["enum": .array(words + numbers)], ["oneOf": .array((words + numbers).map { ["const": $0] })],
         ]
@@ -76,7 +77,8 @@ struct LimitTests {
 
     @Test(arguments: ["{}", ##"{"type": "array", "items": {"$ref": "#"}}"##])
     func nestingStopsWithinWhatCanBeParsed(schema: String) throws {
-        var (matcher, depth) = (try Matcher(schema: schema), 0)
+        var matcher = try Matcher(schema: schema)
+        var depth = 0
         while depth <= JSON.maximumDepth, matcher.advance(bytes: "[".utf8) { depth += 1 }
         #expect((100...JSON.maximumDepth).contains(depth))
         #expect(matcher.accepts(String(repeating: "]", count: depth)))

@@ -12,7 +12,8 @@ import Testing
 /// The masks and the validator share no logic, so each is checked against the other.
 struct PropertyTests {
     @Test func masksAgreeWithTheValidator() throws {
-        var (exact, accepted) = (0, 0)
+        var exact = 0
+        var accepted = 0
         for seed in 0..<1500 * fuzzScale {
             var source = RandomSchemas(seed: seed)
             let schema = try Schema(source.schema())
@@ -21,7 +22,8 @@ struct PropertyTests {
             exact += grammar?.widenings == [] ? 1 : 0
             for _ in 0..<30 {
                 let value = source.value()
-                let (isValid, isAccepted) = (schema.accepts(value), matcher?.accepts(value.description) == true)
+                let isValid = schema.accepts(value)
+                let isAccepted = matcher?.accepts(value.description) == true
                 accepted += isAccepted ? 1 : 0
                 try #require(
                     isValid == isAccepted || (isAccepted && grammar?.widenings != []), "\(schema.json) \(value)")

@@ -100,7 +100,7 @@ struct ValidationTests {
     }
 
     @Test func theDeepestValueIsCheckedAgainstARecursiveSchema() throws {
-        let depth: Int = JSON.maximumDepth
+        let depth = JSON.maximumDepth
         let value = String(repeating: "[", count: depth) + "1" + String(repeating: "]", count: depth)
         #expect(
             try messages(##"{"type": "array", "items": {"$ref": "#"}}"##, value).first?.hasSuffix("but is 1") == true)

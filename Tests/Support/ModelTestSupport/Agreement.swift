@@ -21,7 +21,7 @@ extension [Token] {
 extension Engine {
     /// The logits after each of the last `outputCount` of some tokens, in a sequence of their own, one after another.
     package func scores(of tokens: [Token], outputCount: Int = 1) throws -> [Float] {
-        let sequence: SequenceID = try makeSequence()
+        let sequence = try makeSequence()
         defer { release(sequence) }
         return try evaluate(tokens, in: sequence, outputCount: outputCount).flatMap(\.values)
     }

@@ -16,7 +16,7 @@ package struct Fuzzer {
 
     /// Changes a few of the first `count` bytes, and now and then cuts the file short.
     package mutating func damaging(_ sound: [UInt8], within count: Int) -> [UInt8] {
-        var bytes: [UInt8] = sound
+        var bytes = sound
         for _ in 0..<Int.random(in: 1...3, using: &generator) {
             let place = Int.random(in: 0..<count, using: &generator)
             let new: [UInt8] =

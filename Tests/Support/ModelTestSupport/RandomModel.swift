@@ -19,7 +19,7 @@ package struct RandomModel: Sendable {
 
     /// Widths are odd multiples of the block size, so that the kernels' last groups are partial.
     package init(_ family: Architecture.Family = .llama, type: TensorType = .q8Type0) {
-        let unit: Int = type.block?.values == 256 ? 256 : 64
+        let unit = type.block?.values == 256 ? 256 : 64
         architecture = Architecture(
             family: family, layers: family == .smollm3 ? 4 : 2, width: 256, feedForwardWidth: 512 + unit, heads: 4,
             keyValueHeads: 2,
@@ -36,18 +36,18 @@ package struct RandomModel: Sendable {
         edit: (_ metadata: inout [String: GGUFValue], _ shapes: inout [String: [Int]]) -> Void = { _, _ in }
     ) throws -> GGUFFile {
         var generator = SeededGenerator(seed: seed)
-        var architecture: Architecture = architecture
+        var architecture = architecture
         architecture.vocabularySize = 256 + mergeCount + controlTokens.count + userDefinedTokens.count
-        var metadata: [String: GGUFValue] = architecture.metadata.merging(vocabulary(using: &generator)) { $1 }
+        var metadata = architecture.metadata.merging(vocabulary(using: &generator)) { $1 }
         let slots = architecture.slots.filter {
             $0.isRequired || architecture.family == .qwen2 && $0.name.hasSuffix(".bias")
         }
-        var shapes: [String: [Int]] = Dictionary(uniqueKeysWithValues: slots.map { ($0.name, $0.shape) })
+        var shapes = Dictionary(uniqueKeysWithValues: slots.map { ($0.name, $0.shape) })
         edit(&metadata, &shapes)
         var writer = GGUFWriter(metadata: metadata)
         for (name, shape) in shapes.sorted(by: { $0.key < $1.key }) {
             let type: TensorType = shape.count == 1 ? .f32 : matrixType
-            let bytes: [UInt8] = Self.content(of: name, type: type, shape: shape, using: &generator)
+            let bytes = Self.content(of: name, type: type, shape: shape, using: &generator)
             try writer.addTensor(name, type: type, shape: shape) { try $0(bytes) }
         }
         try writer.write(to: url)
@@ -55,12 +55,12 @@ package struct RandomModel: Sendable {
     }
 
     private func vocabulary(using generator: inout SeededGenerator) -> [String: GGUFValue] {
-        let bytes: [[UInt8]] = ByteAlphabet.spellings
+        let bytes = ByteAlphabet.spellings
         let pairs: [([UInt8], [UInt8])] = (0..<1 << 16).shuffled(using: &generator).prefix(mergeCount).map {
             (bytes[$0 / 256], bytes[$0 % 256])
         }
-        let normal: [[UInt8]] = bytes + pairs.map(+)
-        let kinds: [Int] = normal.map { _ in 1 } + controlTokens.map { _ in 3 } + userDefinedTokens.map { _ in 4 }
+        let normal = bytes + pairs.map(+)
+        let kinds = normal.map { _ in 1 } + controlTokens.map { _ in 3 } + userDefinedTokens.map { _ in 4 }
         var metadata: [String: GGUFValue] = [
             "tokenizer.ggml.model": .string("gpt2"), "tokenizer.ggml.pre": .string(preTokenizer.rawValue),
             "tokenizer.ggml.tokens": .strings(
@@ -78,7 +78,8 @@ package struct RandomModel: Sendable {
     private static func content(of name: String, type: TensorType, shape: [Int], using generator: inout SeededGenerator)
         -> [UInt8]
     {
-        let (size, spread) = (type.byteCount(shape: shape) ?? 0, 1 / Float(shape[0]).squareRoot())
+        let size = type.byteCount(shape: shape) ?? 0
+        let spread = 1 / Float(shape[0]).squareRoot()
         guard type != .f32 else {
             let range: ClosedRange<Float> =
                 name.hasSuffix(".bias")
@@ -99,9 +100,9 @@ package struct RandomModel: Sendable {
             Array(UnsafeRawBufferPointer(rebasing: $0[..<size]))
         }
         for start in stride(from: 0, to: size, by: type.block?.bytes ?? size) {
-            let scale: Float = spread * .random(in: -1.4...1.4, using: &generator)
+            let scale = spread * .random(in: -1.4...1.4, using: &generator)
             for (offset, divisor) in scales {
-                let bits: UInt16 = Float16(scale / divisor).bitPattern
+                let bits = Float16(scale / divisor).bitPattern
                 (bytes[start + offset], bytes[start + offset + 1]) = (UInt8(bits & 0xFF), UInt8(bits >> 8))
             }
         }

@@ -26,8 +26,9 @@ package enum PluginFixture {
 
     /// Compiles C source against the SDK's headers.
     package static func compile(text: String, flags: [String] = []) async throws -> URL {
-        let place: URL = try place(for: [text] + flags)
-        let (source, library): (URL, URL) = (place.appending(path: "plugin.c"), place.appending(path: "libfixture.so"))
+        let place = try place(for: [text] + flags)
+        let source = place.appending(path: "plugin.c")
+        let library = place.appending(path: "libfixture.so")
         try File.replace(source, with: text)
         try await builds.run(
             ["cc", "-shared", "-fPIC", "-Wall", "-I", path("sdk/c/include"), source.path, "-o", library.path] + flags)
@@ -41,7 +42,7 @@ package enum PluginFixture {
 
     /// Compiles a Swift file, and links it with its own copy of the SDK, as SwiftPM does.
     package static func compile(swift source: URL, module: String) async throws -> URL {
-        let library: URL = try place(for: [TextFile(source).text, module]).appending(path: "lib\(module).so")
+        let library = try place(for: [TextFile(source).text, module]).appending(path: "lib\(module).so")
         try await builds.run([
             path("Tests/link-swift.sh"), Repository.products.path, "TenonSDK TenonJSON", "-emit-library",
             "-module-name", module, source.path, "-o", library.path,
@@ -55,7 +56,7 @@ package enum PluginFixture {
 
     /// Builds a crate that has the name of its folder.
     package static func compile(crate: URL) async throws -> URL {
-        let target: URL = folder.appending(path: "cargo")
+        let target = folder.appending(path: "cargo")
         try await builds.run([
             "cargo", "build", "--offline", "--manifest-path", crate.path + "/Cargo.toml", "--target-dir", target.path,
         ])
@@ -78,7 +79,7 @@ package enum PluginFixture {
     }
 
     private static func run(_ command: [String]) async throws {
-        let outcome: ChildProcess.Outcome = try await ChildProcess(command).outcome()
+        let outcome = try await ChildProcess(command).outcome()
         guard outcome.status == 0 else {
             throw TenonError(.invalidInput, "\(command[0]) failed:\n\(outcome.output)\(outcome.errors)")
         }

@@ -55,10 +55,11 @@ package final class ChildProcess: Sendable {
     }
 }
 
-/// The built `tenon` command.
-package let tenonPath: String = Repository.products.appending(path: "tenon").path
+/// The command under test: the installed release build that `make test` names, or the debug build under `swift test`.
+package let tenonPath: String =
+    ProcessInfo.processInfo.environment["TENON_UNDER_TEST"] ?? Repository.products.appending(path: "tenon").path
 
-/// Runs the built `tenon` command to its end.
+/// Runs the `tenon` command to its end.
 @discardableResult
 package func tenon(
     _ arguments: String..., in folder: URL? = nil, environment: [String: String] = [:], input: String = ""

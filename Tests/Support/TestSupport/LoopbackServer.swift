@@ -31,7 +31,7 @@ package final class LoopbackServer: Sendable {
         }
 
         package func begin(status: Int = 200, headers: [String: String] = [:]) {
-            let fields: String = headers.map { "\($0): \($1)\r\n" }.joined()
+            let fields = headers.map { "\($0): \($1)\r\n" }.joined()
             write("HTTP/1.1 \(status) Status\r\nConnection: close\r\n\(fields)\r\n".utf8)
         }
 
@@ -83,7 +83,7 @@ package final class LoopbackServer: Sendable {
         address.sin_family = sa_family_t(AF_INET)
         address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian
         var size = socklen_t(MemoryLayout<sockaddr_in>.size)
-        let isListening: Bool = withUnsafeMutablePointer(to: &address) {
+        let isListening = withUnsafeMutablePointer(to: &address) {
             $0.withMemoryRebound(to: sockaddr.self, capacity: 1) {
                 bind(descriptor, $0, size) == 0 && Glibc.listen(descriptor, 64) == 0
                     && getsockname(descriptor, $0, &size) == 0
@@ -105,7 +105,7 @@ package final class LoopbackServer: Sendable {
         var blankLine: Range<Int>?
         while blankLine == nil, readMore() { blankLine = bytes.firstRange(of: Array("\r\n\r\n".utf8)) }
         guard let blankLine else { return nil }
-        let lines: [Substring] = String(decoding: bytes[..<blankLine.lowerBound], as: UTF8.self).split(
+        let lines = String(decoding: bytes[..<blankLine.lowerBound], as: UTF8.self).split(
             separator: "\r\n")
         guard let words = lines.first?.split(separator: " "), words.count == 3 else { return nil }
         var headers: [String: String] = [:]

@@ -18,7 +18,7 @@ import Testing
     func run(_ line: String, _ replies: ScriptedModel.Reply...) async throws -> CaseResult {
         let only = try #require(try load(line).first)
         let profile = LanguageModelSession.Profile { only.inlineTools ?? [Tide()] }
-            
+
         let session = LanguageModelSession(profile: profile, defaultModel: ScriptedModel(replies))
         session.guards.policy = .answer
         return try await only.run(in: session)
@@ -116,7 +116,8 @@ import Testing
     }
 
     @Test func aRunResumesPastErrorsAndATornLine() async throws {
-        let (cases, url) = (try load("{\"prompt\": \"a\"}\n{\"prompt\": \"b\"}"), folder["results"])
+        let cases = try load("{\"prompt\": \"a\"}\n{\"prompt\": \"b\"}")
+        let url = folder["results"]
         do {
             let file = try ResultsFile(url, cases: cases, settings: "x")
             let model = ScriptedModel([.answer("Once.")])

@@ -123,7 +123,8 @@ private let askingForOban = ScriptedModel { request in
     }
 
     @Test func aResultIsSavedAndTheFirstFormatStillLoads() async throws {
-        let (folder, result) = (try ScratchFolder(), try await Scores([1, nil]).run())
+        let folder = try ScratchFolder()
+        let result = try await Scores([1, nil]).run()
         try result.saveJSON(to: folder["result.json"])
         #expect(try EvaluationResult.loadJSON(from: folder["result.json"]) == result)
         let first = try EvaluationResult.loadJSON(from: Repository.fixture("result-1.json"))
@@ -147,7 +148,8 @@ private let askingForOban = ScriptedModel { request in
     }
 
     @Test func runsAreComparedSampleBySample() async throws {
-        let (before, after) = (try await Scores([1, 0, nil, 1, .nan]).run(), try await Scores([1, 1, 1, 0, 1]).run())
+        let before = try await Scores([1, 0, nil, 1, .nan]).run()
+        let after = try await Scores([1, 1, 1, 0, 1]).run()
         let comparison = after.compared(with: before, on: Scores.score)
         #expect((comparison.count, comparison.kept, comparison.fixed, comparison.broken) == (4, 1, 2, 1))
     }

@@ -36,7 +36,8 @@ struct ConfinementTests {
 
         harness.checks = [.examples]
         #expect(try await harness.finding().verdict == .passed)
-        (harness.checks, harness.grantsGeneratedCalls) = ([.arguments], true)
+        harness.checks = [.arguments]
+        harness.grantsGeneratedCalls = true
         #expect(try await harness.finding().verdict == .passed)
     }
 

@@ -69,7 +69,8 @@ struct CallTests {
     }
 
     @Test func aContextIsOpenedFromSettingsAndClosed() async throws {
-        let (sample, log) = (try await Sample(), EventLog())
+        let sample = try await Sample()
+        let log = EventLog()
         var options = Plugin.Options(configuration: ["start": "40"])
         options.onEvent = log.record
         let plugin = try await Plugin(sample.manifest.path, options: options)

@@ -42,7 +42,9 @@ import Testing
         var random = SeededGenerator(seed: 2)
         func operand() -> Int128 { Int128(Int64.random(in: .min ... .max, using: &random) >> (random.next() % 63)) }
         for _ in 0..<200 {
-            let (a, b, c) = (operand(), operand(), abs(operand()) + 1)
+            let a = operand()
+            let b = operand()
+            let c = abs(operand()) + 1
             #expect(try await value(of: "(\(a)) * (\(b)) - \(c)") == "\(a * b - c)")
             #expect(try await value(of: "(\(a * b)) mod \(c)") == "\((a * b % c + c) % c)")
             #expect(try await value(of: "(\(a * b)) * \(c) / (\(c))") == "\(a * b)")

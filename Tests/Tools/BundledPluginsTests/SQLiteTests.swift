@@ -58,7 +58,8 @@ private final class Owner {
 
     @Test func changesNothingEvenWithoutTheSandbox() async throws {
         _ = try Owner(database, journal: "DELETE")
-        let (sqlite, before) = (try await sqlite(.unsandboxed), try Data(contentsOf: database))
+        let sqlite = try await sqlite(.unsandboxed)
+        let before = try Data(contentsOf: database)
         let statements = [
             "DELETE FROM tides", "SELECT 1; DROP TABLE tides", "PRAGMA journal_mode = WAL",
             "ATTACH '\(scratch["other.db"].path)' AS other", "VACUUM INTO '\(scratch["copy.db"].path)'",

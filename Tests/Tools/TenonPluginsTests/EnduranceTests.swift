@@ -29,7 +29,8 @@ import Testing
             for task in 0..<16 {
                 group.addTask {
                     var random = SeededGenerator(seed: UInt64(task))
-                    var (answered, interrupted) = (0, 0)
+                    var answered = 0
+                    var interrupted = 0
                     for call in 0..<callsPerTask {
                         // The other tasks have calls under way, so this lands anywhere in one of theirs.
                         if Int.random(in: 0..<100, using: &random) == 0 {

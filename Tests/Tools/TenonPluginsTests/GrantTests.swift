@@ -31,7 +31,9 @@ import Testing
     }
 
     @Test(arguments: bothWays) func aSecretArrivesAndNeverComesBack(isolation: Plugin.Isolation) async throws {
-        let (url, log, key) = (try await library(declaring: ["secrets": ["TIDE_KEY"]]), EventLog(), "spring-tide-42")
+        let url = try await library(declaring: ["secrets": ["TIDE_KEY"]])
+        let log = EventLog()
+        let key = "spring-tide-42"
         let unnamed = try await refusal { try await load(url, isolation) { $0.environment["TIDE_KEY"] = key } }
         #expect(unnamed?.message.hasSuffix("--secret TIDE_KEY") == true)
         let unset = try await refusal { try await load(url, isolation) { $0.secrets = ["TIDE_KEY"] } }

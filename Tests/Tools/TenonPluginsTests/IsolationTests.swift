@@ -83,7 +83,8 @@ import Testing
     @Test(arguments: bothWays, [false, true])
     func sessionsShareStateOnlyWhenPooled(isolation: Plugin.Isolation, pooled: Bool) async throws {
         let plugin = try await load(library("unruly"), isolation) { $0.poolsSessions = pooled }
-        let (first, second) = (LanguageModelSession(relayingTo: plugin), LanguageModelSession(relayingTo: plugin))
+        let first = LanguageModelSession(relayingTo: plugin)
+        let second = LanguageModelSession(relayingTo: plugin)
         var counts: [String] = []
         for session in [first, second, first] { counts.append(try await session.respond(to: "count").content) }
         #expect(counts == (pooled ? ["1", "2", "3"] : ["1", "1", "2"]))

@@ -74,7 +74,8 @@ import Testing
     }
 
     @Test func aRebuildIsPickedUpAtTheNextTurnUnlessItIsBroken() async throws {
-        let (scratch, log) = (try ScratchFolder(), EventLog())
+        let scratch = try ScratchFolder()
+        let log = EventLog()
         func put(_ content: Data) throws { try content.write(to: scratch["plugin.so"], options: .atomic) }
         try await put(Data(contentsOf: library("unruly")))
         let session = LanguageModelSession(relayingTo: try await load(scratch["plugin.so"], log: log))

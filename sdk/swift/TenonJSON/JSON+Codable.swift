@@ -13,7 +13,7 @@ extension JSON: Codable {
 
     package init(from decoder: any Decoder) throws {
         if let members = try? decoder.container(keyedBy: Name.self) {
-            let keys: [Name] = members.allKeys.sorted { $0.stringValue < $1.stringValue }
+            let keys = members.allKeys.sorted { $0.stringValue < $1.stringValue }
             self = .object(Object(try keys.map { ($0.stringValue, try members.decode(JSON.self, forKey: $0)) }))
             return
         }
@@ -51,7 +51,7 @@ extension JSON: Codable {
                 try container.encode(number.double)
             }
         case .object(let members):
-            var container: KeyedEncodingContainer<Name> = encoder.container(keyedBy: Name.self)
+            var container = encoder.container(keyedBy: Name.self)
             for (key, value) in members { try container.encode(value, forKey: Name(stringValue: key)) }
         }
     }

@@ -28,9 +28,9 @@ extension JSON {
         /// The value as an integer type, when it is whole and fits.
         package func exactly<Value: FixedWidthInteger>(_ type: Value.Type = Value.self) -> Value? {
             if let value = Value(description) { return value }
-            let parts: Parts = decimal
+            let parts = decimal
             guard (0...Value.bitWidth).contains(parts.exponent) else { return nil }
-            let digits: String = parts.digits.map(String.init).joined()
+            let digits = parts.digits.map(String.init).joined()
             return Value((parts.isNegative ? "-0" : "0") + digits + String(repeating: "0", count: parts.exponent))
         }
 
@@ -49,7 +49,7 @@ extension JSON.Number {
 
         fileprivate init(_ text: String) {
             let mantissa: Substring.UTF8View = text.utf8.prefix { $0 | 0x20 != UInt8(ascii: "e") }
-            var isFraction: Bool = false
+            var isFraction = false
             for byte in mantissa where byte != UInt8(ascii: "-") {
                 if byte == UInt8(ascii: ".") {
                     isFraction = true
@@ -69,7 +69,8 @@ extension JSON.Number {
 
         fileprivate func hasSmallerMagnitude(than other: Self) -> Bool {
             if digits.isEmpty || other.digits.isEmpty { return !other.digits.isEmpty }
-            let (order, otherOrder) = (digits.count + exponent, other.digits.count + other.exponent)
+            let order = digits.count + exponent
+            let otherOrder = other.digits.count + other.exponent
             return order == otherOrder ? digits.lexicographicallyPrecedes(other.digits) : order < otherOrder
         }
     }
@@ -81,7 +82,8 @@ extension JSON.Number: Hashable, Comparable {
     }
 
     package static func < (left: Self, right: Self) -> Bool {
-        let (left, right) = (left.decimal, right.decimal)
+        let left = left.decimal
+        let right = right.decimal
         if left.isNegative != right.isNegative { return left.isNegative }
         return left.isNegative ? right.hasSmallerMagnitude(than: left) : left.hasSmallerMagnitude(than: right)
     }

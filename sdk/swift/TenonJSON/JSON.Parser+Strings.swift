@@ -3,7 +3,7 @@ extension JSON.Parser {
     mutating func string() throws(JSON.SyntaxError) -> String {
         var text: [UInt8] = []
         while true {
-            let start: Int = position
+            let start = position
             while let byte = next, byte >= 0x20, byte != UInt8(ascii: "\""), byte != UInt8(ascii: "\\") {
                 position += 1
             }

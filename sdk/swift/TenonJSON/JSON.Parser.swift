@@ -61,7 +61,7 @@ extension JSON {
             var object = Object()
             try elements(until: "}", depth: depth) { parser throws(SyntaxError) in
                 guard parser.take("\"") else { return try parser.stop(expecting: "a key in double quotes") }
-                let key: String = try parser.string()
+                let key = try parser.string()
                 parser.skipSpace()
                 guard parser.take(":") else { return try parser.stop(expecting: "':' after the key") }
                 if let value = try parser.value(depth: depth) { object[key] = value }
@@ -98,19 +98,19 @@ extension JSON {
         }
 
         private mutating func number() throws(SyntaxError) -> Number? {
-            let start: Int = position
+            let start = position
             _ = take("-")
             guard take("0") || skipDigits() > 0 else {
                 try stop(expecting: position == start ? "a value" : "a digit")
                 return nil
             }
-            var end: Int = position
+            var end = position
             if take(".") {
                 if skipDigits() > 0 { end = position } else { try stop(expecting: "a digit after '.'") }
             }
             if take("e") || take("E") {
                 _ = take("+") || take("-")
-                let count: Int = skipDigits()
+                let count = skipDigits()
                 guard count <= 9 else { throw error("the exponent has more than 9 digits") }
                 if count > 0 { end = position } else { try stop(expecting: "a digit in the exponent") }
             }
@@ -118,7 +118,7 @@ extension JSON {
         }
 
         private mutating func skipDigits() -> Int {
-            let start: Int = position
+            let start = position
             while let byte = next, (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(byte) { position += 1 }
             return position - start
         }
@@ -142,7 +142,7 @@ extension JSON {
 
         func error(_ reason: String) -> SyntaxError {
             let lines: [ArraySlice<UInt8>] = bytes[..<position].split(separator: 0x0A, omittingEmptySubsequences: false)
-            let column: Int = lines.last?.count { !UTF8.isContinuation($0) } ?? 0
+            let column = lines.last?.count { !UTF8.isContinuation($0) } ?? 0
             return SyntaxError(reason: reason, line: lines.count, column: column + 1)
         }
     }

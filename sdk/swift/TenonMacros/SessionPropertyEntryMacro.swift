@@ -8,7 +8,7 @@ enum SessionPropertyEntryMacro: AccessorMacro, PeerMacro {
         of node: AttributeSyntax, providingAccessorsOf declaration: some DeclSyntaxProtocol,
         in context: some MacroExpansionContext
     ) throws -> [AccessorDeclSyntax] {
-        let key: String = "__Key_\(try entry(declaration, in: context).name)"
+        let key = "__Key_\(try entry(declaration, in: context).name)"
         return ["get { self[\(raw: key).self] }", "set { self[\(raw: key).self] = newValue }"]
     }
 
@@ -18,7 +18,7 @@ enum SessionPropertyEntryMacro: AccessorMacro, PeerMacro {
     ) throws -> [DeclSyntax] {
         // The accessor expansion reports any misuse.
         guard let (name, type, value) = try? entry(declaration, in: context) else { return [] }
-        let defaultValue: String =
+        let defaultValue =
             type.map { "static var defaultValue: \($0.trimmed) { \(value) }" } ?? "static let defaultValue = \(value)"
         return [
             """

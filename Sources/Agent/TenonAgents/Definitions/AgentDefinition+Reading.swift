@@ -12,7 +12,7 @@ extension AgentDefinition {
     /// Reads an agent's file, and then those of all the agents that it leads to.
     package static func team(startingAt url: URL) async throws -> [AgentDefinition] {
         var team: [AgentDefinition] = [try AgentDefinition(reading: url.resolvingSymlinksInPath())]
-        var pending: [Reference] = team[0].recipients + team[0].consultants
+        var pending = team[0].recipients + team[0].consultants
         while let reference = pending.popLast() {
             guard !team.contains(where: { $0.url == reference.url }) else { continue }
             guard team.count < maximumTeamSize else {
@@ -32,7 +32,7 @@ extension AgentDefinition {
 
     private init(reading url: URL) throws {
         let file = try MarkdownFile(url)
-        let header: YAMLNode = file.header
+        let header = file.header
         if let version = header["version"], try version.number(in: 1...Int.max) > Self.formatVersion {
             throw version.fault("is newer than \(Self.formatVersion), the last that this release reads. Update Tenon.")
         }
@@ -110,7 +110,7 @@ extension LoopGuards {
 extension String {
     /// An agent's name becomes part of a tool's, where models and servers expect few kinds of character.
     fileprivate var asToolName: String {
-        let plain: String = folding(options: .diacriticInsensitive, locale: nil)
+        let plain = folding(options: .diacriticInsensitive, locale: nil)
         return String(plain.prefix(48).map { $0.isASCII && ($0.isLetter || $0.isNumber) ? $0 : "_" })
     }
 }

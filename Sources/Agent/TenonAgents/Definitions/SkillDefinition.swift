@@ -11,7 +11,7 @@ struct SkillDefinition: Sendable {
 
     /// The skill in the folder that a value names, or else those in its subfolders.
     static func all(at node: YAMLNode) throws -> [SkillDefinition] {
-        let folder: URL = try node.url()
+        let folder = try node.url()
         let own: URL = folder.lastPathComponent == fileName ? folder : folder.appending(path: fileName)
         let files: [URL] = own.exists ? [own] : folder.children.map { $0.appending(path: fileName) }.filter(\.exists)
         guard !files.isEmpty else {

@@ -26,7 +26,7 @@ package struct ToolSource: Sendable {
         try node.members().map { name, server in
             try server.allow(keys: ["command", "args", "env", "secrets", "cwd", "type"] + selectionKeys)
             _ = try server["type"]?.choice(["stdio": ()])
-            let command: String = try server.required("command").string()
+            let command = try server.required("command").string()
             let configuration = try MCPServerConfiguration(
                 name: name, command: command.contains("/") ? server.place.resolve(command).path : command,
                 arguments: server.strings("args"), environment: server.table("env"),
@@ -63,7 +63,7 @@ extension ToolSource {
 
 extension PluginRequest {
     fileprivate init(naming node: YAMLNode) throws {
-        let reference: String = try node.string()
+        let reference = try node.string()
         self.init(reference: reference.isIdentifier ? reference : try node.url().path, folder: node.place.folder)
     }
 }

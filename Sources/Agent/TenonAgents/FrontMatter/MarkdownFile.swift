@@ -19,9 +19,10 @@ struct MarkdownFile {
                 throw Place(path: url.path, line: start + 1).fault(
                     "The header never ends. Close it with a line of ---.")
             }
-            (headerLines, bodyLines) = (start + 1..<end, lines[(end + 1)...])
+            headerLines = start + 1..<end
+            bodyLines = lines[(end + 1)...]
         }
-        let text: String = lines[headerLines].joined(separator: "\n")
+        let text = lines[headerLines].joined(separator: "\n")
         header = try YAMLParser(text, path: url.path, firstLine: headerLines.lowerBound + 1).document()
         body = bodyLines.joined(separator: "\n").trimmingCharacters(in: .newlines)
     }

@@ -70,7 +70,8 @@ struct YAMLNode: Sendable {
     }
 
     func choice<Choice>(_ choices: KeyValuePairs<String, Choice>) throws(TenonError) -> Choice {
-        let (word, words): (String, [String]) = (try string(), choices.map(\.key))
+        let word = try string()
+        let words = choices.map(\.key)
         guard let choice = choices.first(where: { $0.key == word.lowercased() }) else {
             throw fault(
                 "must be one of \(words.joined(separator: ", ")), not '\(word)'.\(word.suggestion(from: words))")

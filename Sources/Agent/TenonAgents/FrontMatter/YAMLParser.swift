@@ -34,7 +34,7 @@ struct YAMLParser: ~Copyable {
     /// The document, which is null if the text is blank.
     consuming func document() throws(TenonError) -> YAMLNode {
         let empty = YAMLNode(value: .null, place: Place(path: path, line: firstLine), key: nil)
-        let root: YAMLNode = try node(key: nil, depth: 0) ?? empty
+        let root = try node(key: nil, depth: 0) ?? empty
         if let extra = try node(key: nil, depth: 0) { throw extra.place.fault("There may be only one header.") }
         return root
     }
@@ -51,7 +51,7 @@ struct YAMLParser: ~Copyable {
         case .alias:
             throw place.fault("Aliases are not supported. Write the value out, or put quotes around text with a '*'.")
         case .scalar(let text, let isPlain):
-            let isNull: Bool = isPlain && ["", "~", "null"].contains(text)
+            let isNull = isPlain && ["", "~", "null"].contains(text)
             return YAMLNode(value: isNull ? .null : .text(text), place: place, key: key)
         case .sequenceStart:
             var items: [YAMLNode] = []
@@ -78,7 +78,7 @@ struct YAMLParser: ~Copyable {
     private func next() throws(TenonError) -> (Event, Place) {
         var event = yaml_event_t()
         guard yaml_parser_parse(parser, &event) == 1 else {
-            let problem: String = parser.pointee.problem.map { String(cString: $0) } ?? "out of memory"
+            let problem = parser.pointee.problem.map { String(cString: $0) } ?? "out of memory"
             throw Place(path: path, line: firstLine + parser.pointee.problem_mark.line).fault(
                 "The header is not valid YAML: \(problem). Indent with spaces, and put quotes around text with a ':'.")
         }
@@ -87,7 +87,7 @@ struct YAMLParser: ~Copyable {
         switch event.type {
         case YAML_SCALAR_EVENT:
             let bytes = UnsafeBufferPointer(start: event.data.scalar.value, count: event.data.scalar.length)
-            let isPlain: Bool = event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE
+            let isPlain = event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE
             return (.scalar(String(decoding: bytes, as: UTF8.self), isPlain: isPlain), place)
         case YAML_SEQUENCE_START_EVENT: return (.sequenceStart, place)
         case YAML_MAPPING_START_EVENT: return (.mappingStart, place)

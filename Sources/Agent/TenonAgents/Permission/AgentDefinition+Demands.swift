@@ -8,15 +8,15 @@ extension AgentDefinition {
     ///
     /// Nothing that it names is built or started, though a plugin's manifest may be read in a worker with no rights.
     package func demands(beyond user: Plugin.Options) async throws -> [String] {
-        var demands: [String] =
+        var demands =
             model.endpoint.map { ["send the conversation, and TENON_API_KEY if set, to \($0)"] } ?? []
         for source in sources where source.place != nil {
             switch source.kind {
             case .plugin(let request):
                 demands += try await source.place.blamed { try await request.demands(beyond: user) }
             case .server(let server, let secrets):
-                let variables: [String] = server.environment.map { "\($0.shellQuoted)=\($1.shellQuoted)" }.sorted()
-                let line: String = (variables + ([server.command] + server.arguments).map(\.shellQuoted)).joined(
+                let variables = server.environment.map { "\($0.shellQuoted)=\($1.shellQuoted)" }.sorted()
+                let line = (variables + ([server.command] + server.arguments).map(\.shellQuoted)).joined(
                     separator: " ")
                 demands.append("run, in \(server.workingDirectory?.path ?? ".") and with all of your rights: \(line)")
                 demands += secrets.map { "let the server \(server.name) see the environment variable \($0)" }

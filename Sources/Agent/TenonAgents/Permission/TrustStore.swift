@@ -11,15 +11,15 @@ package struct TrustStore: Sendable {
     package init(home: Home) { url = home.data.appending(path: "trusted-agents.json") }
 
     package func unapproved(_ demands: [String], of agent: URL) throws -> [String] {
-        let approved: [String] = try agents()[agent.path]?.array?.compactMap(\.string) ?? []
+        let approved = try agents()[agent.path]?.array?.compactMap(\.string) ?? []
         return demands.filter { !approved.contains($0) }
     }
 
     package func approve(_ demands: [String], of agent: URL) async throws {
         try File.createFolder(url.deletingLastPathComponent())
-        let lock: File = try await File.lock(url.appendingPathExtension("lock"))
+        let lock = try await File.lock(url.appendingPathExtension("lock"))
         defer { withExtendedLifetime(lock) {} }
-        var agents: JSON.Object = try agents()
+        var agents = try agents()
         agents[agent.path] = .array((agents[agent.path]?.array ?? []) + demands.map(JSON.string))
         let document: JSON = ["version": JSON(Self.formatVersion), "agents": .object(agents)]
         try File.replace(url, permissions: 0o600, with: document.text(.indented(2)) + "\n")

@@ -17,10 +17,10 @@ package struct SessionFile: Sendable {
         _ session: LanguageModelSession, whenWaiting: () -> Void = {},
         _ change: nonisolated(nonsending) () async throws -> Value
     ) async throws -> Value {
-        let file: File = try await lock(whenWaiting: whenWaiting)
+        let file = try await lock(whenWaiting: whenWaiting)
         defer { release(file) }
         try load(file, into: session)
-        let value: Value = try await change()
+        let value = try await change()
         try write(session)
         return value
     }
@@ -35,7 +35,7 @@ package struct SessionFile: Sendable {
 
     /// Saves a session in place of another conversation, but never in place of any other kind of file.
     package func save(_ session: LanguageModelSession) async throws {
-        let file: File = try await lock {}
+        let file = try await lock {}
         defer { release(file) }
         _ = try read(file)
         try write(session)
@@ -59,8 +59,8 @@ package struct SessionFile: Sendable {
     }
 
     private func write(_ session: LanguageModelSession) throws {
-        var document: JSON.Object = session.transcript.json.object ?? [:]
-        let properties: JSON.Object = session.properties.shared
+        var document = session.transcript.json.object ?? [:]
+        let properties = session.properties.shared
         document["properties"] = properties.isEmpty ? nil : .object(properties)
         try File.replace(url, permissions: 0o600, with: JSON.object(document).text(.indented(1)) + "\n")
     }
@@ -68,7 +68,7 @@ package struct SessionFile: Sendable {
     /// Saving replaces the file, so whoever waited for the old one must start again on the new.
     private nonisolated(nonsending) func lock(whenWaiting: () -> Void) async throws -> File {
         while true {
-            let file: File = try await File.lock(url, permissions: 0o600, whenWaiting: whenWaiting)
+            let file = try await File.lock(url, permissions: 0o600, whenWaiting: whenWaiting)
             if file.isStillAtPath { return file }
         }
     }

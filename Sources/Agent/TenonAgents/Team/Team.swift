@@ -58,7 +58,7 @@ package struct Team: Sendable {
     package func session(history: [Transcript.Entry] = [], instructions: String? = nil, tools: [any Tool] = [])
         -> LanguageModelSession
     {
-        var team: Team = self
+        var team = self
         team.members[0].definition.instructions = instructions ?? members[0].definition.instructions
         team.members[0].addedTools = tools
         return LanguageModelSession(
@@ -85,7 +85,8 @@ package struct Team: Sendable {
             }
             .first
         }
-        let (kept, undone) = (session.transcript[..<start], session.transcript[start...])
+        let kept = session.transcript[..<start]
+        let undone = session.transcript[start...]
         if recipient(in: undone) != nil { session.properties.baton = recipient(in: kept) }
         session.transcript = Transcript(entries: Array(kept) + (summary.map { [$0] } ?? []))
         return true
@@ -99,7 +100,7 @@ package struct Team: Sendable {
         async throws -> Value
     {
         do {
-            let value: Value = try await work()
+            let value = try await work()
             await close()
             return value
         } catch {

@@ -10,8 +10,9 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
     @SessionProperty(\.baton) private var baton: String?
 
     var body: some DynamicProfile {
-        let member: Team.Member = team.member(named: baton) ?? first
-        let (agent, tools): (AgentDefinition, [any Tool]) = (member.definition, member.tools)
+        let member = team.member(named: baton) ?? first
+        let agent = member.definition
+        let tools: [any Tool] = member.tools
         Profile {
             agent.instructions.flatMap { $0.isEmpty ? nil : Instructions($0) }
             tools
@@ -40,7 +41,7 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
             HandOverTool(to: $0.name, description: "Hands the conversation to \($0.name). \($0.description)")
         }
         let consultants: [any Tool] = team.members(agent.consultants).map { [team] member in
-            let other: AgentDefinition = member.definition
+            let other = member.definition
             return ConsultTool(name: "ask_\(other.name)", description: "Asks \(other.name). \(other.description)") {
                 TeamProfile(team: team, first: member)
             }

@@ -17,8 +17,9 @@ struct OpenSource: Sendable {
     init(_ source: ToolSource, options: Team.Options) async throws {
         switch source.kind {
         case .plugin(let request):
-            let plugin: Plugin = try await request.load(for: options.plugins)
-            (name, provider) = (plugin.name, .plugin(plugin))
+            let plugin = try await request.load(for: options.plugins)
+            name = plugin.name
+            provider = .plugin(plugin)
         case .server(var configuration, let secrets):
             for name in secrets {
                 guard let value = ProcessInfo.processInfo.environment[name] else {
@@ -28,7 +29,8 @@ struct OpenSource: Sendable {
                 }
                 configuration.environment[name] = value
             }
-            (name, provider) = (configuration.name, .server(try await options.connect(configuration)))
+            name = configuration.name
+            provider = .server(try await options.connect(configuration))
         }
         try source.selection.check(against: [self])
         selection = source.selection

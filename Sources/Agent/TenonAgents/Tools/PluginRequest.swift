@@ -14,13 +14,13 @@ struct PluginRequest: Sendable {
     /// What the request would allow that `user` does not, each as the end of "The agent asks to …".
     func demands(beyond user: Plugin.Options) async throws -> [String] {
         var demands: [String] = []
-        var wanted: Plugin.Permissions = permissions
+        var wanted = permissions
         if !reference.isIdentifier, URL(filePath: reference).isFolder {
             demands.append("build the plugin project \(reference), whose build scripts have all of your rights")
         } else if !configuration.isEmpty {
-            let file: PluginFile = try await PluginFile.find(reference, options: user)
-            let manifest: Manifest = try await Manifest.read(file, options: user)
-            let settings: [String: String] = try settings(for: manifest, beyond: user)
+            let file = try await PluginFile.find(reference, options: user)
+            let manifest = try await Manifest.read(file, options: user)
+            let settings = try settings(for: manifest, beyond: user)
             // A setting aims what a bundled plugin may read, and what an installed one was granted.
             if file.origin == .bundled, !settings.isEmpty {
                 wanted.read += manifest.permissions.substituting(settings).resolved(from: folder.path).read
@@ -28,7 +28,7 @@ struct PluginRequest: Sendable {
                 demands += settings.map { "set \(reference).\($0) to \($1.shellQuoted)" }.sorted()
             }
         }
-        let missing: Plugin.Permissions = wanted.subtracting(user.permissions.resolved(from: user.workingDirectory))
+        let missing = wanted.subtracting(user.permissions.resolved(from: user.workingDirectory))
         let needs: [String] =
             Set(missing.read).sorted().map { "read \($0)" } + missing.write.map { "write \($0)" }
             + (missing.network ? ["use the network"] : [])
@@ -38,11 +38,11 @@ struct PluginRequest: Sendable {
 
     /// Loads the plugin with all that was requested, so the user must have agreed to that.
     func load(for user: Plugin.Options) async throws -> Plugin {
-        var options: Plugin.Options = user
+        var options = user
         options.permissions = user.permissions.union(permissions)
         options.secrets += secrets
         if !configuration.isEmpty {
-            let manifest: Manifest = try await Manifest.read(PluginFile.find(reference, options: user), options: user)
+            let manifest = try await Manifest.read(PluginFile.find(reference, options: user), options: user)
             options.configuration.merge(try settings(for: manifest, beyond: user)) { own, _ in own }
         }
         return try await Plugin(reference, options: options)
@@ -52,7 +52,7 @@ struct PluginRequest: Sendable {
     private func settings(for manifest: Manifest, beyond user: Plugin.Options) throws -> [String: String] {
         let own = Plugin.Options(configuration: configuration)
         try own.checkConfiguration(against: [manifest])
-        let given: [String: String] = user.configuration(of: manifest)
+        let given = user.configuration(of: manifest)
         return manifest.resolvingPaths(in: own.configuration(of: manifest), from: folder.path).filter {
             given[$0.key] == nil
         }

@@ -11,9 +11,9 @@ package struct ToolSelection: Sendable {
 
     /// Throws if a name matches no tool, which is most likely a typing mistake.
     func check(against sources: [OpenSource]) throws(TenonError) {
-        let known: [String] = sources.flatMap { source in source.tools.flatMap { Self.names(of: $0, in: source.name) } }
+        let known = sources.flatMap { source in source.tools.flatMap { Self.names(of: $0, in: source.name) } }
         if let name = (included + excluded + newNames.keys.sorted()).first(where: { !known.contains($0) }) {
-            let offer: String = sources.flatMap(\.tools).map(\.name).joined(separator: ", ")
+            let offer = sources.flatMap(\.tools).map(\.name).joined(separator: ", ")
             throw TenonError(
                 .toolNotFound, "There is no tool named '\(name)'.\(name.suggestion(from: known)) There are: \(offer).")
         }

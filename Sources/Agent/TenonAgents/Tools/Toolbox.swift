@@ -8,7 +8,7 @@ struct Toolbox: Sendable {
     private let selection: ToolSelection
 
     init(for agent: AgentDefinition, options: Team.Options) async throws {
-        let opened: [OpenSource] = try await agent.sources.concurrentMap { source in
+        let opened = try await agent.sources.concurrentMap { source in
             try await source.place.blamed { try await OpenSource(source, options: options) }
         }
         // A plugin that is named again, as by a file and then a flag, is used as it was named first.

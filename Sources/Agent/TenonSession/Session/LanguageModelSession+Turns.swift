@@ -56,7 +56,9 @@ extension LanguageModelSession {
 
     /// Makes a profile the current one, and returns the hooks that the change calls for, in order.
     func adopt(_ profile: ResolvedProfile) -> [Activation] {
-        let (identity, name, current) = (profile.identity, profile.name, profile.activations)
+        let identity = profile.identity
+        let name = profile.name
+        let current = profile.activations
         let (previous, isSwitch): ([Activation], Bool) = update { state in
             defer { (state.activations, state.profileIdentity, state.profileName) = (current, identity, name) }
             state.transcript.adoptInstructions(of: profile)
@@ -71,7 +73,7 @@ extension LanguageModelSession {
 extension Transcript {
     /// Brings the instructions entry into line with a profile, and leaves it alone where nothing has changed.
     mutating func adoptInstructions(of profile: ResolvedProfile) {
-        var entry: Instructions = instructions ?? Instructions(segments: [], toolDefinitions: [])
+        var entry = instructions ?? Instructions(segments: [], toolDefinitions: [])
         if let segments = profile.instructions, segments.text != entry.segments.text { entry.segments = segments }
         entry.toolDefinitions = profile.tools.filter { !($0 is FinalAnswerTool) }.map { ToolDefinition(tool: $0) }
         instructions = entry.segments.isEmpty && entry.toolDefinitions.isEmpty ? nil : entry

@@ -75,8 +75,8 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
 
     /// Starts loading the model and reading the conversation, so that the next response comes sooner.
     public func prewarm(promptPrefix: Prompt? = nil) {
-        let profile: ResolvedProfile = resolveProfile()
-        var transcript: Transcript = transcript
+        let profile = resolveProfile()
+        var transcript = transcript
         transcript.adoptInstructions(of: profile)
         // A transform may hide history from this model, so only the instructions are safe to show it.
         if !profile.transforms.isEmpty {

@@ -68,7 +68,7 @@ package struct ModelReply: Sendable {
     private mutating func applyToCalls(_ change: Change) {
         if case .removeCall(let id) = change { calls.removeAll { $0.id == id } }
         guard case .call(let id, let name, let change) = change else { return }
-        let index: Int = calls.lastIndex { $0.id == id } ?? calls.count
+        let index = calls.lastIndex { $0.id == id } ?? calls.count
         if index == calls.count { calls.append(Call(id: id, name: name)) }
         if case .text(let text, _, _, _) = change { calls[index].text += text }
         if case .arguments(let arguments) = change { calls[index].parsed = arguments }

@@ -7,7 +7,7 @@ struct PastRequest: Sendable {
     /// Why the model read again some of what it had read for an earlier request, if it did.
     func causeOfCacheMiss(after earlier: PastRequest) -> String? {
         if model != earlier.model { return "the model changed to \(model)" }
-        let isMeasured: Bool = earlier.input.totalTokenCount > 0
+        let isMeasured = earlier.input.totalTokenCount > 0
         if isMeasured, input.cachedTokenCount >= min(earlier.input.totalTokenCount, input.totalTokenCount - 1) {
             return nil
         }
@@ -19,7 +19,7 @@ struct PastRequest: Sendable {
 
 extension [Transcript.ToolDefinition] {
     fileprivate func change(since earlier: Self) -> String? {
-        let changes: [String] = difference(from: earlier).map {
+        let changes = difference(from: earlier).map {
             switch $0 {
             case .insert(_, let tool, _): "added \(tool.name)"
             case .remove(_, let tool, _): "removed \(tool.name)"
@@ -42,7 +42,7 @@ extension Transcript {
         let entries = Array(history)
         for (offset, old) in earlier.history.enumerated()
         where offset >= entries.count || entries[offset].description != old.description {
-            let fate: String =
+            let fate =
                 offset < entries.count && entries[offset].id == old.id
                 ? "was rewritten" : entries.contains { $0.id == old.id } ? "moved" : "was removed"
             return "history entry \(offset + 1) (\(old.kindName.lowercased())) \(fate)"

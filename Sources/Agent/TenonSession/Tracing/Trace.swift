@@ -36,7 +36,7 @@ public final class Trace: Sendable {
         // Viewers need overlapping events on separate tracks, so each takes the first that is free.
         var trackEnds: [Duration] = []
         let events: [JSON] = recorded.withLock { $0 }.sorted { $0.start < $1.start }.map { event in
-            let track: Int = trackEnds.firstIndex { $0 <= event.start } ?? trackEnds.count
+            let track = trackEnds.firstIndex { $0 <= event.start } ?? trackEnds.count
             if track == trackEnds.count { trackEnds.append(.zero) }
             trackEnds[track] = event.start + event.duration
             return [

@@ -24,7 +24,7 @@ extension Transcript: Decodable {
 
 extension Transcript.Entry {
     fileprivate init(reading entry: JSONReader) throws {
-        let id: String = try entry.required("id").string()
+        let id = try entry.required("id").string()
         let segments: [Transcript.Segment] = try entry["contents"]?.elements().map(Transcript.Segment.init) ?? []
         switch (try entry.required("role").string(), entry["toolCalls"]) {
         case ("instructions", _):
@@ -42,7 +42,7 @@ extension Transcript.Entry {
         case ("response", let calls?):
             self = .toolCalls(.init(id: id, try calls.elements().map(Transcript.ToolCall.init)))
         case ("response", nil):
-            let assets: [String] = try entry["assets"]?.elements().map { try $0.string() } ?? []
+            let assets = try entry["assets"]?.elements().map { try $0.string() } ?? []
             self = .response(.init(id: id, metadata: try entry.metadata(), assetIDs: assets, segments: segments))
         case ("tool", _):
             self = .toolOutput(
@@ -61,7 +61,7 @@ extension Transcript.Entry {
 extension Transcript.ToolDefinition {
     /// Reads a name, a description and parameters, whether or not they are wrapped in `function`.
     package init(reading tool: JSONReader) throws {
-        let function: JSONReader = tool["function"] ?? tool
+        let function = tool["function"] ?? tool
         self.init(
             name: try function.required("name").string(), description: try function["description"]?.string() ?? "",
             parameters: GenerationSchema(
@@ -73,7 +73,7 @@ extension Transcript.ToolDefinition {
 
 extension Transcript.ToolCall {
     fileprivate init(reading call: JSONReader) throws {
-        let text: JSONReader = try call.required("arguments")
+        let text = try call.required("arguments")
         guard let arguments = try? JSON(parsing: text.string()) else {
             throw text.fault("must be a string that holds JSON.")
         }
@@ -86,12 +86,12 @@ extension Transcript.ToolCall {
 
 extension Transcript.Segment {
     fileprivate init(reading segment: JSONReader) throws {
-        let id: String = try segment.required("id").string()
+        let id = try segment.required("id").string()
         switch try segment.required("type").string() {
         case "text":
             self = .text(.init(id: id, content: try segment.required("text").string()))
         case "structure":
-            let structure: JSONReader = try segment.required("structure")
+            let structure = try segment.required("structure")
             let content = GeneratedContent(exactly: structure.json["content"] ?? .null)
             self = .structure(.init(id: id, schemaName: try structure.required("source").string(), content: content))
         case "image":

@@ -6,9 +6,9 @@ extension [Transcript.Entry] {
     package var shrinkingWindows: [ArraySlice<Transcript.Entry>] {
         let starts: [Int] = indices.filter { self[$0].isPrompt }
         var windows: [ArraySlice<Transcript.Entry>] = [self[...]]
-        var cut: Int = 0
+        var cut = 0
         while case let kept = starts.count - cut, kept > 1 {
-            let step: Int = 1 << (Int.bitWidth - 1 - (kept / 2).leadingZeroBitCount)
+            let step = 1 << (Int.bitWidth - 1 - (kept / 2).leadingZeroBitCount)
             cut += step - cut % step
             windows.append(self[starts[cut]...])
         }

@@ -52,7 +52,7 @@ extension Transcript {
 
         package func replacingSegments(with segments: [Segment]) -> Entry {
             func replacing<Payload>(_ path: WritableKeyPath<Payload, [Segment]>, in payload: Payload) -> Payload {
-                var copy: Payload = payload
+                var copy = payload
                 copy[keyPath: path] = segments
                 return copy
             }

@@ -18,12 +18,12 @@ extension LanguageModelSession.DynamicProfile {
         return onPrompt {
             @LanguageModelSession.SessionProperty(\.history) var history: Transcript.HistoryView
             guard history.count > max(entryThreshold, 1), case .prompt(var prompt) = history.last else { return }
-            let summary: String = try await summarizer.summary(
+            let summary = try await summarizer.summary(
                 of: history.dropLast().map { $0.shorteningOutput(to: 1000).description }.joined(separator: "\n"))
             let parts: [String] = [
                 "Summary of the conversation so far: \(summary)", summaryPostamble ?? "The user now says:",
             ]
-            let text: String = parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
+            let text = parts.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
             prompt.segments.insert(.text(.init(id: Summarizer.segmentID, content: text)), at: 0)
             history = [.prompt(prompt)]
         }
@@ -49,13 +49,13 @@ private struct Summarizer {
     /// What does not fit the model's context is summarized in halves, even if it is all one entry.
     func summary(of text: String, splits: Int = 8) async throws -> String {
         do {
-            let prompt: String = "\(text)\n\nSummarize the conversation above."
+            let prompt = "\(text)\n\nSummarize the conversation above."
             return try await LanguageModelSession(model: model, instructions: instructions)
                 .respond(to: prompt, options: GenerationOptions(maximumResponseTokens: 300)).content
         } catch LanguageModelError.contextSizeExceeded where splits > 0 {
-            let middle: String.Index = text.index(text.startIndex, offsetBy: text.count / 2)
+            let middle = text.index(text.startIndex, offsetBy: text.count / 2)
             let cut: String.Index = text[middle...].prefix(80).firstIndex(where: \.isWhitespace) ?? middle
-            let first: String = try await summary(of: String(text[..<cut]), splits: splits - 1)
+            let first = try await summary(of: String(text[..<cut]), splits: splits - 1)
             return try await summary(of: "\(first)\n\(text[cut...])", splits: splits - 1)
         }
     }

@@ -33,7 +33,7 @@ extension LanguageModelSession.DynamicProfile {
     /// Hides the calls and outputs that the model has already followed with a response or with further calls.
     public func droppingCompletedToolCalls() -> some DynamicProfile {
         historyTransform { history in
-            let latest: Int = history.lastIndex { $0.isToolCalls || $0.isResponse } ?? 0
+            let latest = history.lastIndex { $0.isToolCalls || $0.isResponse } ?? 0
             return history[..<latest].filter { !$0.isToolCalls && !$0.isToolOutput } + history[latest...]
         }
     }
@@ -41,8 +41,8 @@ extension LanguageModelSession.DynamicProfile {
 
 extension [Transcript.Entry] {
     fileprivate func last(_ limit: Int) -> [Transcript.Entry] {
-        let prompt: Int = lastIndex(where: \.isPrompt) ?? count
-        var start: Int = count - Swift.min(Swift.max(limit, 1), count)
+        let prompt = lastIndex(where: \.isPrompt) ?? count
+        var start = count - Swift.min(Swift.max(limit, 1), count)
         // A prompt that the window has passed is kept in place of another entry.
         if start > prompt { start = Swift.min(start + 1, count - 1) }
         // Outputs whose calls are outside go too, unless the model has yet to read them: then their calls come in.
@@ -53,7 +53,7 @@ extension [Transcript.Entry] {
     fileprivate nonisolated(nonsending) func lastTurns(within limit: Int, of model: any LanguageModel) async throws
         -> [Transcript.Entry]
     {
-        var kept: [Transcript.Entry] = self
+        var kept = self
         for window in shrinkingWindows {
             kept = Array(window)
             let counted: Int? = try await (model as? any TokenCountingModel)?.tokenCount(for: kept)

@@ -23,7 +23,7 @@ public struct Skills: DynamicInstructions {
         instructions: Instructions? = nil,
         strictSchema: Bool = false, skills: [Skill]
     ) {
-        let toggles: Bool = skills.contains { if case .instructions(_, true) = $0.content { true } else { false } }
+        let toggles = skills.contains { if case .instructions(_, true) = $0.content { true } else { false } }
         self.activations = activations
         self.skills = skills
         self.toolName = toolName ?? (toggles ? "toggle_skill" : "activate_skill")
@@ -75,7 +75,9 @@ public struct Skills: DynamicInstructions {
     }
 
     private func action(for skill: Skill) -> @Sendable () -> Prompt {
-        let (name, onActivate, onDeactivate) = (skill.name, skill.onActivate, skill.onDeactivate)
+        let name = skill.name
+        let onActivate = skill.onActivate
+        let onDeactivate = skill.onDeactivate
         switch skill.content {
         case .prompt(let prompt):
             return {

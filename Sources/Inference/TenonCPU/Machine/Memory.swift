@@ -7,7 +7,7 @@ final class Memory<Element: BitwiseCopyable> {
     let count: Int
 
     init(count: Int) throws {
-        let size: Int = max(count, 1) * MemoryLayout<Element>.stride
+        let size = max(count, 1) * MemoryLayout<Element>.stride
         guard let region = mmap(nil, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
             region != MAP_FAILED
         else { throw TenonError(.limitExceeded, "There is no memory for \(size) more bytes. Use a shorter context.") }
@@ -29,7 +29,8 @@ struct Rows<Element: BitwiseCopyable> {
 
     init(_ count: Int, width: Int) throws {
         memory = try Memory(count: count * width)
-        (self.width, start) = (width, memory.start)
+        self.width = width
+        start = memory.start
     }
 
     subscript(row: Int) -> UnsafeMutablePointer<Element> { start + row * width }

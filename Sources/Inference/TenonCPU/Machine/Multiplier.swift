@@ -17,7 +17,8 @@ final class Multiplier {
     private var vectorCount: Int = 0
 
     init(kernels: Kernels, pool: ThreadPool, widest: Int) throws {
-        (self.kernels, self.pool) = (kernels, pool)
+        self.kernels = kernels
+        self.pool = pool
         input = try Memory(count: Self.capacity * kernels.quantized_size(widest))
         scratch = try Rows(pool.count, width: Int(TENON_MULTIPLY_SCRATCH))
     }
@@ -25,7 +26,7 @@ final class Multiplier {
     /// Sets the vectors that later products use. `vector` is called once for each, on any thread.
     func load(_ count: Int, width: Int, vector: (Int) -> UnsafeMutablePointer<Float>) {
         vectorCount = count
-        let vectorBytes: Int = kernels.quantized_size(width)
+        let vectorBytes = kernels.quantized_size(width)
         pool.run(count) { [kernels, start = input.start] indices, _ in
             for index in indices { kernels.quantize(vector(index), width, start + index * vectorBytes) }
         }
@@ -34,7 +35,7 @@ final class Multiplier {
     /// Computes products, as one loop over the rows of all the matrices.
     func multiply(_ products: (matrix: Matrix, output: Rows<Float>)...) {
         forEachStripe(of: products.reduce(0) { $0 + $1.matrix.rows }) { rows, worker in
-            var offset: Int = 0
+            var offset = 0
             for (matrix, output) in products {
                 let own: Range<Int> = (rows.lowerBound - offset..<rows.upperBound - offset).clamped(to: 0..<matrix.rows)
                 multiply(matrix, rows: own, into: output[0], stride: output.width, worker: worker)
@@ -56,7 +57,7 @@ final class Multiplier {
 
     /// The product for each vector, from all rows or only from those in `selection`.
     func products(of matrix: Matrix, selection: [Int32]? = nil) -> [[Float]] {
-        let count: Int = selection?.count ?? matrix.rows
+        let count = selection?.count ?? matrix.rows
         var all = [Float](repeating: 0, count: count * vectorCount)
         all.withUnsafeMutableBufferPointer { buffer in
             guard let output = buffer.baseAddress else { return }

@@ -25,8 +25,10 @@ final class Attention {
 
     init(weights: Weights, kernels: Kernels, pool: ThreadPool) throws {
         architecture = weights.architecture
-        (frequencies, layout) = (weights.ropeFrequencies, PageLayout(architecture))
-        (self.kernels, self.pool) = (kernels, pool)
+        frequencies = weights.ropeFrequencies
+        layout = PageLayout(architecture)
+        self.kernels = kernels
+        self.pool = pool
         queries = try Rows(Multiplier.capacity, width: architecture.heads * architecture.headSize)
         keys = try Rows(Multiplier.capacity, width: architecture.keyValueHeads * architecture.headSize)
         values = try Rows(Multiplier.capacity, width: keys.width)
@@ -38,11 +40,11 @@ final class Attention {
     func prepare(_ segments: [Segment]) throws {
         let needed: Int = (segments.map(\.pages.count).max() ?? 0) * PageLayout.tokens * Int(TENON_ATTENTION_SCRATCH)
         if scores.width < needed { scores = try Rows(pool.count, width: 2 * needed) }
-        let gain: Double = architecture.rope.gain
+        let gain = architecture.rope.gain
         for segment in segments {
             for row in segment.rows {
                 for (pair, frequency) in frequencies.enumerated() {
-                    let angle: Double = Double(segment.position(ofRow: row)) * frequency
+                    let angle = Double(segment.position(ofRow: row)) * frequency
                     turns[row][pair] = Float(gain * cos(angle))
                     turns[row][frequencies.count + pair] = Float(gain * sin(angle))
                 }
@@ -52,7 +54,8 @@ final class Attention {
 
     /// Finishes the queries, keys and values, and adds the last two to each sequence.
     func store(_ segments: [Segment], weights: Weights.Layer, layer: Int) {
-        let (size, group) = (architecture.headSize, group)
+        let size = architecture.headSize
+        let group = group
         let hasRope = architecture.family.hasRope(inLayer: layer)
         pool.run(architecture.keyValueHeads) { heads, _ in
             for index in heads {
@@ -65,7 +68,7 @@ final class Attention {
                             }
                             finish(index, of: keys[row], with: weights.key, turns: turns)
                             finish(index, of: values[row], with: weights.value, turns: nil)
-                            let position: Int = segment.position(ofRow: row)
+                            let position = segment.position(ofRow: row)
                             kernels.store(head, position, keys[row] + index * size, values[row] + index * size)
                         }
                     }
@@ -76,16 +79,19 @@ final class Attention {
 
     /// Replaces the queries in some `rows` of each segment with what they attend to.
     func attend(_ segments: [Segment], rows: (Segment) -> Range<Int>, layer: Int) {
-        let (size, group, step) = (architecture.headSize, group, Int(TENON_ATTENTION_SCRATCH))
+        let size = architecture.headSize
+        let group = group
+        let step = Int(TENON_ATTENTION_SCRATCH)
         let tiles: [(segment: Int, rows: Range<Int>)] = segments.indices.flatMap { index in
-            let all: Range<Int> = rows(segments[index])
+            let all = rows(segments[index])
             return stride(from: all.lowerBound, to: all.upperBound, by: step).map { (index, all[$0...].prefix(step)) }
         }
         // A thread stays with one head for many tiles, so that head's state stays in its cache.
         pool.run(architecture.keyValueHeads * tiles.count) { [scores] items, worker in
             for item in items {
-                let (index, tile) = (item / tiles.count, tiles[item % tiles.count])
-                let position: Int = segments[tile.segment].position(ofRow: tile.rows.lowerBound)
+                let index = item / tiles.count
+                let tile = tiles[item % tiles.count]
+                let position = segments[tile.segment].position(ofRow: tile.rows.lowerBound)
                 withHead(index, of: segments[tile.segment], layer: layer) { head in
                     let task = tenon_attention(
                         head: head, queries: queries[tile.rows.lowerBound] + index * group * size, query_count: group,
@@ -101,7 +107,7 @@ final class Attention {
         _ index: Int, of row: UnsafeMutablePointer<Float>, with projection: Weights.Projection,
         turns: UnsafePointer<Float>?
     ) {
-        let size: Int = architecture.headSize
+        let size = architecture.headSize
         let head: UnsafeMutablePointer<Float> = row + index * size
         if let bias = projection.bias { kernels.add(head, bias + index * size, size) }
         if let norm = projection.norm { kernels.normalize(head, norm, size, architecture.epsilon, head) }

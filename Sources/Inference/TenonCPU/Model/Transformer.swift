@@ -17,7 +17,8 @@ final class Transformer {
     private let gatedValues: Rows<Float>
 
     init(weights: Weights, kernels: Kernels, threads: Int) throws {
-        (self.weights, self.kernels) = (weights, kernels)
+        self.weights = weights
+        self.kernels = kernels
         let pool = ThreadPool(count: threads)
         attention = try Attention(weights: weights, kernels: kernels, pool: pool)
         hidden = try Rows(Multiplier.capacity, width: weights.architecture.width)
@@ -30,7 +31,7 @@ final class Transformer {
 
     /// Runs one batch, and returns the final state of each token that needs an output, in order.
     func forward(_ segments: [Segment], isCancelled: () -> Bool) throws -> [[Float]] {
-        var count: Int = 0
+        var count = 0
         for token in segments.flatMap(\.tokens) {
             kernels.read_row(weights.embeddings, Int(token), update[count])
             hidden[count].update(repeating: 0, count: hidden.width)
@@ -46,7 +47,7 @@ final class Transformer {
             attention.store(segments, weights: layer, layer: index)
 
             // Later tokens need only the last layer's keys and values, so the rest of it is for the outputs alone.
-            let isLast: Bool = index == weights.layers.count - 1
+            let isLast = index == weights.layers.count - 1
             attention.attend(segments, rows: { isLast ? $0.outputRows : $0.rows }, layer: index)
             if isLast { count = keepOnly(segments.flatMap(\.outputRows)) }
             multiplier.load(count, width: attention.queries.width) { attention.queries[$0] }

@@ -61,7 +61,8 @@ struct Weights {
                 norm: optionalVector("\(name)_norm.weight"))
         }
 
-        (self.file, self.architecture) = (file, architecture)
+        self.file = file
+        self.architecture = architecture
         embeddings = try matrix("token_embd")
         layers = try (0..<architecture.layers).map { "blk.\($0)" }.map { block in
             try Layer(
@@ -82,7 +83,7 @@ struct Weights {
         guard architecture.headSize.isMultiple(of: 16) else {
             throw file.unsupported("heads of size \(architecture.headSize)")
         }
-        let slots: [Architecture.Slot] = architecture.slots
+        let slots = architecture.slots
         if let extra = Set(file.tensors.keys).subtracting(slots.map(\.name)).min() {
             throw file.unsupported("the tensor \(extra.quoted)")
         }

@@ -40,10 +40,17 @@ package struct Architecture: Sendable {
         family: Family, layers: Int, width: Int, feedForwardWidth: Int, heads: Int, keyValueHeads: Int, headSize: Int,
         vocabularySize: Int, contextLength: Int, epsilon: Float, rope: Rope
     ) {
-        (self.family, self.layers, self.width, self.feedForwardWidth) = (family, layers, width, feedForwardWidth)
-        (self.heads, self.keyValueHeads, self.headSize) = (heads, keyValueHeads, headSize)
-        (self.vocabularySize, self.contextLength) = (vocabularySize, contextLength)
-        (self.epsilon, self.rope) = (epsilon, rope)
+        self.family = family
+        self.layers = layers
+        self.width = width
+        self.feedForwardWidth = feedForwardWidth
+        self.heads = heads
+        self.keyValueHeads = keyValueHeads
+        self.headSize = headSize
+        self.vocabularySize = vocabularySize
+        self.contextLength = contextLength
+        self.epsilon = epsilon
+        self.rope = rope
     }
 
     /// Why no model can have these numbers, if that is so. The limits are several times those of the largest models.
@@ -68,7 +75,8 @@ package struct Architecture: Sendable {
         func slot(_ name: String, _ shape: Int..., isRequired: Bool = true) -> Slot {
             Slot(name: name, shape: shape, isRequired: isRequired)
         }
-        let (queries, keys) = (heads * headSize, keyValueHeads * headSize)
+        let queries = heads * headSize
+        let keys = keyValueHeads * headSize
         var layer: [Slot] = [slot("attn_norm.weight", width)]
         for (name, rows) in [("attn_q", queries), ("attn_k", keys), ("attn_v", keys)] {
             layer += [slot("\(name).weight", width, rows), slot("\(name).bias", rows, isRequired: false)]
@@ -92,14 +100,15 @@ package struct Architecture: Sendable {
 extension Architecture {
     /// Reads a file's metadata, and throws `unsupportedModel` if it is of another family or a variant of one.
     package init(_ file: GGUFFile) throws {
-        let name: String = try file.required("general.architecture", \.string)
+        let name = try file.required("general.architecture", \.string)
         guard let family = Family(rawValue: name) else { throw file.unsupported("the architecture \(name.quoted)") }
         func optional(_ key: String) throws -> Int? {
             if file.metadata["\(name).\(key)"]?.integers != nil { throw file.unsupported("layers of different sizes") }
             return try file.optional("\(name).\(key)", \.integer)
         }
         func size(_ key: String) throws -> Int { try optional(key) ?? file.required("\(name).\(key)", \.integer) }
-        let (width, heads) = (try size("embedding_length"), try size("attention.head_count"))
+        let width = try size("embedding_length")
+        let heads = try size("attention.head_count")
         self.init(
             family: family, layers: try size("block_count"), width: width,
             feedForwardWidth: try size("feed_forward_length"), heads: heads,

@@ -44,7 +44,7 @@ package struct Rope: Sendable {
                 Double(headSize) * log(Double(originalContext) / (turns * 2 * .pi)) / (2 * log(base))
             }
             let first: Double = max(0, pair(turning: 32).rounded(.down))
-            let last: Double = min(Double(headSize - 1), pair(turning: 1).rounded(.up))
+            let last = min(Double(headSize - 1), pair(turning: 1).rounded(.up))
             return plain.enumerated().map { index, frequency in
                 let stretched: Double = min(1, max(0, (Double(index) - first) / max(0.001, last - first)))
                 return frequency * (1 - stretched + stretched / Double(factor))
@@ -70,14 +70,14 @@ package struct Rope: Sendable {
 extension Rope {
     init(_ file: GGUFFile, family: String) throws {
         self.init(base: try file.optional("\(family).rope.freq_base", \.float) ?? 10_000)
-        let type: String = try file.optional("\(family).rope.scaling.type", \.string) ?? "linear"
+        let type = try file.optional("\(family).rope.scaling.type", \.string) ?? "linear"
         guard type != "none", let factor = try file.optional("\(family).rope.scaling.factor", \.float), factor != 0
         else { return }
         switch type {
         case "linear":
             scaling = .linear(factor: factor)
         case "yarn":
-            let original: Int =
+            let original =
                 try file.optional("\(family).rope.scaling.original_context_length", \.integer)
                 ?? file.required("\(family).context_length", \.integer)
             scaling = .yarn(factor: factor, originalContext: original)

@@ -94,7 +94,8 @@ package struct BytePairTokenizer: Tokenizer {
         }
         while let merge = queue.popMin() {
             guard endOfPiece[merge.start] == merge.middle, endOfPiece[merge.middle] == merge.end else { continue }
-            (endOfPiece[merge.start], endOfPiece[merge.middle]) = (merge.end, nil)
+            endOfPiece[merge.start] = merge.end
+            endOfPiece[merge.middle] = nil
             startOfPiece[merge.end] = merge.start
             offerMerge(at: merge.start)
             offerMerge(at: merge.end)

@@ -12,7 +12,7 @@ struct ByteStringIndex: Sendable {
         self.strings = strings
         slots = Array(repeating: Self.empty, count: 2 << (Int.bitWidth - strings.count.leadingZeroBitCount))
         for index in strings.indices where isIncluded(index) {
-            let slot: Int = strings.withBytes(at: index) { self.slot(for: $0) }
+            let slot = strings.withBytes(at: index) { self.slot(for: $0) }
             if slots[slot] == Self.empty { slots[slot] = Int32(index) }
         }
     }

@@ -33,7 +33,10 @@ package final class GGUFFile: @unchecked Sendable {
                 tensors.merge(try GGUFParser.parse(shard.bytes, path: sibling.path).tensors) { first, _ in first }
             }
         }
-        (self.url, self.metadata, self.tensors, self.shards) = (url, metadata, tensors, shards)
+        self.url = url
+        self.metadata = metadata
+        self.tensors = tensors
+        self.shards = shards
     }
 
     /// Changes whenever the model is replaced or written to.

@@ -12,9 +12,10 @@ package enum Quantization: String, CaseIterable, Sendable {
 
     /// Quantizes whole blocks of `values`, or returns `nil` if one is not finite or is too large for a block's scale.
     package func encode(_ values: [Float]) -> [UInt8]? {
-        let (blocks, blockSize) = (values.count / Self.blockLength, self == .q4Type0 ? 18 : 34)
+        let blocks = values.count / Self.blockLength
+        let blockSize = self == .q4Type0 ? 18 : 34
         var output = [UInt8](repeating: 0, count: blocks * blockSize)
-        let isSound: Bool = values.withUnsafeBufferPointer { values in
+        let isSound = values.withUnsafeBufferPointer { values in
             output.withUnsafeMutableBufferPointer { output in
                 guard let source = values.baseAddress, let destination = output.baseAddress else { return true }
                 return (0..<blocks).allSatisfy {
@@ -35,7 +36,8 @@ package enum Quantization: String, CaseIterable, Sendable {
         let extreme = Float(bitPattern: largest &>> 1 | largest &<< 31)
         // Q4_0 spans -8...7, so the extreme weight takes -8 whatever its sign.
         let scale: Float = self == .q4Type0 ? extreme / -8 : abs(extreme) / 127
-        let (stored, factor) = (Float16(scale), scale.isNormal ? 1 / scale : 0)
+        let stored = Float16(scale)
+        let factor = scale.isNormal ? 1 / scale : 0
         UnsafeMutableRawPointer(output).storeBytes(of: stored, as: Float16.self)
 
         /// Adding 1.5 × 2²³ leaves the nearest integer in the low bits.

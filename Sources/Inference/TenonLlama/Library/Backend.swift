@@ -36,7 +36,7 @@
         /// Makes a call into the library, and returns with its result the errors that were logged meanwhile.
         func calling<Value>(_ call: () -> Value) -> (result: Value, cause: String) {
             Self.errors.withLock { $0 = [] }
-            let result: Value = call()
+            let result = call()
             let lines: [String] = Self.errors.withLock { $0.map { String($0.prefix(300).filter { !$0.isNewline }) } }
             return (result, lines.isEmpty ? "it gave no reason" : lines.joined(separator: "; "))
         }

@@ -20,11 +20,16 @@
         private var memory: llama_memory_t? { llama_get_memory(pointer) }
 
         init(_ model: LlamaModel, capacity: Int, slots: Int, threads: Int) throws {
-            var parameters: llama_context_params = llama_context_default_params()
-            (parameters.n_ctx, parameters.n_seq_max) = (UInt32(clamping: capacity), UInt32(slots))
-            (parameters.n_batch, parameters.n_ubatch) = (UInt32(Self.batchSize), UInt32(Self.batchSize))
-            (parameters.n_threads, parameters.n_threads_batch) = (Int32(threads), Int32(threads))
-            (parameters.kv_unified, parameters.swa_full, parameters.no_perf) = (true, true, true)
+            var parameters = llama_context_default_params()
+            parameters.n_ctx = UInt32(clamping: capacity)
+            parameters.n_seq_max = UInt32(slots)
+            parameters.n_batch = UInt32(Self.batchSize)
+            parameters.n_ubatch = UInt32(Self.batchSize)
+            parameters.n_threads = Int32(threads)
+            parameters.n_threads_batch = Int32(threads)
+            parameters.kv_unified = true
+            parameters.swa_full = true
+            parameters.no_perf = true
             let (made, cause) = Backend.shared.calling { llama_init_from_model(model.pointer, parameters) }
             guard let made else {
                 throw TenonError(
@@ -32,7 +37,10 @@
                     "llama.cpp has no room for \(capacity) tokens in \(slots) sequences: \(cause). Use a shorter context."
                 )
             }
-            (self.model, self.capacity, self.slots, pointer) = (model, capacity, slots, made)
+            self.model = model
+            self.capacity = capacity
+            self.slots = slots
+            pointer = made
         }
 
         deinit { llama_free(pointer) }
@@ -42,8 +50,8 @@
         /// Keeps the first `length` tokens or, if the state that they need is gone, none.
         func truncate(_ slot: Slot, to length: Int) {
             guard length < self.length(of: slot) else { return }
-            let oldestNeeded: Int = model.window > 0 ? max(0, length - model.window) : 0
-            let isWhole: Bool = length > 0 && llama_memory_seq_pos_min(memory, slot) <= oldestNeeded
+            let oldestNeeded = model.window > 0 ? max(0, length - model.window) : 0
+            let isWhole = length > 0 && llama_memory_seq_pos_min(memory, slot) <= oldestNeeded
             if !isWhole || !llama_memory_seq_rm(memory, slot, llama_pos(length), -1) {
                 llama_memory_seq_rm(memory, slot, -1, -1)
             }
@@ -56,7 +64,7 @@
 
         func state(of slot: Slot) -> Data {
             var data = Data(count: llama_state_seq_get_size(pointer, slot))
-            let size: Int = data.withUnsafeMutableBytes {
+            let size = data.withUnsafeMutableBytes {
                 llama_state_seq_get_data(pointer, $0.assumingMemoryBound(to: UInt8.self).baseAddress, $0.count, slot)
             }
             return data.prefix(size)
@@ -74,13 +82,14 @@
 
         /// Appends each run to its slot, and returns the logits of all their outputs, in order.
         func decode(_ runs: [(slot: Slot, run: TokenRun)], isCancelled: () -> Bool) throws -> [[Float]] {
-            var batch: llama_batch = llama_batch_init(Int32(Self.batchSize), 0, 1)
+            var batch = llama_batch_init(Int32(Self.batchSize), 0, 1)
             defer { llama_batch_free(batch) }
             var outputs: [Int32] = []
             for (slot, run) in runs {
-                let start: Int = length(of: slot)
+                let start = length(of: slot)
                 for (offset, token) in run.tokens.enumerated() {
-                    let (row, isOutput) = (Int(batch.n_tokens), offset >= run.tokens.count - run.outputCount)
+                    let row = Int(batch.n_tokens)
+                    let isOutput = offset >= run.tokens.count - run.outputCount
                     (batch.token[row], batch.pos[row], batch.logits[row]) = (
                         token, llama_pos(start + offset), isOutput ? 1 : 0
                     )

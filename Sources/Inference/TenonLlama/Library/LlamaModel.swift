@@ -11,7 +11,7 @@
         init(_ file: GGUFFile) throws {
             let (loaded, cause) = Backend.shared.calling {
                 [Self.noSpacePrefix, llama_model_kv_override()].withUnsafeBufferPointer { overrides in
-                    var parameters: llama_model_params = llama_model_default_params()
+                    var parameters = llama_model_default_params()
                     parameters.kv_overrides = overrides.baseAddress
                     parameters.n_gpu_layers = Backend.shared.hasGPU ? .max - 1 : 0
                     return llama_model_load_from_file(file.url.path, parameters)
@@ -42,7 +42,7 @@
         /// What plain attention takes, which is an estimate for other designs.
         var stateBytesPerToken: Int {
             let heads = Int(llama_model_n_head(pointer))
-            let headSize: Int = Int(llama_model_n_embd(pointer)) / max(heads, 1)
+            let headSize = Int(llama_model_n_embd(pointer)) / max(heads, 1)
             return max(1, 4 * Int(llama_model_n_layer(pointer)) * Int(llama_model_n_head_kv(pointer)) * headSize)
         }
 

@@ -54,9 +54,10 @@ struct Checkpoint: Sendable {
         var writer = GGUFWriter(metadata: metadata)
         writer.metadata["general.file_type"] = .integer(quantization.fileType)
         writer.metadata["general.quantization_version"] = .integer(2)
-        var (written, total) = (0, 0)
-        let matches: [(slot: Architecture.Slot, tensor: StoredTensor)] = try matchTensors()
-        let outputName: String =
+        var written = 0
+        var total = 0
+        let matches = try matchTensors()
+        let outputName =
             matches.contains { $0.slot.name == "output.weight" } ? "output.weight" : "token_embd.weight"
         for (slot, tensor) in matches {
             // Errors in the output weights reach the logits undamped, so those keep eight bits.
@@ -85,7 +86,7 @@ struct Checkpoint: Sendable {
         if configuration.tiesEmbeddings { unused["lm_head.weight"] = nil }
         var matches: [(slot: Architecture.Slot, tensor: StoredTensor)] = []
         for slot in configuration.architecture.slots {
-            let key: String = slot.name.split(separator: ".").map { Self.spellings[$0] ?? $0 }.joined(separator: ".")
+            let key = slot.name.split(separator: ".").map { Self.spellings[$0] ?? $0 }.joined(separator: ".")
             guard let tensor = unused.removeValue(forKey: key) else {
                 if slot.isRequired { throw TenonError(invalidModel: name, "the tensor '\(key)' is missing") }
                 continue
@@ -105,20 +106,21 @@ struct Checkpoint: Sendable {
     private func forEachPiece(of tensor: StoredTensor, in slot: Architecture.Slot, _ body: ([Float]) throws -> Void)
         throws
     {
-        let architecture: Architecture = configuration.architecture
-        let (count, rowSize) = (slot.shape.reduce(1, *), slot.shape.dropLast().first ?? 1)
+        let architecture = configuration.architecture
+        let count = slot.shape.reduce(1, *)
+        let rowSize = slot.shape.dropLast().first ?? 1
         // A checkpoint pairs each row with the one half a head later, which not every GGUF family does.
-        let interleaves: Bool =
+        let interleaves =
             architecture.family.ropeLayout == .neighbours
             && [".attn_q.", ".attn_k."].contains { slot.name.contains($0) }
         for start in stride(from: 0, to: count, by: architecture.headSize * rowSize) {
-            let values: [Float] = try tensor.values(start..<min(count, start + architecture.headSize * rowSize))
+            let values = try tensor.values(start..<min(count, start + architecture.headSize * rowSize))
             guard interleaves else {
                 try body(values)
                 continue
             }
             for row in 0..<architecture.headSize {
-                let source: Int = row / 2 + row % 2 * architecture.headSize / 2
+                let source = row / 2 + row % 2 * architecture.headSize / 2
                 try body(Array(values[source * rowSize..<(source + 1) * rowSize]))
             }
         }

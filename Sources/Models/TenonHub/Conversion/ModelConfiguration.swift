@@ -14,7 +14,7 @@ struct ModelConfiguration: Sendable {
     init(_ json: JSONReader, model: String) throws {
         func unsupported(_ feature: String) -> TenonError { TenonError(cannotConvert: model, feature: feature) }
         func size(_ key: String) throws -> Int { try json.required(key).integer() }
-        let type: String = try json["model_type"]?.string() ?? ""
+        let type = try json["model_type"]?.string() ?? ""
         guard let family = Architecture.Family(rawValue: type) else {
             throw unsupported("the model type \(type.quoted)")
         }
@@ -26,7 +26,8 @@ struct ModelConfiguration: Sendable {
 
         // Version 5 of transformers moved the base and the scaling into one object.
         let rope: JSONReader? = json["rope_parameters"] ?? json["rope_scaling"]
-        let (width, heads) = (try size("hidden_size"), try size("num_attention_heads"))
+        let width = try size("hidden_size")
+        let heads = try size("num_attention_heads")
         tiesEmbeddings = try json["tie_word_embeddings"]?.bool() ?? false
         architecture = Architecture(
             family: family, layers: try size("num_hidden_layers"), width: width,
@@ -45,8 +46,8 @@ struct ModelConfiguration: Sendable {
         guard let rope, let scaling = try (rope["rope_type"] ?? rope["type"])?.string(), scaling != "default" else {
             return
         }
-        let factor: Double = try rope["factor"]?.double() ?? 1
-        let original: Int = try rope["original_max_position_embeddings"]?.integer() ?? architecture.contextLength
+        let factor = try rope["factor"]?.double() ?? 1
+        let original = try rope["original_max_position_embeddings"]?.integer() ?? architecture.contextLength
         switch scaling {
         case "linear": architecture.rope.scaling = .linear(factor: Float(factor))
         case "yarn": architecture.rope.scaling = .yarn(factor: Float(factor), originalContext: original)
@@ -73,9 +74,10 @@ struct ModelConfiguration: Sendable {
     /// Slows the pairs that turned less than `low` times in the original context, spares those that turned more than
     /// `high` times, and blends in between.
     private func divisors(_ rope: JSONReader, factor: Double, originalContext: Int) throws -> [Float] {
-        let (low, high) = (try rope["low_freq_factor"]?.double() ?? 1, try rope["high_freq_factor"]?.double() ?? 4)
+        let low = try rope["low_freq_factor"]?.double() ?? 1
+        let high = try rope["high_freq_factor"]?.double() ?? 4
         return architecture.rope.frequencies(headSize: architecture.headSize).map { frequency in
-            let turns: Double = Double(originalContext) * frequency / (2 * .pi)
+            let turns = Double(originalContext) * frequency / (2 * .pi)
             let spared: Double = turns >= high ? 1 : turns <= low ? 0 : (turns - low) / (high - low)
             return Float(1 / (spared + (1 - spared) / factor))
         }

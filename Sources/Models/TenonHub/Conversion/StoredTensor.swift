@@ -25,13 +25,14 @@ struct StoredTensor: Sendable {
 
     /// Reads and checks a file's header: its length, and then JSON that gives each tensor's type, shape and bytes.
     static func all(in url: URL) throws -> [String: StoredTensor] {
-        let (file, size) = (try File(reading: url), url.fileSize ?? 0)
+        let file = try File(reading: url)
+        let size = url.fileSize ?? 0
         func invalid(_ cause: String) -> TenonError { TenonError(invalidModel: url.path, cause) }
-        let length: UInt64 = try file.values(UInt64.self, at: 0, count: 1)[0]
+        let length = try file.values(UInt64.self, at: 0, count: 1)[0]
         guard length <= min(headerLimit, size - 8),
             let header = try? JSON(parsing: file.values(UInt8.self, at: 8, count: Int(length))).object
         else { throw invalid("it is truncated, or not a safetensors file") }
-        let start: Int = 8 + Int(length)
+        let start = 8 + Int(length)
         var tensors: [String: StoredTensor] = [:]
         for (name, entry) in header where name != "__metadata__" {
             guard let type = entry["dtype"]?.string, let shape = entry["shape"]?.sizes,
@@ -53,9 +54,9 @@ struct StoredTensor: Sendable {
     }
 
     func values(_ range: Range<Int>) throws -> [Float] {
-        let position: Int = offset + range.lowerBound * element.size
+        let position = offset + range.lowerBound * element.size
         guard element != .float32 else { return try file.values(Float.self, at: position, count: range.count) }
-        let halves: [UInt16] = try file.values(UInt16.self, at: position, count: range.count)
+        let halves = try file.values(UInt16.self, at: position, count: range.count)
         return halves.withUnsafeBufferPointer { halves in
             [Float](unsafeUninitializedCapacity: halves.count) { floats, count in
                 count = halves.count
@@ -81,8 +82,8 @@ extension File {
     fileprivate func values<Value: BitwiseCopyable>(_ type: Value.Type, at position: Int, count: Int) throws -> [Value]
     {
         try [Value](unsafeUninitializedCapacity: count) { values, initialized in
-            let wanted: Int = count * MemoryLayout<Value>.stride
-            let received: Int = pread(descriptor, values.baseAddress, wanted, position)
+            let wanted = count * MemoryLayout<Value>.stride
+            let received = pread(descriptor, values.baseAddress, wanted, position)
             guard received >= 0 else { throw TenonError(cannot: "read \(path)") }
             guard received == wanted else { throw TenonError(invalidModel: path, "it is truncated") }
             initialized = count

@@ -24,8 +24,8 @@ struct TokenizerDefinition {
     let template: String?
 
     func metadata(vocabularySize: Int) throws -> [String: GGUFValue] {
-        let preTokenizer: PreTokenizer = try preTokenizer()
-        let tokens: [(text: String, kind: Kind)] = try tokens(count: vocabularySize)
+        let preTokenizer = try preTokenizer()
+        let tokens = try tokens(count: vocabularySize)
         let merges: [String] = try definition.required("model").required("merges").elements().map { merge in
             try merge.json.string ?? merge.elements().map { try $0.string() }.joined(separator: " ")
         }

@@ -33,7 +33,7 @@ struct HubClient: Sendable {
     /// Returns `nil` if the repository has no such file.
     func describe(_ path: String, in repository: HubRepository) async throws -> Description? {
         var file = Description()
-        let status: Int = try await send(
+        let status = try await send(
             "HEAD", to: url(of: path, in: repository), for: repository,
             onHead: { response, url in
                 // A large file lives on another host, and only the hub's own redirect carries its checksum.
@@ -52,8 +52,8 @@ struct HubClient: Sendable {
     /// The commit that a repository's revision stands for, and the paths of its files.
     func list(_ repository: HubRepository) async throws -> (commit: String?, paths: [String]) {
         var body: [UInt8] = []
-        let url: URL = endpoint.appending(path: "api/models/\(repository)/revision/\(repository.revision)")
-        let status: Int = try await send(
+        let url = endpoint.appending(path: "api/models/\(repository)/revision/\(repository.revision)")
+        let status = try await send(
             "GET", to: url, for: repository,
             onBody: { piece in
                 body += piece
@@ -79,7 +79,7 @@ struct HubClient: Sendable {
         _ path: String, in repository: HubRepository, range: Range<Int>, onRestart: () throws -> Void,
         onBody: ([UInt8]) async throws -> Void
     ) async throws {
-        let status: Int = try await send(
+        let status = try await send(
             "GET", to: url(of: path, in: repository), for: repository,
             headers: ["Range": "bytes=\(range.lowerBound)-\(range.upperBound - 1)"],
             onHead: { response, _ in
@@ -134,9 +134,9 @@ struct HubClient: Sendable {
         guard [401, 403].contains(response.status) else {
             return failure("it answered HTTP \(response.status)", repository)
         }
-        let cause: String =
+        let cause =
             response.headers["X-Error-Code"] == "GatedRepo" ? "is gated" : "is gated, private or misspelled"
-        let remedy: String =
+        let remedy =
             token == nil ? "set HF_TOKEN to an access token" : "check that HF_TOKEN belongs to that account"
         return TenonError(
             .accessDenied,

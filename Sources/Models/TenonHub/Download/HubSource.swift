@@ -29,7 +29,8 @@ struct HubSource: ModelSource {
             self.repository.revision = configuration.commit ?? repository.revision
         } else {
             let listing = try await client.list(repository)
-            (self.repository.revision, listedPaths) = (listing.commit ?? repository.revision, listing.paths)
+            self.repository.revision = listing.commit ?? repository.revision
+            listedPaths = listing.paths
         }
     }
 
@@ -45,12 +46,12 @@ struct HubSource: ModelSource {
         guard let size = description.size, (0...1 << 44).contains(size) else {
             throw client.failure("it gives no size for \(path)", repository)
         }
-        let url: URL = folder.appending(path: "\(repository.revision)/\(path)")
+        let url = folder.appending(path: "\(repository.revision)/\(path)")
         let cached: URL? = cache.snapshot(at: repository.revision)?.appending(path: path)
         for case let earlier? in [cached, url] where earlier.fileSize == size {
             if try await matches(earlier, description.sha256, name: path) { return earlier }
         }
-        let partial: URL = url.appendingPathExtension("partial")
+        let partial = url.appendingPathExtension("partial")
         try await download(path, size: size, to: partial)
         guard try await matches(partial, description.sha256, name: path) else {
             unlink(partial.path)
@@ -66,9 +67,10 @@ struct HubSource: ModelSource {
         try File.createFolder(url.deletingLastPathComponent())
         if url.fileSize ?? 0 > size { unlink(url.path) }
         let file = try File(url, flags: O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW)
-        var length: Int = url.fileSize ?? 0
+        var length = url.fileSize ?? 0
         try url.requireSpace(for: size - length)
-        var (furthest, fruitlessRequests) = (length, 0)
+        var furthest = length
+        var fruitlessRequests = 0
         var pending: [UInt8] = []
         func flush() async throws {
             try await offPool { [pending] in try file.write(pending) }
@@ -106,8 +108,10 @@ struct HubSource: ModelSource {
     private func matches(_ url: URL, _ sha256: String?, name: String) async throws -> Bool {
         guard let sha256 else { return true }
         return try await offPoolCancellable { cancellation in
-            let (file, size) = (try File(reading: url), url.fileSize ?? 0)
-            var (hash, done) = (SHA256(), 0)
+            let file = try File(reading: url)
+            let size = url.fileSize ?? 0
+            var hash = SHA256()
+            var done = 0
             while case let piece = try file.read(upTo: 1 << 20), !piece.isEmpty {
                 try cancellation.check()
                 hash.update(piece)

@@ -11,12 +11,12 @@ struct GGUFListing {
 
         fileprivate init?(path: String) {
             let shard = ShardName(path)
-            let name: Substring = path.split(separator: "/").last ?? ""
+            let name = path.split(separator: "/").last ?? ""
             // A projector or an importance matrix accompanies a model and is none.
             guard path.hasSuffix(".gguf"), shard?.number ?? 1 == 1, !name.contains("mmproj"), !name.hasPrefix("imatrix")
             else { return nil }
             paths = shard?.siblings.map(\.description) ?? [path]
-            let stem: String = shard?.stem ?? String(path.dropLast(".gguf".count))
+            let stem = shard?.stem ?? String(path.dropLast(".gguf".count))
             let ending = stem.uppercased().firstMatch(of: /(?:^|[-._\/])([IT]?Q\d\w*|B?FP?\d\d|MXFP4\w*)$/)
             tag = String(ending?.1 ?? name)
         }

@@ -21,11 +21,11 @@ struct ModelReference: Sendable {
             return
         }
         let tagged = text.wholeMatch(of: /(.+):([A-Za-z0-9_.-]+)/)
-        let name: String = tagged.map { String($0.1) } ?? text
+        let name = tagged.map { String($0.1) } ?? text
         tag = tagged.map { String($0.2) }
         guard let source = Self.local(name) ?? Self.remote(name) else {
-            let isPath: Bool = name.contains("/") || name.hasSuffix(".gguf")
-            let aliases: [String] = ModelAlias.all.map(\.name)
+            let isPath = name.contains("/") || name.hasSuffix(".gguf")
+            let aliases = ModelAlias.all.map(\.name)
             throw TenonError(
                 .modelNotFound,
                 isPath
@@ -41,7 +41,7 @@ struct ModelReference: Sendable {
     /// An alias wins over a file of the same name, so that the working directory cannot replace the default model.
     private static func local(_ path: String) -> Source? {
         guard !path.isEmpty, alias(path) == nil else { return nil }
-        let url: URL = URL(filePath: path).absoluteURL.standardized
+        let url = URL(filePath: path).absoluteURL.standardized
         return url.isFolder ? .folder(url) : url.exists ? .file(url) : nil
     }
 

@@ -26,8 +26,8 @@ struct FolderSource: ModelSource {
 
     /// A name that changes whenever one of the folder's files does, so that it is converted again.
     var fingerprint: String {
-        let states: [String] = folder.contents.map { file in
-            let modified: timespec = file.fileStatus?.st_mtim ?? timespec()
+        let states = folder.contents.map { file in
+            let modified = file.fileStatus?.st_mtim ?? timespec()
             return "\(file.path) \(file.fileSize ?? 0) \(modified.tv_sec).\(modified.tv_nsec)"
         }
         return "\(name.plainFileName)-\(SHA256.hexDigest(of: states.joined(separator: "\n").utf8).prefix(12))"
@@ -41,7 +41,7 @@ struct FolderSource: ModelSource {
     }
 
     func file(_ path: String) -> URL? {
-        let url: URL = folder.appending(path: path)
+        let url = folder.appending(path: path)
         return url.fileSize == nil ? nil : url
     }
 }
@@ -49,8 +49,8 @@ struct FolderSource: ModelSource {
 extension String {
     /// The last step of a path, cut down to what the name of a repository may hold.
     var plainFileName: String {
-        let last: Substring = split(separator: "/").last ?? ""
-        let plain: String = last.filter { $0.isASCII && ($0.isLetter || $0.isNumber || "._-".contains($0)) }
+        let last = split(separator: "/").last ?? ""
+        let plain = last.filter { $0.isASCII && ($0.isLetter || $0.isNumber || "._-".contains($0)) }
         return plain.firstMatch(of: /\w.{0,79}/).map { String($0.0) } ?? "model"
     }
 }

@@ -47,10 +47,10 @@ package struct ModelStore: Sendable {
         }
         if let file = soundFile(of: reference) { return file }
 
-        let place: String = place(of: reference.source)
-        let stagingFolder: URL = stagingFolder(for: place)
+        let place = place(of: reference.source)
+        let stagingFolder = stagingFolder(for: place)
         try File.createFolder(stagingFolder.deletingLastPathComponent())
-        let lock: File = try await File.lock(stagingFolder.appendingPathExtension("lock")) {
+        let lock = try await File.lock(stagingFolder.appendingPathExtension("lock")) {
             progress(PullProgress(.waiting, model))
         }
         defer { withExtendedLifetime(lock) {} }
@@ -68,8 +68,8 @@ package struct ModelStore: Sendable {
 
     package var entries: [Entry] {
         home.models.contents.flatMap(\.contents).flatMap { folder -> [Entry] in
-            let place: String = folder.pathComponents.suffix(2).joined(separator: "/")
-            let name: String = ModelAlias.all.first { $0.repositoryName == place }?.name ?? place
+            let place = folder.pathComponents.suffix(2).joined(separator: "/")
+            let name = ModelAlias.all.first { $0.repositoryName == place }?.name ?? place
             return GGUFListing(folder: folder).models.map { model in
                 Entry(name: "\(name):\(model.tag)", files: model.paths.map { folder.appending(path: $0) })
             }
@@ -91,8 +91,8 @@ package struct ModelStore: Sendable {
     /// - Returns: What was deleted.
     package func remove(_ model: String) throws -> [URL] {
         let reference = try ModelReference(model)
-        let place: String = place(of: reference.source)
-        let folder: URL = home.models.appending(path: place)
+        let place = place(of: reference.source)
+        let folder = home.models.appending(path: place)
         let doomed: [URL] =
             if case .file(let url) = reference.source {
                 entries.first { $0.files[0].standardized.path == url.path }?.files ?? []

@@ -28,11 +28,11 @@ struct Pull: Sendable {
 
     func run(from source: any ModelSource) async throws -> URL {
         // A process that was killed while it converted has left its draft behind.
-        let drafts: URL = stagingFolder.appending(path: "drafts")
+        let drafts = stagingFolder.appending(path: "drafts")
         try? FileManager.default.removeItem(at: drafts)
         try File.createFolder(drafts)
         let recorder = RecordingSource(source)
-        var canContinue: Bool = false
+        var canContinue = false
         defer { tidy(removing: [drafts] + (canContinue ? [] : recorder.files.filter(isOwn))) }
         do {
             return try install(await gather(from: recorder, drafts: drafts))
@@ -55,7 +55,7 @@ struct Pull: Sendable {
         if let quantization = tag.map({ Quantization(rawValue: $0.uppercased()) }) ?? .q4Type0 {
             do {
                 if let checkpoint = try await Checkpoint(from: source) {
-                    let draft: URL = drafts.appending(
+                    let draft = drafts.appending(
                         path: "\(source.name.plainFileName)-\(quantization.rawValue).gguf")
                     try await offPoolCancellable { cancellation in
                         try checkpoint.write(to: draft, quantization: quantization) { completed, total in
@@ -84,9 +84,9 @@ struct Pull: Sendable {
         _ = try GGUFFile(files[0])
         try File.createFolder(destination)
         for file in files.reversed() {
-            let target: String = destination.appending(path: file.lastPathComponent).path
+            let target = destination.appending(path: file.lastPathComponent).path
             // Another program's file is shared: by a hard link where possible, which outlives the original.
-            let original: String = file.resolvingSymlinksInPath().path
+            let original = file.resolvingSymlinksInPath().path
             unlink(target)
             guard link(original, target) == 0 || (isOwn(file) ? rename : symlink)(original, target) == 0 else {
                 throw TenonError(cannot: "write \(target)")
@@ -106,8 +106,8 @@ struct Pull: Sendable {
     }
 
     private func noSuchTag(in source: any ModelSource, _ listing: GGUFListing) -> TenonError {
-        let wanted: String = tag ?? GGUFListing.defaultTags.joined(separator: " or ")
-        let offered: String = Set(listing.models.map(\.tag)).sorted().prefix(40).joined(separator: ", ")
+        let wanted = tag ?? GGUFListing.defaultTags.joined(separator: " or ")
+        let offered = Set(listing.models.map(\.tag)).sorted().prefix(40).joined(separator: ", ")
         return TenonError(
             .modelNotFound, "\(source.name) has no \(wanted) file. Name one of these after a colon: \(offered).")
     }

@@ -21,13 +21,13 @@ extension Constraint {
     func expectedToken(among allowed: TokenSet, tokenizer: any Tokenizer) -> (token: Token, isForced: Bool)? {
         guard let members = allowed.members(limit: Decoder.narrowMask) else { return nil }
         if members.count == 1 { return (members[0], true) }
-        let forced: [UInt8] = forcedBytes
-        let spelling: [Token] = tokenizer.encode(String(decoding: forced, as: UTF8.self))
+        let forced = forcedBytes
+        let spelling = tokenizer.encode(String(decoding: forced, as: UTF8.self))
         guard let token = spelling.first, allowed[token] else { return nil }
         guard members.allSatisfy({ tokenizer.vocabulary.bytes(of: $0).count <= forced.count }) else {
             return (token, false)
         }
-        var next: Self = self
+        var next = self
         next.advance(token)
         return (token, spelling.count > 1 || next.isFinished)
     }

@@ -56,10 +56,12 @@ struct Decoder {
 
     /// Drafts for as long as all of the draft is at least `leastChance` likely to be right.
     func propose(leastChance: Double) -> Proposal {
-        var (proposal, constraint, context) = (Proposal(), generation.constraint, tokens)
+        var proposal = Proposal()
+        var constraint = generation.constraint
+        var context = tokens
         var chance: Double = 1
         while !constraint.isFinished, proposal.draft.count < min(room, Self.longestDraft) {
-            let allowed: TokenSet = constraint.allowedTokens
+            let allowed = constraint.allowedTokens
             let expected = constraint.expectedToken(among: allowed, tokenizer: tokenizer)
             var next: Token? = expected?.token
             if expected?.isForced != true {
@@ -68,7 +70,7 @@ struct Decoder {
                 proposal.choices.append(
                     .init(offset: proposal.draft.count, allowed: allowed, candidates: candidates, guess: guess))
                 next = guess?.token ?? next
-                let isExpected: Bool = next == expected?.token
+                let isExpected = next == expected?.token
                 chance *= max(guess.map(drafter.chance) ?? 0, isExpected ? Self.chanceOfExpectedToken : 0)
             }
             guard let next, chance >= leastChance else { break }
@@ -82,9 +84,10 @@ struct Decoder {
 
     /// Takes the model's choices, with a score for each, until one departs from the draft.
     mutating func accept(_ proposal: Proposal, scores: [Logits]) throws {
-        let start: Int = tokens.count
+        let start = tokens.count
         if generation.onlyScores {
-            (update.scores, generation.limit) = (scores.first, 0)
+            update.scores = scores.first
+            generation.limit = 0
             return
         }
         for (choice, logits) in zip(proposal.choices, scores) {
@@ -95,7 +98,7 @@ struct Decoder {
                     .invalidModel, "The model scored none of the tokens that may come next. Its file may be damaged.")
             }
             if let guess = choice.guess { drafter.record(guess, wasRight: guess.token == token) }
-            let index: Int = logits.candidates?.partitionPoint { $0 >= token } ?? Int(token)
+            let index = logits.candidates?.partitionPoint { $0 >= token } ?? Int(token)
             append(token, logProbability: generation.reportsProbabilities ? logits.logProbability(at: index) : 0)
             appendForcedTokens()
         }

@@ -14,9 +14,10 @@ struct Drafter {
     /// What followed the longest, and then the latest, earlier occurrence of the end of `tokens`.
     func guess(after tokens: [Token], among allowed: TokenSet) -> Guess? {
         var best: Guess?
-        let (last, longest) = (tokens.count - 1, records.count - 1)
+        let last = tokens.count - 1
+        let longest = records.count - 1
         for end in (0..<max(last, 0)).reversed() where tokens[end] == tokens[last] && allowed[tokens[end + 1]] {
-            var length: Int = 1
+            var length = 1
             while length < longest, length <= end, tokens[end - length] == tokens[last - length] { length += 1 }
             if length > best?.evidence ?? 0 { best = Guess(token: tokens[end + 1], evidence: length) }
             if length == longest { break }

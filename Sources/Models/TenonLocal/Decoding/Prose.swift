@@ -53,7 +53,7 @@ struct Prose: Constraint {
         }
         held += vocabulary.bytes(of: token)
         if isAtStart { held = Array(held.drop { $0 <= UInt8(ascii: " ") }) }
-        let start: Int = possibleStop ?? held.count
+        let start = possibleStop ?? held.count
         reachedStop = stopBytes.contains { held[start...].starts(with: $0) }
         if case .onceDecided = stop, start > 0 { isFinished = true } else { isFinished = reachedStop }
         return release(start)

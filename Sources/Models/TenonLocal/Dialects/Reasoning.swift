@@ -21,7 +21,7 @@ struct Reasoning {
 
     /// Whether the template has left the model inside a reasoning block. Some do so whatever they are asked.
     static func isOpen(after prompt: TokenPrompt, vocabulary: Vocabulary) -> Bool {
-        let ending: String = vocabulary.text(of: prompt.tokens.suffix(8))
+        let ending = vocabulary.text(of: prompt.tokens.suffix(8))
         return ending.hasSuffix(opener) || ending.hasSuffix(opener + "\n")
     }
 
@@ -29,9 +29,9 @@ struct Reasoning {
     func write(_ reply: ReplyWriter, after prompt: TokenPrompt, using generator: Generator) async throws -> TokenPrompt
     {
         let tokenizer: any Tokenizer = generator.model.format.tokenizer
-        let isOpen: Bool = Self.isOpen(after: prompt, vocabulary: tokenizer.vocabulary)
+        let isOpen = Self.isOpen(after: prompt, vocabulary: tokenizer.vocabulary)
         let start: TokenPrompt = isOpen ? prompt : prompt + tokenizer.encode(trusted: Self.opener + "\n")
-        var thoughts: String = ""
+        var thoughts = ""
         try await generator.reasoning(after: start) { room in
             let prose = Prose(generator.model, stop: .at(Self.closer), mayEndTurn: false)
             try await generator.write(prose, after: start, budget: min(budget, room)) { text in

@@ -14,7 +14,7 @@ struct TemplateDialect: Dialect {
     func prompts(for assignment: Assignment) throws -> [TokenPrompt] { [try prompt(for: assignment)] }
 
     func write(_ reply: ReplyWriter, to assignment: Assignment, using generator: Generator) async throws {
-        var prompt: TokenPrompt = try prompt(for: assignment)
+        var prompt = try prompt(for: assignment)
         try generator.begin(prompt)
         if assignment.reasoningLevel != nil || Reasoning.isOpen(after: prompt, vocabulary: format.vocabulary) {
             prompt = try await Reasoning(level: assignment.reasoningLevel).write(reply, after: prompt, using: generator)
@@ -27,8 +27,8 @@ struct TemplateDialect: Dialect {
                 return try await generator.answer(reply, schema: schema, after: prompt)
             }
         } else if assignment.mayAnswer {
-            var words: String = ""
-            let isCall: Bool = try await generator.write(Prose(generator.model, stop: syntax.opening), after: prompt) {
+            var words = ""
+            let isCall = try await generator.write(Prose(generator.model, stop: syntax.opening), after: prompt) {
                 words += $0
                 reply.appendAnswer($0)
             }
@@ -49,11 +49,12 @@ struct TemplateDialect: Dialect {
     private func calls(of tools: [OfferedTool], after start: TokenPrompt, using generator: Generator) async throws
         -> [Call]
     {
-        let grammar: Grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
-        var (calls, prompt): ([Call], TokenPrompt) = ([], start)
+        let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
+        var calls: [Call] = []
+        var prompt = start
         while true {
-            let output: Generator.Output = try await generator.write(grammar, after: prompt)
-            let call: Call = try syntax.call(from: output.text, tools: tools)
+            let output = try await generator.write(grammar, after: prompt)
+            let call = try syntax.call(from: output.text, tools: tools)
             guard !calls.contains(call) else { return calls }
             calls.append(call)
             prompt = prompt + output.choices.map(\.token)
@@ -65,7 +66,7 @@ struct TemplateDialect: Dialect {
     }
 
     private func prompt(for assignment: Assignment) throws -> TokenPrompt {
-        let definitions: [JSON] = assignment.tools.map(\.definition)
+        let definitions = assignment.tools.map(\.definition)
         let system = Message(
             .system, assignment.dialogue.instructions + (isNative ? "" : Self.note(on: definitions)))
         let turns: [Message] = assignment.dialogue.questions.flatMap { turn in
@@ -87,8 +88,8 @@ struct TemplateDialect: Dialect {
 
     private func spelledOut(_ reply: Dialogue.Step) -> [Message] {
         guard !reply.exchanges.isEmpty else { return [Message(.assistant, reply.text)] }
-        let calls: [String] = reply.exchanges.map { JSONCallSyntax.hermes.text(of: $0.call) }
-        let results: [String] = reply.exchanges.map { "<tool_response>\n\($0.report)\n</tool_response>" }
+        let calls = reply.exchanges.map { JSONCallSyntax.hermes.text(of: $0.call) }
+        let results = reply.exchanges.map { "<tool_response>\n\($0.report)\n</tool_response>" }
         return [
             Message(.assistant, reply.text + calls.joined(separator: "\n")),
             Message(.user, results.joined(separator: "\n")),

@@ -16,8 +16,8 @@ struct LoadedModel: Sendable {
 
     /// The engine belongs to the scheduler from now on. `path` is the model's file, for errors to name.
     init(engine: any Engine, path: String, configuration: LocalLanguageModel.Configuration) throws {
-        let vocabulary: Vocabulary = engine.vocabulary
-        let capacity: Int =
+        let vocabulary = engine.vocabulary
+        let capacity =
             configuration.memoryLimit.map { $0 / max(engine.stateBytesPerToken, 1) } ?? 2 * engine.contextLength
         contextSize = min(engine.contextLength, capacity)
         format = try ChatFormat(tokenizer: engine.tokenizer, path: path, contextSize: contextSize)

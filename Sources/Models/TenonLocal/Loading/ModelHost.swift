@@ -14,7 +14,7 @@ final class ModelHost: Sendable {
         let canReason: Bool
 
         init(_ file: GGUFFile) {
-            let architecture: String = file.metadata["general.architecture"]?.string ?? ""
+            let architecture = file.metadata["general.architecture"]?.string ?? ""
             contextLength = file.metadata["\(architecture).context_length"]?.integer
             languages = file.metadata["general.languages"]?.strings?.map { String(decoding: $0, as: UTF8.self) } ?? []
             canReason = (try? file.chatTemplate())?.contains(Reasoning.opener) ?? false
@@ -38,7 +38,7 @@ final class ModelHost: Sendable {
 
     static func shared(for configuration: LocalLanguageModel.Configuration) -> ModelHost {
         hosts.withLock { hosts in
-            let host: ModelHost = hosts[configuration] ?? ModelHost(configuration)
+            let host = hosts[configuration] ?? ModelHost(configuration)
             hosts[configuration] = host
             return host
         }
@@ -62,7 +62,7 @@ final class ModelHost: Sendable {
     func model(onEvent: @escaping @Sendable (LocalLanguageModel.LoadEvent) -> Void) async throws -> LoadedModel {
         if let model = loaded.withLock({ $0 }) { return model }
         try configuration.validate()
-        let url: URL = try await fetch { onEvent(.pulling($0)) }
+        let url = try await fetch { onEvent(.pulling($0)) }
         return try await offPool { [self] in
             try loading.withLock { _ in
                 if let model = loaded.withLock({ $0 }) { return model }

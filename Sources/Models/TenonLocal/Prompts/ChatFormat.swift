@@ -55,14 +55,14 @@ struct ChatFormat: Sendable {
     func prompt(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false, stable: [[Message]] = []) throws
         -> TokenPrompt
     {
-        let leastCount: Int = messages.reduce(0) { $0 + $1.content.count } / Self.longestToken
+        let leastCount = messages.reduce(0) { $0 + $1.content.count } / Self.longestToken
         guard leastCount <= max(contextSize, 1 << 13) else {
             throw LanguageModelError(
                 promptTokens: leastCount, needing: leastCount, contextSize: contextSize, isLowerBound: true)
         }
-        let tokens: [Token] = encode(try render(messages, tools: tools, thinks: thinks))
+        let tokens = encode(try render(messages, tools: tools, thinks: thinks))
         // What a prompt shares with one that has no conversation in it cannot be the conversation's.
-        let lengths: [Int] = try stable.map { start in
+        let lengths = try stable.map { start in
             tokens.commonPrefixLength(
                 with: encode(try render(start + [Message(.user, "\u{1}")], tools: tools, thinks: thinks)))
         }
@@ -76,7 +76,7 @@ struct ChatFormat: Sendable {
         func spelling(_ token: Token?) -> Value {
             .text(MarkedText(markup: token.map { vocabulary.text(of: [$0]) } ?? ""))
         }
-        var messages: [Message] = messages
+        var messages = messages
         for index in messages.indices where messages[index].role == .system && !hasSystemRole {
             messages[index].role = .user
         }
@@ -98,7 +98,8 @@ struct ChatFormat: Sendable {
 
     /// Neighbouring text and data are encoded together, so that tokens fall where they did in training.
     private func encode(_ text: MarkedText) -> [Token] {
-        var (tokens, pending): ([Token], String) = ([], "")
+        var tokens: [Token] = []
+        var pending = ""
         for run in text.runs {
             for fragment in run.isData ? [.text(run.text)] : vocabulary.split(trusted: run.text) {
                 switch fragment {

@@ -63,21 +63,22 @@ struct Dialogue: Sendable {
                 appendStep(Step(reasoning: entry.text))
                 unanswered = []
             case .response:
-                var step: Step = takeLastStep { $0.text.isEmpty && $0.exchanges.isEmpty }
+                var step = takeLastStep { $0.text.isEmpty && $0.exchanges.isEmpty }
                 step.text = entry.text
                 appendStep(step)
                 unanswered = []
             case .toolCalls(let calls):
-                var step: Step = takeLastStep { $0.exchanges.isEmpty }
+                var step = takeLastStep { $0.exchanges.isEmpty }
                 step.exchanges = calls.map { Exchange(call: Call(name: $0.toolName, arguments: $0.arguments.json)) }
                 appendStep(step)
                 unanswered = calls.enumerated().map { ($1.id, $0) }
             case .toolOutput(let output):
                 let position: Int? = unanswered.firstIndex { $0.id == output.id } ?? unanswered.indices.first
-                var step: Step = takeLastStep { _ in position != nil }
+                var step = takeLastStep { _ in position != nil }
                 if position == nil { step.exchanges = [Exchange(call: Call(name: output.toolName, arguments: [:]))] }
-                let index: Int = position.map { unanswered.remove(at: $0).index } ?? 0
-                (step.exchanges[index].output, step.exchanges[index].isFailure) = (entry.text, output.isFailure)
+                let index = position.map { unanswered.remove(at: $0).index } ?? 0
+                step.exchanges[index].output = entry.text
+                step.exchanges[index].isFailure = output.isFailure
                 appendStep(step)
             }
         }

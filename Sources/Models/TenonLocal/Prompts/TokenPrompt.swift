@@ -13,7 +13,7 @@ struct TokenPrompt: Sendable {
 
 extension [Token] {
     func commonPrefixLength(with other: some Sequence<Token>) -> Int {
-        var length: Int = 0
+        var length = 0
         for (own, theirs) in zip(self, other) {
             guard own == theirs else { break }
             length += 1

@@ -40,7 +40,7 @@ final class Generator {
 
     /// Declares the prompt that the next generations continue, and refuses one that leaves no room for them.
     func begin(_ prompt: TokenPrompt) throws {
-        let needed: Int = prompt.tokens.count + max(min(Self.reserve, model.contextSize / 8, tokensLeft), 1)
+        let needed = prompt.tokens.count + max(min(Self.reserve, model.contextSize / 8, tokensLeft), 1)
         guard needed <= model.contextSize else {
             throw LanguageModelError(promptTokens: prompt.tokens.count, needing: needed, contextSize: model.contextSize)
         }
@@ -80,7 +80,7 @@ final class Generator {
             return true
         }
         unchargedTokens += tokens.count
-        let text: String = model.vocabulary.text(of: tokens)
+        let text = model.vocabulary.text(of: tokens)
         guard texts.contains(text) else { throw CutOff() }
         return text
     }
@@ -91,14 +91,15 @@ final class Generator {
         _ grammar: Grammar, after prompt: TokenPrompt, reportsProbabilities: Bool = false,
         until isHopeless: (Output) -> Bool = { _ in false }, onText: (String) -> Void = { _ in }
     ) async throws -> Output {
-        var (output, stream) = (Output(), TextStream())
+        var output = Output()
+        var stream = TextStream()
         let constraint = GrammarConstraint(grammar, index: model.tokenIndex, vocabulary: model.vocabulary)
-        var generation: Generation = generation(of: constraint, after: prompt)
+        var generation = generation(of: constraint, after: prompt)
         generation.reportsProbabilities = reportsProbabilities
-        let isWhole: Bool = try await run(generation) { update in
+        let isWhole = try await run(generation) { update in
             output.choices += update.choices
             let tokens: [Token] = update.choices.map(\.token).filter { !model.vocabulary.endOfGeneration.contains($0) }
-            let text: String = stream.read(tokens.flatMap(model.vocabulary.bytes))
+            let text = stream.read(tokens.flatMap(model.vocabulary.bytes))
             output.text += text
             if !text.isEmpty { onText(text) }
             return !isHopeless(output)
@@ -112,12 +113,13 @@ final class Generator {
     func write(_ prose: Prose, after prompt: TokenPrompt, budget: Int = .max, onText: (String) -> Void) async throws
         -> Bool
     {
-        var (reader, stream) = (prose, TextStream())
-        var generation: Generation = generation(of: prose, after: prompt)
-        let isBudgeted: Bool = budget < generation.limit
+        var reader = prose
+        var stream = TextStream()
+        var generation = generation(of: prose, after: prompt)
+        let isBudgeted = budget < generation.limit
         generation.limit = min(generation.limit, budget)
-        let isWhole: Bool = try await run(generation) { update in
-            let text: String = stream.read(update.choices.flatMap { reader.read($0.token) })
+        let isWhole = try await run(generation) { update in
+            let text = stream.read(update.choices.flatMap { reader.read($0.token) })
             if !text.isEmpty { onText(text) }
             return true
         }
@@ -144,7 +146,7 @@ final class Generator {
     @discardableResult
     private func run(_ generation: Generation, onUpdate: (Generation.Update) -> Bool) async throws -> Bool {
         guard generation.prompt.tokens.count < model.contextSize else { return false }
-        var isFinished: Bool = false
+        var isFinished = false
         for try await update in model.scheduler.run(generation) {
             meter.record(update)
             onUsage(meter.usage)

@@ -18,7 +18,9 @@ struct SamplerSource {
         case .greedy: break
         case .randomTopK(let count, let given): (temperature, topK, seed) = (options.temperature ?? 1, count, given)
         case .randomProbabilityThreshold(let sum, let given):
-            (temperature, topP, seed) = (options.temperature ?? 1, sum, given)
+            temperature = options.temperature ?? 1
+            topP = sum
+            seed = given
         case nil: (temperature, topK) = (options.temperature ?? 0, Self.defaultTopK)
         }
         seeds = SeededGenerator(seed: seed ?? .random(in: 0 ... .max))

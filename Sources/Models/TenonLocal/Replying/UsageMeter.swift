@@ -31,7 +31,7 @@ struct UsageMeter {
 
     /// The usage with the details that only a trace wants.
     func finalUsage(vocabulary: Vocabulary) -> LanguageModelSession.Usage {
-        var usage: LanguageModelSession.Usage = usage
+        var usage = usage
         usage.metadata[MetadataKey.timeToFirstToken] = timeToFirstToken?.seconds.generatedContent
         usage.metadata[MetadataKey.promptText] = prompts.map(vocabulary.text).joined(separator: "\n\n").generatedContent
         usage.metadata[MetadataKey.rawOutput] = vocabulary.text(of: output).generatedContent

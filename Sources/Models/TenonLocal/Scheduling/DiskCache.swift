@@ -14,7 +14,7 @@ package struct DiskCache: Sendable {
         let digest: String
 
         init(engine: any Engine, tokens: [Token]) {
-            let origin: [UInt8] = Array("\(engine.name)\0\(engine.modelIdentity)\0".utf8)
+            let origin = Array("\(engine.name)\0\(engine.modelIdentity)\0".utf8)
             digest = SHA256.hexDigest(of: origin + tokens.withUnsafeBytes(Array.init))
         }
 
@@ -48,7 +48,7 @@ package struct DiskCache: Sendable {
     /// Deletes everything, and returns the prefixes that there were.
     @discardableResult
     package func clear() throws(TenonError) -> [Entry] {
-        let removed: [Entry] = entries
+        let removed = entries
         for file in removed + files(withExtension: "partial") where unlink(file.url.path) != 0 && errno != ENOENT {
             throw TenonError(cannot: "delete \(file.url.path)")
         }
@@ -71,7 +71,7 @@ package struct DiskCache: Sendable {
     }
 
     func write(_ state: Data, under key: Key) throws {
-        var room: Int = limit - state.count - Self.headerSize
+        var room = limit - state.count - Self.headerSize
         guard room >= 0 else { return }
         try File.createFolder(folder, permissions: 0o700)
         for file in files(withExtension: "partial") where -file.lastUse.timeIntervalSinceNow > Self.abandonedAge {
@@ -92,10 +92,10 @@ package struct DiskCache: Sendable {
     private func files(withExtension suffix: String) -> [Entry] {
         let names: [String] = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
         return names.filter { $0.hasSuffix(".\(suffix)") }.compactMap { name in
-            let url: URL = folder.appending(path: name)
+            let url = folder.appending(path: name)
             var status = stat()
             guard stat(url.path, &status) == 0 else { return nil }
-            let seconds: Double = Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9
+            let seconds = Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9
             return Entry(url: url, size: Int(status.st_size), lastUse: Date(timeIntervalSince1970: seconds))
         }
     }
@@ -108,7 +108,7 @@ package struct DiskCache: Sendable {
             return product ^ product >> 32
         }
         var sum: UInt64 = key.digest.utf8.reduce(UInt64(state.count)) { mix($0, UInt64($1)) }
-        var offset: Int = 0
+        var offset = 0
         while offset + 8 <= state.count {
             sum = mix(sum, state.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
             offset += 8

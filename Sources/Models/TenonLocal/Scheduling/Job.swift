@@ -42,7 +42,7 @@ final class Job: @unchecked Sendable {
         guard certain.count == unread.count, !decoder.isDone else {
             return Share(run: TokenRun(certain, in: slot.sequence, outputCount: 0))
         }
-        let proposal: Decoder.Proposal = decoder.propose(leastChance: leastDraftChance)
+        let proposal = decoder.propose(leastChance: leastDraftChance)
         let run = TokenRun(certain + proposal.draft, in: slot.sequence, outputCount: proposal.draft.count + 1)
         return Share(run: run, proposal: proposal)
     }
@@ -59,7 +59,7 @@ final class Job: @unchecked Sendable {
 
     /// The last tokens of an output need no pass, since nothing is chosen after them.
     func report(hasReadPrompt: Bool) {
-        var update: Generation.Update = decoder.takeUpdate()
+        var update = decoder.takeUpdate()
         update.work += work
         work = Generation.Work()
         updates.yield(update)

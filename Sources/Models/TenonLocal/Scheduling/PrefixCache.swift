@@ -38,9 +38,9 @@ final class PrefixCache {
     /// A sequence that holds as much of the start of `tokens` as is known, but never the last, whose scores are needed.
     func lease(for prompt: TokenPrompt, tokens: [Token]) throws -> Slot {
         let shared: [Int] = slots.map { $0.tokens.commonPrefixLength(with: tokens.dropLast()) }
-        let length: Int = shared.max() ?? 0
+        let length = shared.max() ?? 0
         let sources: [Slot] = zip(slots, shared).filter { $1 == length && length > 0 }.map(\.0)
-        let slot: Slot = try slot(holding: length, of: sources.min { $0.tokens.count < $1.tokens.count })
+        let slot = try slot(holding: length, of: sources.min { $0.tokens.count < $1.tokens.count })
         slot.isBusy = true
         slot.checkpoints = []
         if let disk { consult(disk, about: prompt, for: slot) }
@@ -69,7 +69,7 @@ final class PrefixCache {
     ///
     /// - Returns: Whether the engine could do that without losing more.
     func record(_ run: [Token], in slot: Slot, confirmedBy tokens: [Token]) -> Bool {
-        let confirmed: Int = slot.tokens.count + run.commonPrefixLength(with: tokens[slot.tokens.count...])
+        let confirmed = slot.tokens.count + run.commonPrefixLength(with: tokens[slot.tokens.count...])
         slot.tokens += run
         cut(slot, to: confirmed)
         storeCheckpoints(of: slot)
@@ -80,8 +80,8 @@ final class PrefixCache {
     func discardUnrecordedTokens(of slot: Slot) { cut(slot, to: slot.tokens.count) }
 
     private func slot(holding length: Int, of source: Slot?) throws -> Slot {
-        let isExpendable: Bool = source.map { !$0.isBusy && $0.tokens.count - length <= Self.expendableTail } ?? false
-        let canCopy: Bool = !isExpendable && makeRoom(for: length, sparing: source)
+        let isExpendable = source.map { !$0.isBusy && $0.tokens.count - length <= Self.expendableTail } ?? false
+        let canCopy = !isExpendable && makeRoom(for: length, sparing: source)
         if let source, !source.isBusy, !canCopy {
             cut(source, to: length)
             return source
@@ -89,7 +89,7 @@ final class PrefixCache {
         let slot = Slot(try engine.makeSequence())
         slots.append(slot)
         if let source, canCopy {
-            let copied: Int = engine.copyPrefix(of: source.sequence, length: length, to: slot.sequence)
+            let copied = engine.copyPrefix(of: source.sequence, length: length, to: slot.sequence)
             slot.tokens = Array(source.tokens[..<copied])
         }
         return slot
@@ -108,9 +108,9 @@ final class PrefixCache {
 
     /// Restores the longest stable prefix that is on disk, and plans to store those that are not.
     private func consult(_ disk: DiskCache, about prompt: TokenPrompt, for slot: Slot) {
-        let known: Int = slot.tokens.count
+        let known = slot.tokens.count
         for length in prompt.stableLengths.reversed() where length < prompt.tokens.count {
-            let prefix: [Token] = Array(prompt.tokens[..<length])
+            let prefix = Array(prompt.tokens[..<length])
             let key = DiskCache.Key(engine: engine, tokens: prefix)
             if length <= known, disk.contains(key) { return }
             if length > known, makeRoom(for: length - known), restore(prefix, from: disk, under: key, into: slot) {

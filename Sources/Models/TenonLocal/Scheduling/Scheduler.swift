@@ -66,11 +66,11 @@ final class Scheduler: @unchecked Sendable {
         while let job = waiting.first, running.count < concurrency,
             running.allSatisfy({ $0.job.unread(in: $0.slot).count <= Self.promptBatch.shared })
         {
-            let needed: Int = running.reduce(job.decoder.tokens.count) { $0 + $1.job.decoder.tokens.count }
+            let needed = running.reduce(job.decoder.tokens.count) { $0 + $1.job.decoder.tokens.count }
             guard running.isEmpty || needed + Self.promptBatch.alone <= cache.capacity else { return }
             waiting.removeFirst()
             do {
-                let slot: PrefixCache.Slot = try cache.lease(for: job.decoder.prompt, tokens: job.decoder.tokens)
+                let slot = try cache.lease(for: job.decoder.prompt, tokens: job.decoder.tokens)
                 job.start(cachedTokens: slot.tokens.count)
                 running.append((job, slot))
             } catch {
@@ -81,7 +81,7 @@ final class Scheduler: @unchecked Sendable {
 
     /// One forward pass, with a share for each running generation.
     private func step() throws {
-        let isShared: Bool = running.count > 1
+        let isShared = running.count > 1
         let leastChance: Double = isShared ? Self.leastDraftChance.shared : Self.leastDraftChance.alone
         let shares: [Job.Share] = running.map { job, slot in
             job.share(

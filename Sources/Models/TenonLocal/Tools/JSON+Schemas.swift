@@ -7,7 +7,7 @@ extension JSON {
 
     /// This schema as that of a tool's arguments, which are an object. A tool that names none is given none.
     var asArguments: JSON {
-        var keywords: Object = object ?? [:]
+        var keywords = object ?? [:]
         guard ["$ref", "allOf", "anyOf", "oneOf"].allSatisfy({ keywords[$0] == nil }) else { return self }
         if let type = keywords["type"], !(type.array ?? [type]).contains("object") { return false }
         keywords["type"] = "object"

@@ -10,12 +10,14 @@ extension OfferedTool {
     var headline: String { lines[0].hangingIndented }
 
     private var lines: [String] {
-        var schema: JSON.Object = shownParameters.object ?? [:]
-        let required: [JSON] = schema.take("required")?.array ?? []
-        var (parameters, notes): ([String], [String]) = ([], [])
+        var schema = shownParameters.object ?? [:]
+        let required = schema.take("required")?.array ?? []
+        var parameters: [String] = []
+        var notes: [String] = []
         for (key, value) in schema.take("properties")?.object ?? [:] {
-            var keywords: JSON.Object = value.object ?? [:]
-            let (type, fallback) = (keywords.takeType(), keywords.take("default") ?? .null)
+            var keywords = value.object ?? [:]
+            let type = keywords.takeType()
+            let fallback = keywords.take("default") ?? .null
             parameters.append(
                 "\(key): \(type)"
                     + (required.contains(.string(key)) ? "" : " = \(fallback == .null ? "None" : fallback.description)")
@@ -23,7 +25,7 @@ extension OfferedTool {
             if let note = keywords.note { notes.append("\(key): \(note)") }
         }
         for key in ["type", "description"] { schema[key] = nil }
-        let head: String = "\(name)(\(parameters.joined(separator: ", "))): \(description)"
+        let head = "\(name)(\(parameters.joined(separator: ", "))): \(description)"
         return [head] + notes + (schema.note.map { [$0] } ?? [])
     }
 }
@@ -41,8 +43,8 @@ extension JSON.Object {
 
     /// The description, and then any other keywords.
     fileprivate var note: String? {
-        var rest: Self = self
-        let description: String = rest.take("description")?.string ?? ""
+        var rest = self
+        let description = rest.take("description")?.string ?? ""
         let parts: [String] = [description, rest.isEmpty ? "" : JSON.object(rest).description].filter { !$0.isEmpty }
         return parts.isEmpty ? nil : parts.joined(separator: " ")
     }
@@ -57,7 +59,7 @@ extension JSON.Object {
         let type: JSON? = take("type")
         if let choices = take("enum")?.array { return choices.map(\.description).joined(separator: " | ") }
         if type == "array", var items = self["items"]?.object {
-            let element: String = items.takeType()
+            let element = items.takeType()
             self["items"] = items.isEmpty ? nil : .object(items)
             return "list[\(element)]"
         }

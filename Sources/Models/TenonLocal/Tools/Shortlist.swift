@@ -16,10 +16,10 @@ struct Shortlist {
 
     /// Narrows the assignment's tools. They keep their order, so that equal choices make equal prompts.
     func narrow(_ assignment: inout Assignment, using generator: Generator) async throws {
-        let tools: [OfferedTool] = assignment.tools
+        let tools = assignment.tools
         guard tools.count > size || (tools.count > 1 && isTooLong(tools)) else { return }
         let question = String(assignment.dialogue.current.prompt.suffix(Self.questionLength))
-        let ranking: [Int] = WordIndex(tools.map(\.keywords)).ranking(for: question)
+        let ranking = WordIndex(tools.map(\.keywords)).ranking(for: question)
         let listed: [String] = ranking.prefix(min(Self.longestList, format.contextSize / 24)).sorted().map {
             tools[$0].name
         }

@@ -11,7 +11,7 @@ struct WordIndex {
     private let lengths: [Double]
 
     init(_ documents: [String]) {
-        let words: [[String]] = documents.map(Self.stems)
+        let words = documents.map(Self.stems)
         counts = words.map { Dictionary($0.map { ($0, 1) }, uniquingKeysWith: +) }
         lengths = words.map { Double($0.count) }
     }
@@ -22,7 +22,7 @@ struct WordIndex {
         var scores = [Double](repeating: 0, count: counts.count)
         for word in Set(Self.stems(of: question)).sorted() {
             let holders: [Int] = counts.indices.filter { counts[$0][word] != nil }
-            let rarity: Double = log(1 + (Double(counts.count - holders.count) + 0.5) / (Double(holders.count) + 0.5))
+            let rarity = log(1 + (Double(counts.count - holders.count) + 0.5) / (Double(holders.count) + 0.5))
             for index in holders {
                 let count = Double(counts[index][word, default: 0])
                 let length: Double = 1 - Self.lengthWeight + Self.lengthWeight * lengths[index] / meanLength
@@ -35,7 +35,7 @@ struct WordIndex {
     /// Splits at anything but a letter, and between the parts of a camel-case name.
     static func stems(of text: String) -> [String] {
         var words: [String] = [""]
-        var wasLowercase: Bool = false
+        var wasLowercase = false
         for character in text {
             if !character.isLetter || (wasLowercase && character.isUppercase) { words.append("") }
             if character.isLetter { words[words.count - 1] += character.lowercased() }

@@ -48,7 +48,8 @@ struct ReplyReader {
 
     /// Drops withheld text, to read a second exchange.
     mutating func startOver() {
-        (text, withholdsText) = ("", false)
+        text = ""
+        withholdsText = false
         usages.append(.zero)
     }
 
@@ -66,7 +67,7 @@ struct ReplyReader {
     }
 
     private mutating func read(delta: JSON) {
-        var isEmpty: Bool = true
+        var isEmpty = true
         for field in ["reasoning_content", "reasoning"] where isEmpty {
             guard let thought = delta[field]?.string, !thought.isEmpty else { continue }
             channel.post(.reasoning(action: .appendText(thought, tokenCount: 1)))
@@ -81,7 +82,7 @@ struct ReplyReader {
         }
         for fragment in delta["tool_calls"]?.array ?? [] {
             guard let (call, piece) = calls.add(fragment) else { continue }
-            let name: String = names.original(of: call.name)
+            let name = names.original(of: call.name)
             channel.post(
                 .toolCalls(action: .toolCall(id: call.id, name: name, action: .appendArguments(piece, tokenCount: 1))))
             isEmpty = false

@@ -16,10 +16,10 @@ struct StreamedCalls {
     mutating func add(_ fragment: JSON) -> (call: Call, text: String)? {
         let serverID: String? = fragment["id"]?.string.flatMap { $0.isEmpty ? nil : $0 }
         let index: Int? = fragment["index"]?.int
-        let name: String = fragment["function"]?["name"]?.string ?? ""
-        let text: String = fragment["function"]?["arguments"].map { $0.string ?? ($0 == .null ? "" : $0.text()) } ?? ""
+        let name = fragment["function"]?["name"]?.string ?? ""
+        let text = fragment["function"]?["arguments"].map { $0.string ?? ($0 == .null ? "" : $0.text()) } ?? ""
 
-        var position: Int =
+        var position =
             calls.lastIndex { $0.index == index ?? $0.index && $0.serverID == serverID ?? $0.serverID } ?? calls.count
         // With nothing else to go by, a name after whole arguments starts the next call.
         if position < calls.count, !name.isEmpty, name != calls[position].name || !text.allSatisfy(\.isWhitespace),
@@ -31,7 +31,7 @@ struct StreamedCalls {
             let unique: String? = calls.contains { $0.id == serverID } ? nil : serverID
             calls.append(Call(id: unique ?? Self.newID(), serverID: serverID, index: index))
         }
-        let wasNamed: Bool = !calls[position].name.isEmpty
+        let wasNamed = !calls[position].name.isEmpty
         if !wasNamed { calls[position].name = name }
         calls[position].arguments += text
         return calls[position].name.isEmpty ? nil : (calls[position], wasNamed ? text : calls[position].arguments)

@@ -7,7 +7,7 @@ extension Transcript.ImageAttachment {
     /// The address to give a server: a file's content as a `data:` URL, and any other URL as it is.
     func address() throws -> String {
         guard url.isFileURL else { return url.absoluteString }
-        let bytes: [UInt8] = try File(reading: url).readAll(limit: Self.sizeLimit)
+        let bytes = try File(reading: url).readAll(limit: Self.sizeLimit)
         guard let format = Self.format(of: bytes) else {
             throw TenonError(.invalidInput, "\(url.path) is not a PNG, JPEG, GIF or WebP image. Convert it to one.")
         }

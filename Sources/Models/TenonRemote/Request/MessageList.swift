@@ -16,7 +16,7 @@ struct MessageList {
     init(_ transcript: Transcript, names: ToolNames, model: String) throws {
         self.names = names
         self.model = model
-        let turnStart: Int = transcript.lastIndex(where: \.isPrompt) ?? 0
+        let turnStart = transcript.lastIndex(where: \.isPrompt) ?? 0
         for (position, entry) in transcript.enumerated() { try add(entry, isInCurrentTurn: position > turnStart) }
         flushAssistant()
         flushImages()
@@ -37,7 +37,7 @@ struct MessageList {
                 "role": "user", "content": images.isEmpty ? text : .array([["type": "text", "text": text]] + images),
             ])
         case .toolOutput(let output):
-            let text: String = output.isFailure ? "Error: \(entry.text)" : entry.text
+            let text = output.isFailure ? "Error: \(entry.text)" : entry.text
             append(["role": "tool", "tool_call_id": .string(output.id), "content": .string(text)])
             toolImages += images
         case .reasoning(let reasoning):

@@ -10,7 +10,7 @@ struct RequestBody: Sendable {
     private(set) var withoutTools: JSON.Object
 
     init(_ request: LanguageModelExecutorGenerationRequest, model: ChatCompletionsLanguageModel) throws {
-        let offered: [Transcript.ToolDefinition] = request.enabledToolDefinitions
+        let offered = request.enabledToolDefinitions
         let names = ToolNames(Set((offered + (request.transcript.instructions?.toolDefinitions ?? [])).map(\.name)))
         self.names = names
         var body: JSON.Object = [
@@ -59,7 +59,7 @@ struct RequestBody: Sendable {
     }
 
     private static func format(_ schema: GenerationSchema) -> JSON {
-        let document: JSON = schema.json
+        let document = schema.json
         return [
             "type": "json_schema",
             "json_schema": [

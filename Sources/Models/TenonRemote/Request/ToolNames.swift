@@ -7,8 +7,8 @@ struct ToolNames: Sendable {
     init(_ names: Set<String>) {
         var taken: Set<String> = names.filter { Self.legalized($0) == $0 }
         for name in names.subtracting(taken).sorted() {
-            var candidate: String = Self.legalized(name)
-            var number: Int = 1
+            var candidate = Self.legalized(name)
+            var number = 1
             while !taken.insert(candidate).inserted {
                 number += 1
                 candidate = Self.legalized(name).prefix(Self.lengthLimit - "_\(number)".count) + "_\(number)"

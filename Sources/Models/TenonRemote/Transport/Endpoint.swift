@@ -26,7 +26,7 @@ struct Endpoint {
         guard model.url.isWebAddress else {
             throw TenonError(.invalidInput, "A server's URL must start with http:// or https:// and name a host.")
         }
-        let key: String = model.apiKey?.trimmingCharacters(in: .whitespacesAndNewlines) ?? ""
+        let key = model.apiKey?.trimmingCharacters(in: .whitespacesAndNewlines) ?? ""
         var headers = HTTPHeaders(model.executorConfiguration.sessionHeaders)
         headers["Content-Type"] = "application/json"
         headers["Accept"] = "text/event-stream"
@@ -35,7 +35,7 @@ struct Endpoint {
         let timeout = min(max(model.timeout.seconds.rounded(.up), 1), 1_000_000)
         template = HTTPRequest("POST", model.url.chatCompletions, headers: headers, timeout: .seconds(timeout))
         // A credential may follow a scheme, as in "Basic …", and a short word would match ordinary text.
-        let query: [String] =
+        let query =
             URLComponents(url: model.url, resolvingAgainstBaseURL: true)?.queryItems?.compactMap(\.value) ?? []
         let words: [String] = (model.additionalHeaders.values + query).flatMap {
             $0.split(separator: " ").map(String.init)
@@ -48,8 +48,8 @@ struct Endpoint {
 
     /// Sends a request and passes on each chunk of its reply.
     func post(_ body: JSON.Object, onChunk: (JSON) throws -> Void) async throws {
-        var body: JSON.Object = body
-        var attempt: Int = 0
+        var body = body
+        var attempt = 0
         while true {
             do {
                 return try await exchange(body, onChunk: onChunk)
@@ -64,7 +64,7 @@ struct Endpoint {
                 // Some hosted models cannot be made greedy.
                 body["temperature"] = nil
             } catch let failure as TransientFailure {
-                let delay: Double = failure.requestedDelay ?? RetryDelay.backOff(afterAttempt: attempt)
+                let delay = failure.requestedDelay ?? RetryDelay.backOff(afterAttempt: attempt)
                 guard attempt < model.maximumRetries, delay <= RetryDelay.longest else { throw failure.error }
                 try await Task.sleep(for: .seconds(delay))
                 attempt += 1
@@ -104,8 +104,8 @@ struct Endpoint {
 
     private func checked(_ chunk: JSON) throws -> JSON {
         guard chunk["error"] ?? .null != .null || chunk["object"] == "error" else { return chunk }
-        let text: String = redactor.scrub(chunk.text())
-        let error: APIError = APIError(body: text.utf8) ?? APIError(message: text)
+        let text = redactor.scrub(chunk.text())
+        let error = APIError(body: text.utf8) ?? APIError(message: text)
         throw error.contextOverflow ?? error
     }
 
@@ -118,13 +118,13 @@ struct Endpoint {
     }
 
     private func unreachable(_ error: HTTPError) -> TransientFailure {
-        let reason: String = redactor.scrub(error.description).trimmingCharacters(in: ["."])
+        let reason = redactor.scrub(error.description).trimmingCharacters(in: ["."])
         return TransientFailure(error: RequestError.unreachable(server: model.url.origin, reason: reason))
     }
 
     private func failure(_ head: HTTPResponse, body: [UInt8]) -> any Error {
         // Writing JSON again undoes any escapes that would hide a key from the redactor.
-        let text: String = (try? JSON(parsing: body))?.text() ?? String(decoding: body, as: UTF8.self)
+        let text = (try? JSON(parsing: body))?.text() ?? String(decoding: body, as: UTF8.self)
         let data = Data(redactor.scrub(text).utf8.prefix(Self.errorBodyLimit / 2))
         let error = RequestError.httpError(statusCode: head.status, data: data)
         let delay: Double? = RetryDelay.requested(by: head)

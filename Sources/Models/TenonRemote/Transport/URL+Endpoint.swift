@@ -4,7 +4,7 @@ extension URL {
     /// Where a server at this address takes chat completions.
     var chatCompletions: URL {
         if pathComponents.suffix(2) == ["chat", "completions"] { return self }
-        let hasVersion: Bool = pathComponents.contains { $0.prefixMatch(of: /v\d/) != nil }
+        let hasVersion = pathComponents.contains { $0.prefixMatch(of: /v\d/) != nil }
         return appending(path: hasVersion ? "chat/completions" : "v1/chat/completions")
     }
 }

@@ -3,7 +3,7 @@ import TenonSchema
 extension DFA {
     /// Accepts the texts whose length is in `lengths`, unless that takes too many states.
     init?(lengths: ClosedRange<Int>) {
-        let last: Int = lengths.upperBound == .max ? lengths.lowerBound : lengths.upperBound
+        let last = lengths.upperBound == .max ? lengths.lowerBound : lengths.upperBound
         guard last < Self.maximumEdges else { return nil }
         var draft = Draft()
         for count in 0...last {
@@ -18,7 +18,7 @@ extension DFA {
     /// Accepts the texts that this automaton does not.
     var complement: Self {
         var draft = Draft()
-        let elsewhere: Int = states.count
+        let elsewhere = states.count
         for state in states {
             var next: UInt32 = 0
             for edge in edges(from: state) {
@@ -36,18 +36,21 @@ extension DFA {
 
     /// Accepts the texts that both automata do, unless that takes too many states.
     func intersection(_ other: Self) -> Self? {
-        var (draft, numbers) = (Draft(), IntegerTable())
+        var draft = Draft()
+        var numbers = IntegerTable()
         var pairs: [(Int, Int)] = [(0, 0)]
         numbers.insert(0, for: 0)
         while draft.stateCount < pairs.count {
             let (state, otherState) = pairs[draft.stateCount]
-            var (lefts, rights) = (edges(from: state), other.edges(from: otherState))
+            var lefts = edges(from: state)
+            var rights = other.edges(from: otherState)
             while let left = lefts.first, let right = rights.first {
-                let (low, high) = (max(left.low, right.low), min(left.high, right.high))
+                let low = max(left.low, right.low)
+                let high = min(left.high, right.high)
                 if left.high == high { lefts.removeFirst() } else { rights.removeFirst() }
                 guard low <= high else { continue }
                 let key = UInt64(left.target << 32 | right.target)
-                let target: Int = numbers[key] ?? pairs.count
+                let target = numbers[key] ?? pairs.count
                 if target == pairs.count {
                     numbers.insert(target, for: key)
                     pairs.append((left.target, right.target))

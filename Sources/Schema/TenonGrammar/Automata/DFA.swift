@@ -77,7 +77,7 @@ struct DFA: Sendable {
     func edges(from state: Int) -> ArraySlice<Edge> { edges[starts[state]..<starts[state + 1]] }
 
     func target(from state: Int, on scalar: UInt32) -> Int? {
-        let index: Int = firstEdge(from: state, reaching: scalar)
+        let index = firstEdge(from: state, reaching: scalar)
         return index < starts[state + 1] && edges[index].low <= scalar ? edges[index].target : nil
     }
 
@@ -107,10 +107,10 @@ extension DFA.Draft {
                 lastInto[edge.target] = links.count - 1
             }
         }
-        var distances: [Int] = distances
+        var distances = distances
         var queue: ArraySlice<Int> = distances.indices.filter { distances[$0] == 0 }[...]
         while let state = queue.popFirst() {
-            var link: Int = lastInto[state]
+            var link = lastInto[state]
             while link >= 0 {
                 if distances[links[link].source] == .max {
                     distances[links[link].source] = distances[state] + 1

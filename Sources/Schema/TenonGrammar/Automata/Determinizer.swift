@@ -34,7 +34,7 @@ struct Determinizer {
         var draft = DFA.Draft()
         _ = subsets.number(of: closure(of: [], isAtStart: true))
         while draft.stateCount < subsets.values.count {
-            let subset: Subset = subsets[draft.stateCount]
+            let subset = subsets[draft.stateCount]
             var targets: [Int] = []
             for kind in kinds.values {
                 targets.append(subsets.number(of: subset.isSettled ? subset : successor(of: subset, on: kind)))
@@ -49,8 +49,8 @@ struct Determinizer {
     }
 
     private mutating func findRuns() -> Bool {
-        let cuts: [UInt32] = nfa.sets.flatMap(\.ranges).flatMap { [$0.lowerBound, $0.upperBound + 1] }
-        let sorted: [UInt32] = Set(cuts + [0, ScalarSet.largest + 1]).sorted()
+        let cuts = nfa.sets.flatMap(\.ranges).flatMap { [$0.lowerBound, $0.upperBound + 1] }
+        let sorted = Set(cuts + [0, ScalarSet.largest + 1]).sorted()
         work += sorted.count * nfa.sets.count
         guard work <= Self.maximumWork else { return false }
         for (low, end) in zip(sorted, sorted.dropFirst()) {
@@ -73,12 +73,12 @@ struct Determinizer {
     /// What `states` reach without reading, together with a match that starts here.
     private mutating func closure(of states: [Int], isAtStart: Bool) -> Subset {
         var subset = Subset()
-        var pending: [(state: Int, isAtEnd: Bool)] = states.map { ($0, false) }
+        var pending = states.map { ($0, false) }
         pending.append((nfa.start, false))
-        let visit: Int = work
+        let visit = work
         work += 8
         while let (state, isAtEnd) = pending.popLast() {
-            let slot: Int = state * 2 + (isAtEnd ? 1 : 0)
+            let slot = state * 2 + (isAtEnd ? 1 : 0)
             guard visits[slot] != visit else { continue }
             visits[slot] = visit
             work += 1

@@ -67,9 +67,10 @@ struct Language: Sendable {
     }
 
     func limited(to counts: Counts) -> Self {
-        let (low, high) = (max(counts.min, lengths.lowerBound), min(counts.max, lengths.upperBound))
+        let low = max(counts.min, lengths.lowerBound)
+        let high = min(counts.max, lengths.upperBound)
         guard low <= high else { return Self(DFA(words: [])) }
-        var result: Self = self
+        var result = self
         result.lengths = low...high
         return result
     }

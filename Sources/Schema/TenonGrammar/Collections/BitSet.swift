@@ -29,7 +29,7 @@ package struct BitSet: Hashable, Sendable {
 
     @inline(__always) mutating func insert(_ members: Span<Int32>, at positions: Range<Int>) {
         guard !positions.isEmpty else { return }
-        var span: MutableSpan<UInt64> = words.mutableSpan
+        var span = words.mutableSpan
         for position in positions { span[Int(members[position] >> 6)] |= 1 &<< UInt64(members[position] & 63) }
     }
 
@@ -37,8 +37,8 @@ package struct BitSet: Hashable, Sendable {
     package mutating func formIntersection(_ other: Self) { combine(other, by: &) }
 
     @inline(__always) private mutating func combine(_ other: Self, by operation: (UInt64, UInt64) -> UInt64) {
-        var span: MutableSpan<UInt64> = words.mutableSpan
-        let others: Span<UInt64> = other.words.span
+        var span = words.mutableSpan
+        let others = other.words.span
         for index in span.indices { span[index] = operation(span[index], others[index]) }
     }
 }

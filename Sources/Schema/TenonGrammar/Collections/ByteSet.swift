@@ -21,8 +21,8 @@ struct ByteSet: Equatable, Sendable, ExpressibleByStringLiteral {
 
     mutating func insert(_ range: ClosedRange<UInt8>) {
         for word in Int(range.lowerBound >> 6)...Int(range.upperBound >> 6) {
-            let low: Int = max(Int(range.lowerBound) - word * 64, 0)
-            let high: Int = min(Int(range.upperBound) - word * 64, 63)
+            let low = max(Int(range.lowerBound) - word * 64, 0)
+            let high = min(Int(range.upperBound) - word * 64, 63)
             words[word] |= (UInt64.max &<< UInt64(low)) & (UInt64.max &>> UInt64(63 - high))
         }
     }
@@ -30,7 +30,7 @@ struct ByteSet: Equatable, Sendable, ExpressibleByStringLiteral {
     /// The smallest member that is at least `byte`.
     @inline(__always) func first(from byte: UInt8) -> UInt8? {
         var index = Int(byte >> 6)
-        var word: UInt64 = words[index] & (UInt64.max &<< UInt64(byte & 63))
+        var word = words[index] & (UInt64.max &<< UInt64(byte & 63))
         while word == 0 {
             guard index < 3 else { return nil }
             index += 1
@@ -40,7 +40,7 @@ struct ByteSet: Equatable, Sendable, ExpressibleByStringLiteral {
     }
 
     static func | (left: Self, right: Self) -> Self {
-        var union: Self = left
+        var union = left
         union.words |= right.words
         return union
     }

@@ -10,7 +10,7 @@ struct IntegerTable: Sendable {
     private var count: Int = 0
 
     subscript(key: UInt64) -> Int? {
-        let value: Int = slots[position(of: key)].value
+        let value = slots[position(of: key)].value
         return value < 0 ? nil : value
     }
 
@@ -18,7 +18,7 @@ struct IntegerTable: Sendable {
     mutating func insert(_ value: Int, for key: UInt64) {
         count += 1
         if count * 2 > slots.count {
-            let old: [Slot] = slots
+            let old = slots
             slots = [Slot](repeating: Slot(), count: old.count * 4)
             for slot in old where slot.value >= 0 { slots[position(of: slot.key)] = slot }
         }

@@ -19,7 +19,7 @@ struct Trie: Sendable {
 
     init(sortedWords words: [[UInt32]]) {
         func node(_ label: UInt32, over range: Range<Int>, depth: Int) -> Node {
-            let longer: Int = range.first { words[$0].count > depth } ?? range.upperBound
+            let longer = range.first { words[$0].count > depth } ?? range.upperBound
             return Node(
                 label: label, firstWord: Int32(range.lowerBound), firstLongerWord: Int32(longer),
                 endWord: Int32(range.upperBound))
@@ -27,11 +27,11 @@ struct Trie: Sendable {
         nodes = [node(0, over: words.indices, depth: 0)]
         var pending: [(index: Int, depth: Int)] = [(0, 0)]
         while let (index, depth) = pending.popLast() {
-            var rest: Range<Int> = nodes[index].ownWords.upperBound..<nodes[index].words.upperBound
+            var rest = nodes[index].ownWords.upperBound..<nodes[index].words.upperBound
             nodes[index].firstChild = Int32(nodes.count)
             while let first = rest.first {
-                let label: UInt32 = words[first][depth]
-                let end: Int = rest.first { words[$0][depth] != label } ?? rest.upperBound
+                let label = words[first][depth]
+                let end = rest.first { words[$0][depth] != label } ?? rest.upperBound
                 nodes.append(node(label, over: first..<end, depth: depth + 1))
                 rest = end..<rest.upperBound
             }
@@ -47,8 +47,8 @@ struct Trie: Sendable {
 
     /// The children of `node` whose labels are in `labels`.
     func children(of node: Int, in labels: ClosedRange<UInt32>) -> Range<Int> {
-        let children: Range<Int> = nodes[node].children
-        let first: Int = children.partitionPoint { nodes[$0].label >= labels.lowerBound }
+        let children = nodes[node].children
+        let first = children.partitionPoint { nodes[$0].label >= labels.lowerBound }
         return first..<(first..<children.upperBound).partitionPoint { nodes[$0].label > labels.upperBound }
     }
 }

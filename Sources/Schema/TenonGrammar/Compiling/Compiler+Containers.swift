@@ -6,7 +6,7 @@ extension Compiler {
     private static let maximumKeyGroups: Int = 64
 
     func arrayRule(for conjunction: Conjunction) -> ArrayRule {
-        let length: Int = conjunction.tupleLength
+        let length = conjunction.tupleLength
         return ArrayRule(
             prefix: (0..<length).map { shape(for: conjunction.claims(onItem: $0)) },
             rest: shape(for: conjunction.claims(onItem: length)), counts: conjunction.itemCounts,
@@ -17,7 +17,7 @@ extension Compiler {
         let required = Set(conjunction.required.lazy.map(ExactText.init))
         guard required.count <= conjunction.memberCounts.max else { return nil }
         let members: [ObjectRule.Member] = names(in: conjunction).map { name in
-            let isAllowed: Bool = conjunction.propertyNames.allSatisfy { schema.accepts(.string(name), at: $0) }
+            let isAllowed = conjunction.propertyNames.allSatisfy { schema.accepts(.string(name), at: $0) }
             let claims: [Claim]? = isAllowed ? conjunction.claims(onMember: name) : nil
             return ObjectRule.Member(
                 name: name, value: claims.map(shape) ?? Shape.none, isRequired: required.contains(ExactText(name)))
@@ -34,7 +34,7 @@ extension Compiler {
     /// Every name that `conjunction` mentions, once, in the order in which they are to be written.
     private func names(in conjunction: Conjunction) -> [String] {
         var seen: Set<ExactText> = []
-        let mentioned: [String] =
+        let mentioned =
             conjunction.properties.flatMap(\.names) + conjunction.required + conjunction.memberClaims.map(\.name)
             + conjunction.absent
         let names: [String] = mentioned.filter { seen.insert(ExactText($0)).inserted }
@@ -55,7 +55,7 @@ extension Compiler {
         let undeclared = Language(DFA(names).complement)
         return allowedKeys(in: conjunction).flatMap { allowed in
             groups.compactMap { group in
-                let keys: Language = undeclared.intersection(allowed).intersection(group.keys)
+                let keys = undeclared.intersection(allowed).intersection(group.keys)
                 if let excess = keys.excess { widen("the pattern for property names \(excess)") }
                 return textRule(for: keys).map { ObjectRule.Other(key: $0, value: group.value) }
             }
@@ -87,7 +87,8 @@ extension Compiler {
         for keyword in conjunction.properties {
             var divided = groups.map { (keys: $0.keys, claims: $0.claims, isMatched: false) }
             for (pattern, id) in keyword.patterns {
-                let (matching, rest) = (language(of: pattern), language(of: pattern).complement)
+                let matching = language(of: pattern)
+                let rest = language(of: pattern).complement
                 divided = divided.flatMap { group in
                     [
                         (group.keys.intersection(matching), group.claims + [.holds(id)], true),

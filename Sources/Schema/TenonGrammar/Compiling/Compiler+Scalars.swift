@@ -3,16 +3,16 @@ import TenonSchema
 
 extension Compiler {
     func numberRule(for conjunction: Conjunction) -> NumberRule? {
-        let isInteger: Bool = !conjunction.types.contains(.fraction)
-        let excluded: [JSON.Number] = conjunction.excludedValues.compactMap(\.number)
+        let isInteger = !conjunction.types.contains(.fraction)
+        let excluded = conjunction.excludedValues.compactMap(\.number)
         let excludedSteps = conjunction.excludedSteps + (conjunction.types.contains(.integer) ? [] : [NumberRule.one])
         if conjunction.minimum == nil, conjunction.maximum == nil, conjunction.steps.isEmpty, excludedSteps.isEmpty,
             excluded.isEmpty
         {
             return isInteger ? .anyInteger : .anyNumber
         }
-        var low: NumberRule.Units = max(conjunction.minimum ?? .min, NumberRule.grid.lowerBound)
-        let end: NumberRule.Units = min(conjunction.maximum ?? .max, NumberRule.grid.upperBound) + 1
+        var low = max(conjunction.minimum ?? .min, NumberRule.grid.lowerBound)
+        let end = min(conjunction.maximum ?? .max, NumberRule.grid.upperBound) + 1
         var ranges: [ClosedRange<NumberRule.Units>] = []
         let holes: [NumberRule.Units] = excluded.map(\.gridPoints).filter { $0.below == $0.above }.map(\.below)
         for hole in holes.sorted() + [end] where low <= hole && hole <= end {
@@ -26,7 +26,7 @@ extension Compiler {
 
     func textRule(for conjunction: Conjunction) -> TextRule? {
         if conjunction.isPlain { return .anyText }
-        let formats: [Format] = conjunction.texts.compactMap { text in
+        let formats = conjunction.texts.compactMap { text in
             if case .format(let format) = text.keyword, !text.isNegated { format } else { nil }
         }
         return textRule(for: language(of: conjunction), example: formats.first?.example)
@@ -51,7 +51,7 @@ extension Compiler {
                 case .format(let format): Language(format)
                 default: .anyText
                 }
-            let wasExact: Bool = language.excess == nil
+            let wasExact = language.excess == nil
             language = language.intersection(isNegated ? part.complement : part)
             if wasExact, let excess = language.excess { widen("the pattern \(excess)", at: origin) }
         }
@@ -59,7 +59,7 @@ extension Compiler {
     }
 
     func language(of pattern: Pattern) -> Language {
-        let language: Language = patterns[ExactText(pattern.source)] ?? Language(pattern)
+        let language = patterns[ExactText(pattern.source)] ?? Language(pattern)
         patterns[ExactText(pattern.source)] = language
         return language
     }
@@ -69,8 +69,10 @@ extension Compiler {
         func shape(of value: JSON) -> Shape.ID {
             add(Shape(origin: origin, forms: self.forms(listing: [value], allowsFractions: false)))
         }
-        var (forms, texts, points) = ([Shape.Form](), [String](), Set<NumberRule.Units>())
-        var isInteger: Bool = !allowsFractions
+        var forms = [Shape.Form]()
+        var texts = [String]()
+        var points = Set<NumberRule.Units>()
+        var isInteger = !allowsFractions
         for value in values {
             switch value {
             case .string(let text):

@@ -32,7 +32,7 @@ final class Compiler {
 
     /// Builds every shape, and returns that of the whole value.
     func compile() throws(TenonError) -> Shape.ID {
-        let root: Shape.ID = shape(for: [.holds(Schema.root)])
+        let root = shape(for: [.holds(Schema.root)])
         while let (id, claims) = pending.popFirst() {
             origin = shapes[id].origin
             guard identifiers.count <= 10_000 + 4 * schema.nodes.count else {
@@ -40,7 +40,7 @@ final class Compiler {
                     .limitExceeded, schemaAt: schema.nodes[origin].pointer,
                     "combines with other subschemas in too many ways. Use fewer recursive allOf, oneOf and not.")
             }
-            let forms: [Shape.Form] = forms(meeting: claims)
+            let forms = forms(meeting: claims)
             shapes[id].forms = forms
         }
         return root
@@ -64,7 +64,7 @@ final class Compiler {
         essential.sort()
         guard let first = essential.first else { return Shape.any }
         if let id = identifiers[essential] { return id }
-        let id: Shape.ID = add(Shape(origin: first.id))
+        let id = add(Shape(origin: first.id))
         identifiers[essential] = id
         pending.append((id, essential))
         return id
@@ -80,8 +80,10 @@ final class Compiler {
     }
 
     private func forms(meeting claims: [Claim]) -> [Shape.Form] {
-        var (forms, values, allowsFractions) = ([Shape.Form](), [JSON](), false)
-        let alternatives: [Conjunction] = expander.alternatives(of: Conjunction(claims, in: schema))
+        var forms = [Shape.Form]()
+        var values = [JSON]()
+        var allowsFractions = false
+        let alternatives = expander.alternatives(of: Conjunction(claims, in: schema))
         for alternative in alternatives {
             guard let listed = alternative.values else {
                 forms += self.forms(of: alternative)
@@ -104,7 +106,8 @@ final class Compiler {
     }
 
     private func forms(of conjunction: Conjunction) -> [Shape.Form] {
-        let (types, excluded) = (conjunction.possibleTypes, conjunction.excludedValues)
+        let types = conjunction.possibleTypes
+        let excluded = conjunction.excludedValues
         var forms: [Shape.Form] = []
         if types.contains(.null), !excluded.contains(.null) { forms.append(.null) }
         if types.contains(.boolean) {
@@ -127,7 +130,8 @@ final class Compiler {
 
     /// Follows required parts from an empty shape down to the cause.
     func explainEmptiness(of root: Shape.ID, in table: ShapeTable) -> TenonError {
-        var (id, visited) = (root, Set([root]))
+        var id = root
+        var visited = Set([root])
         while let part = shapes[id].forms.flatMap(\.requiredParts).first(where: { !table.hasValues($0) }),
             part != Shape.none
         {
@@ -139,8 +143,8 @@ final class Compiler {
             }
             id = part
         }
-        let grid: String = "\(NumberRule.wholeDigits) digits before the point and \(NumberRule.fractionDigits) after"
-        let isNumeric: Bool = Conjunction([.holds(shapes[id].origin)], in: schema).types.isSubset(of: .number)
+        let grid = "\(NumberRule.wholeDigits) digits before the point and \(NumberRule.fractionDigits) after"
+        let isNumeric = Conjunction([.holds(shapes[id].origin)], in: schema).types.isSubset(of: .number)
         return TenonError(
             schemaAt: schema.nodes[shapes[id].origin].pointer,
             "accepts no value\(isNumeric && id != Shape.none ? " of up to \(grid)" : ""). Loosen one of its conditions."

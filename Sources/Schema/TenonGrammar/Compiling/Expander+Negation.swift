@@ -57,13 +57,13 @@ extension Expander {
     }
 
     private func waysToFail(prefix: [Schema.ID], rest: Schema.ID?, within context: Conjunction) -> [[Condition]] {
-        let tupleLength: Int = max(prefix.count, context.tupleLength)
+        let tupleLength = max(prefix.count, context.tupleLength)
         var ways: [[Condition]] = (0..<tupleLength).compactMap { index in
             (index < prefix.count ? prefix[index] : rest).map {
                 [.type(.array), .keyword(.minItems(index + 1)), .item(index, .fails($0))]
             }
         }
-        let later: [Claim] = context.claims(onItem: tupleLength)
+        let later = context.claims(onItem: tupleLength)
         if let rest, !areImpossible(later + [.fails(rest)]) {
             let way: [Condition] = [.type(.array), .keyword(.minItems(tupleLength + 1))]
             ways.append(areImpossible(later + [.holds(rest)]) ? way : way + [Self.unmasked])
@@ -78,8 +78,8 @@ extension Expander {
         let ways: [[Condition]] = (closed ?? properties).names.flatMap { name in
             properties.schemas(for: name).map { Self.has(name) + [.member(name, .fails($0))] }
         }
-        let others: [Schema.ID] = properties.patterns.map(\.schema) + [properties.additional].compactMap(\.self)
-        let isComplete: Bool = closed != nil || others.allSatisfy { areImpossible([.fails($0)]) }
+        let others = properties.patterns.map(\.schema) + [properties.additional].compactMap(\.self)
+        let isComplete = closed != nil || others.allSatisfy { areImpossible([.fails($0)]) }
         return isComplete ? ways : ways + [[.type(.object), Self.unmasked]]
     }
 }

@@ -22,29 +22,32 @@ final class Expander {
     }
 
     func alternatives(of start: Conjunction) -> [Conjunction] {
-        var (open, done) = ([start], [Conjunction]())
+        var open = [start]
+        var done = [Conjunction]()
         while var next = open.popLast() {
             guard !next.possibleTypes.isEmpty else { continue }
             let options: [[Condition]]
             let origin: Schema.ID
-            let isFailure: Bool = next.choices.isEmpty
+            let isFailure = next.choices.isEmpty
             if next.values != nil {
                 // Listed values are put to the validator, which settles everything else.
                 next.isPlain = next.isPlain && next.choices.isEmpty
                 done.append(next)
                 continue
             } else if let choice = next.choices.popLast() {
-                (options, origin) = (self.options(of: choice.keyword, within: next), choice.origin)
+                options = self.options(of: choice.keyword, within: next)
+                origin = choice.origin
             } else if let id = next.failures.popLast() {
-                (options, origin) = (conflicts(next, with: id) ? [[]] : waysToFail(id, within: next), id)
+                options = conflicts(next, with: id) ? [[]] : waysToFail(id, within: next)
+                origin = id
             } else {
                 done.append(next)
                 continue
             }
-            let fits: Bool = budget > 0 && open.count + done.count + options.count <= maximumAlternatives
+            let fits = budget > 0 && open.count + done.count + options.count <= maximumAlternatives
             budget -= options.count
             for option in fits || options.count < 2 ? options.reversed() : [[.unmasked(Self.tooMany)]] {
-                var alternative: Conjunction = next
+                var alternative = next
                 for condition in option { alternative.add(condition, from: origin, in: schema) }
                 if !isFailure || !hasImpossiblePart(alternative) { open.append(alternative) }
             }
@@ -81,8 +84,8 @@ final class Expander {
     /// Whether the branches differ in their listed values, or in those of a required property. This common case
     /// needs no comparison of each branch with every other.
     private func areTagged(_ ids: [Schema.ID], within context: Conjunction) -> Bool {
-        let branches: [Conjunction] = ids.map { id in
-            var branch: Conjunction = context
+        let branches = ids.map { id in
+            var branch = context
             branch.add(.holds(id), from: id, in: schema)
             return branch
         }
@@ -104,13 +107,13 @@ final class Expander {
         if let known = emptiness[claims] { return known }
         if claims.contains(where: { $0 != .holds($0.id) && claims.contains(.holds($0.id)) }) { return true }
         emptiness[claims] = false
-        let result: Bool = isImpossible(Conjunction(claims, in: schema))
+        let result = isImpossible(Conjunction(claims, in: schema))
         emptiness[claims] = result
         return result
     }
 
     private func conflicts(_ context: Conjunction, with id: Schema.ID) -> Bool {
-        var both: Conjunction = context
+        var both = context
         both.failures = []
         both.add(.holds(id), from: id, in: schema)
         return isImpossible(both)
@@ -119,7 +122,8 @@ final class Expander {
     private func isImpossible(_ conjunction: Conjunction) -> Bool {
         if conjunction.possibleTypes.isEmpty { return true }
         guard depth < Self.lookahead, budget > 0 else { return false }
-        (depth, budget) = (depth + 1, budget - 1)
+        depth = depth + 1
+        budget = budget - 1
         defer { depth -= 1 }
         return hasImpossiblePart(conjunction) || alternatives(of: conjunction).allSatisfy(hasImpossiblePart)
     }

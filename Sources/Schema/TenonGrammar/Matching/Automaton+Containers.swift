@@ -1,9 +1,10 @@
 /// Arrays and objects.
 extension Automaton {
     mutating func read(_ symbol: Symbol, in array: Unowned<ArrayRule>, _ place: Frame.Container, parent: State) {
-        let (rule, count) = (array.object, place.progress)
-        let limit: Int = isDeep(parent) ? rule.counts.min : rule.counts.max
-        let canContinue: Bool = count < limit && program.sites[place.site].table.hasValues(rule.item(at: count))
+        let rule = array.object
+        let count = place.progress
+        let limit = isDeep(parent) ? rule.counts.min : rule.counts.max
+        let canContinue = count < limit && program.sites[place.site].table.hasValues(rule.item(at: count))
         let allowed = (canContinue: canContinue, canClose: count >= rule.counts.min)
         switch punctuation(symbol, at: place, closer: Symbol("]"), allowed: allowed) {
         case .moves(let next):
@@ -11,7 +12,7 @@ extension Automaton {
         case .closes:
             resume(parent)
         case .beginsElement:
-            var next: Frame.Container = place.moved(to: .afterElement, gap: program.sites[place.site].syntax.padding)
+            var next = place.moved(to: .afterElement, gap: program.sites[place.site].syntax.padding)
             next.progress = rule.counts.next(after: count, threshold: rule.prefix.count)
             begin(rule.item(at: count), with: symbol, site: place.site, then: .array(array, next), parent: parent)
         case nil:
@@ -27,7 +28,7 @@ extension Automaton {
         case .closes:
             resume(parent)
         case .beginsElement where place.phase == .afterColon:
-            let next: Frame.Container = place.moved(to: .afterElement, gap: program.sites[place.site].syntax.padding)
+            let next = place.moved(to: .afterElement, gap: program.sites[place.site].syntax.padding)
             begin(place.value, with: symbol, site: place.site, then: .object(object, next), parent: parent)
         case .beginsElement:
             beginKey(Frame.Key(rule: object, site: place.site, progress: place.progress), with: symbol, parent: parent)
@@ -45,7 +46,7 @@ extension Automaton {
     private func punctuation(
         _ symbol: Symbol, at place: Frame.Container, closer: Symbol, allowed: (canContinue: Bool, canClose: Bool)
     ) -> Punctuation? {
-        let syntax: Syntax = program.sites[place.site].syntax
+        let syntax = program.sites[place.site].syntax
         if case .byte(let byte) = symbol, let gap = place.gap.after(byte) {
             guard place.phase == .afterElement else { return .moves(to: place.moved(to: place.phase, gap: gap)) }
             return allowed.canClose ? .moves(to: place.moved(to: .closing, gap: gap)) : nil
@@ -63,14 +64,15 @@ extension Automaton {
     }
 
     mutating func number(of membership: Membership, site: Int) -> Int {
-        let number: Int = memberships.number(of: membership)
+        let number = memberships.number(of: membership)
         if number == prospects.count { prospects.append(membership.prospects(in: program.sites[site].table)) }
         return number
     }
 
     private mutating func beginKey(_ key: Frame.Key, with symbol: Symbol, parent: State) {
-        let (syntax, table) = (program.sites[key.site].syntax, program.sites[key.site].table)
-        let isBare: Bool = syntax.quoting != .json
+        let syntax = program.sites[key.site].syntax
+        let table = program.sites[key.site].table
+        let isBare = syntax.quoting != .json
         if isBare, case .byte(let byte) = symbol {
             read(byte, in: key, parent: parent)
             if symbol == Symbol(":"), let member = member(named: key),
@@ -85,26 +87,27 @@ extension Automaton {
         guard prospects[key.progress].allowsOthers else { return }
         for other in key.rule.object.others where table.hasValues(other.value) {
             if symbol == syntax.quote {
-                let next: State = suspend(frame(after: key, member: nil, value: other.value), parent: parent)
+                let next = suspend(frame(after: key, member: nil, value: other.value), parent: parent)
                 enter(Frame.Text(rule: Unowned(other.key), quoting: syntax.quoting), parent: next)
             } else if isBare, other.key.allowsAnyBeginning, case .byte(let byte) = symbol {
-                let next: State = suspend(frame(after: key, member: nil, value: other.value), parent: parent)
+                let next = suspend(frame(after: key, member: nil, value: other.value), parent: parent)
                 read(byte, in: Frame.Text(rule: Unowned(other.key), quoting: .word), parent: next)
             }
         }
     }
 
     mutating func read(_ byte: UInt8, in key: Frame.Key, parent: State) {
-        let quoting: Quoting = program.sites[key.site].syntax.quoting
+        let quoting = program.sites[key.site].syntax.quoting
         if quoting == .json, key.spelling == .whole, byte == UInt8(ascii: "\"") { return end(key, parent: parent) }
-        var next: Frame.Key = key
+        var next = key
         switch key.spelling.step(byte, quoting: quoting, escapesAnything: false) {
         case .partial(let spelling):
             guard spelling.canBecome(escapesAnything: false, where: { child(of: key, in: $0) != nil }) else { return }
             next.spelling = spelling
         case .character(let scalar):
             guard let child = child(of: key, in: scalar...scalar) else { return }
-            (next.node, next.spelling) = (child, .whole)
+            next.node = child
+            next.spelling = .whole
             if quoting != .json { end(next, parent: parent) }
         case nil:
             return
@@ -135,7 +138,7 @@ extension Automaton {
     }
 
     private mutating func frame(after key: Frame.Key, member: Int?, value: Shape.ID) -> Frame {
-        let progress: Int = number(of: memberships[key.progress].adding(member), site: key.site)
+        let progress = number(of: memberships[key.progress].adding(member), site: key.site)
         return .object(
             key.rule, .init(site: key.site, progress: progress, value: value, phase: .afterKey, gap: .closed))
     }

@@ -24,7 +24,7 @@ extension Automaton {
             guard key.spelling == .whole else { return key.spelling.nextBytes }
             var bytes: ByteSet = .quoteOrBackslash
             for child in key.rule.object.names.nodes[key.node].children {
-                let label: UInt32 = key.rule.object.names.nodes[child].label
+                let label = key.rule.object.names.nodes[child].label
                 bytes.insertFirstBytes(from: label, to: label)
             }
             return bytes

@@ -12,7 +12,7 @@ extension Automaton {
         case .sequence, .list: proceed(in: node, progress: 0, isAfterSeparator: true, parent: parent)
         case .permutation(let parts, _):
             if !parts.contains(where: \.isRequired) { resume(parent) }
-            let none: Int = permutations.number(of: BitSet(count: parts.count))
+            let none = permutations.number(of: BitSet(count: parts.count))
             proceed(in: node, progress: none, isAfterSeparator: true, parent: parent)
         }
     }
@@ -25,7 +25,7 @@ extension Automaton {
     /// Adds the threads that follow a finished part.
     mutating func resume(_ parent: State) {
         for index in states.threads(of: parent) {
-            let thread: Thread = states[thread: index]
+            let thread = states[thread: index]
             guard case .node(let node, let progress, let isAfterSeparator) = thread.frame else {
                 pending.append(thread)
                 continue
@@ -52,7 +52,7 @@ extension Automaton {
             resume(parent)
             if progress < counts.max { enter(separator, then: progress, isSeparator: true) }
         case .permutation(let parts, let separator):
-            let seen: BitSet = permutations[progress]
+            let seen = permutations[progress]
             let unseen: [Int] = parts.indices.filter { !seen.contains($0) }
             guard isAfterSeparator else {
                 if !unseen.contains(where: { parts[$0].isRequired }) { resume(parent) }
@@ -60,7 +60,7 @@ extension Automaton {
                 return
             }
             for part in unseen {
-                var next: BitSet = seen
+                var next = seen
                 next.insert(part)
                 enter(parts[part].node, then: permutations.number(of: next))
             }

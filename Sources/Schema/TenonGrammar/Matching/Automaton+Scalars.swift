@@ -7,7 +7,8 @@ extension Automaton {
 
     /// Begins an item or the value of a property, after which its container goes on at `frame`.
     mutating func begin(_ shape: Shape.ID, with symbol: Symbol, site: Int, then frame: Frame, parent: State) {
-        let (table, container) = (program.sites[site].table, suspend(frame, parent: parent))
+        let table = program.sites[site].table
+        let container = suspend(frame, parent: parent)
         for form in isDeep(container) ? table.flattestForms(of: shape) : table.shapes[shape].forms {
             begin(form, with: symbol, site: site, parent: container)
         }
@@ -16,7 +17,7 @@ extension Automaton {
     func isDeep(_ state: State) -> Bool { states.depth(of: state) >= Self.freeDepth }
 
     private mutating func begin(_ form: Shape.Form, with symbol: Symbol, site: Int, parent: State) {
-        let syntax: Syntax = program.sites[site].syntax
+        let syntax = program.sites[site].syntax
         switch (form, symbol) {
         case (.constant(_, let literal), .byte(let byte)):
             read(byte, in: Unowned(literal), at: 0, parent: parent)
@@ -29,7 +30,7 @@ extension Automaton {
                 .array(Unowned(rule), .init(site: site, progress: 0, phase: .opened, gap: syntax.padding)),
                 parent: parent)
         case (.object(let rule), Symbol("{")):
-            let progress: Int = number(of: Membership(rule, isMinimal: isDeep(parent)), site: site)
+            let progress = number(of: Membership(rule, isMinimal: isDeep(parent)), site: site)
             add(
                 .object(Unowned(rule), .init(site: site, progress: progress, phase: .opened, gap: syntax.padding)),
                 parent: parent)
@@ -54,7 +55,7 @@ extension Automaton {
     }
 
     mutating func enter(_ text: Frame.Text, parent: State) {
-        let isOpen: Bool = text.quoting == .raw || text.quoting == .word
+        let isOpen = text.quoting == .raw || text.quoting == .word
         if isOpen, text.canEnd { resume(parent) }
         if !isOpen || text.canContinue { add(.text(text), parent: parent) }
     }
@@ -73,18 +74,20 @@ extension Frame.Text {
     fileprivate var canContinue: Bool { rule.object.canRead(0...UInt32.max, from: state, count: count) }
 
     func appending(_ byte: UInt8) -> Self? {
-        let rule: TextRule = rule.object
-        var next: Self = self
+        let rule = rule.object
+        var next = self
         switch spelling.step(byte, quoting: quoting, escapesAnything: rule.isFreeText) {
         case .partial(let spelling):
             next.spelling = spelling
-            let isViable: Bool = spelling.canBecome(escapesAnything: rule.isFreeText) {
+            let isViable = spelling.canBecome(escapesAnything: rule.isFreeText) {
                 rule.canRead($0, from: state, count: count)
             }
             return isViable ? next : nil
         case .character(let scalar):
             guard let target = rule.dfa.target(from: state, on: scalar) else { return nil }
-            (next.state, next.count, next.spelling) = (target, rule.lengths.next(after: count), .whole)
+            next.state = target
+            next.count = rule.lengths.next(after: count)
+            next.spelling = .whole
             return rule.canFinish(from: target, count: next.count) ? next : nil
         case nil:
             return nil

@@ -54,7 +54,7 @@ struct Automaton: ~Copyable, Sendable {
 
     /// Up to `limit` of the bytes that may come next.
     mutating func exits(from state: State, limit: Int) -> [(byte: UInt8, target: State)] {
-        let candidates: ByteSet = firstBytes(of: state)
+        let candidates = firstBytes(of: state)
         var exits: [(byte: UInt8, target: State)] = []
         for byte in UInt8.min...UInt8.max where candidates.contains(byte) && exits.count < limit {
             if case let target = target(from: state, on: byte), target != .dead { exits.append((byte, target)) }
@@ -85,13 +85,13 @@ struct Automaton: ~Copyable, Sendable {
 
     private mutating func addTransition(from state: State, on byte: UInt8, key: UInt64) -> State {
         for index in states.threads(of: state) { read(byte, in: states[thread: index]) }
-        let target: State = finishState()
+        let target = finishState()
         transitions.insert(target.number, for: key)
         return target
     }
 
     private mutating func read(_ byte: UInt8, in thread: Thread) {
-        let parent: State = thread.parent
+        let parent = thread.parent
         switch thread.frame {
         case .end, .node, .token: break
         case .literal(let literal, let offset): read(byte, in: literal, at: offset, parent: parent)
@@ -106,7 +106,7 @@ struct Automaton: ~Copyable, Sendable {
     }
 
     private mutating func read(token: Int32, in thread: Thread) {
-        let parent: State = thread.parent
+        let parent = thread.parent
         switch thread.frame {
         case .token(token): resume(parent)
         case .value(let node): begin(node, with: .token(token), parent: parent)

@@ -14,7 +14,7 @@ struct Membership: Hashable, Sendable {
 
     /// With one more property: the declared one at `member`, or else an undeclared one.
     func adding(_ member: Int?) -> Self {
-        var next: Self = self
+        var next = self
         if let member { next.seen.insert(member) }
         next.count = rule.object.counts.next(after: count)
         return next
@@ -30,14 +30,14 @@ struct Membership: Hashable, Sendable {
     }
 
     func prospects(in table: ShapeTable) -> Prospects {
-        let rule: ObjectRule = rule.object
-        let start: Int = rule.isOrdered ? rule.order.lastIndex(where: seen.contains).map { $0 + 1 } ?? 0 : 0
+        let rule = rule.object
+        let start = rule.isOrdered ? rule.order.lastIndex(where: seen.contains).map { $0 + 1 } ?? 0 : 0
         let unseen: [Int] = rule.order[start...].filter {
             !seen.contains($0) && table.hasValues(rule.members[$0].value)
         }
-        let missing: Int = unseen.count { rule.members[$0].isRequired }
-        let hasOthers: Bool = rule.others.contains { table.hasValues($0.value) }
-        let hasRoom: Bool = count + missing < (isMinimal ? rule.counts.min : rule.counts.max)
+        let missing = unseen.count { rule.members[$0].isRequired }
+        let hasOthers = rule.others.contains { table.hasValues($0.value) }
+        let hasRoom = count + missing < (isMinimal ? rule.counts.min : rule.counts.max)
 
         var prospects = Prospects(
             members: BitSet(count: rule.members.count),

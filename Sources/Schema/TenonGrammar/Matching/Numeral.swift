@@ -28,7 +28,7 @@ struct Numeral: Equatable, Sendable {
     static let bytes: ByteSet = "+-.0123456789Ee"
 
     var code: UInt64 {
-        let flags: Int = Int(part.rawValue) << 2 | (isNegative ? 2 : 0) | (hasNegativeExponent ? 1 : 0)
+        let flags = Int(part.rawValue) << 2 | (isNegative ? 2 : 0) | (hasNegativeExponent ? 1 : 0)
         return UInt64(truncatingIfNeeded: magnitude).mixed(with: magnitude >> 64)
             .mixed(with: Int(exponent) << 16 | Int(digits) << 8 | flags)
     }
@@ -39,19 +39,22 @@ struct Numeral: Equatable, Sendable {
     }
 
     func appending(_ byte: UInt8, in rule: NumberRule) -> Self? {
-        var next: Self = self
+        var next = self
         switch (Unicode.Scalar(byte), part) {
         case ("-", .start) where !isNegative:
             next.isNegative = true
         case ("0"..."9", _):
             guard next.append(digit: byte - UInt8(ascii: "0"), isChecked: rule.isChecked) else { return nil }
         case (".", .whole), (".", .zero):
-            (next.part, next.digits) = (.fraction, 0)
+            next.part = .fraction
+            next.digits = 0
         case ("e", .whole), ("E", .whole), ("e", .fraction), ("E", .fraction):
             guard digits > 0 else { return nil }
-            (next.part, next.digits) = (.exponentMark, 0)
+            next.part = .exponentMark
+            next.digits = 0
         case ("+", .exponentMark), ("-", .exponentMark):
-            (next.part, next.hasNegativeExponent) = (.exponent, byte == UInt8(ascii: "-"))
+            next.part = .exponent
+            next.hasNegativeExponent = byte == UInt8(ascii: "-")
         default:
             return nil
         }
@@ -111,10 +114,10 @@ struct Numeral: Equatable, Sendable {
     }
 
     private func isMember(shiftedBy places: Int, of rule: NumberRule) -> Bool {
-        var value: Units = magnitude
+        var value = magnitude
         if places != 0 {
             guard abs(places) <= Self.largestShift else { return false }
-            let scale: Units = NumberRule.powersOfTen[abs(places)]
+            let scale = NumberRule.powersOfTen[abs(places)]
             guard places < 0 ? value % scale == 0 : value < NumberRule.beyond / scale else { return false }
             value = places < 0 ? value / scale : value * scale
         }

@@ -68,8 +68,9 @@ struct Program: Sendable {
     }
 
     private mutating func bare(_ value: ValueGrammar, before closer: String) -> Node {
-        let free: TextRule = freeText(excluding: [closer])
-        var (options, others) = ([Int](), [Shape.Form]())
+        let free = freeText(excluding: [closer])
+        var options = [Int]()
+        var others = [Shape.Form]()
         for form in value.forms {
             switch form {
             case .text(let rule):
@@ -83,7 +84,7 @@ struct Program: Sendable {
             }
             others.append(form)
         }
-        let site: Int = site(for: value, .json)
+        let site = site(for: value, .json)
         return .choice(others.isEmpty ? options : options + [add(Node.value(others, site: site))])
     }
 }

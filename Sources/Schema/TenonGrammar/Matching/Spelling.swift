@@ -46,7 +46,7 @@ enum Spelling: Equatable, Sendable {
                 .map { .character(UInt32($0.1)) }
         case .hexadecimal(let lead, let start, let left):
             guard let digit = Character(Unicode.Scalar(byte)).hexDigitValue else { return nil }
-            let unit: UInt16 = start | UInt16(digit) << (4 * UInt16(left - 1))
+            let unit = start | UInt16(digit) << (4 * UInt16(left - 1))
             if left > 1 { return .partial(.hexadecimal(lead: lead, unit: unit, left: left - 1)) }
             if lead != 0 { return .character(Self.scalar(lead: UInt32(lead), trail: UInt32(unit))) }
             if UTF16.isLeadSurrogate(unit) { return .partial(.pair(lead: unit)) }
@@ -66,10 +66,10 @@ enum Spelling: Equatable, Sendable {
                 escapesAnything: escapesAnything, where: isWanted)
                 || (lead == 0 && (isWanted(0x22...0x22) || isWanted(0x5C...0x5C)))
         case .hexadecimal(let lead, let unit, let left):
-            let units: ClosedRange<UInt32> = UInt32(unit)...UInt32(unit) + (1 << (4 * UInt32(left)) - 1)
+            let units = UInt32(unit)...UInt32(unit) + (1 << (4 * UInt32(left)) - 1)
             func wants(_ part: ClosedRange<UInt32>, as scalars: (UInt32, UInt32) -> ClosedRange<UInt32> = (...)) -> Bool
             {
-                let shared: ClosedRange<UInt32> = units.clamped(to: part)
+                let shared = units.clamped(to: part)
                 return units.overlaps(part) && isWanted(scalars(shared.lowerBound, shared.upperBound))
             }
             guard lead == 0 else {

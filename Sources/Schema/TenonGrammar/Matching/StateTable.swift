@@ -40,7 +40,7 @@ struct StateTable: Sendable {
     mutating func state(taking members: inout [Thread]) -> State {
         guard !members.isEmpty else { return .dead }
         if members.count > 1 { merge(&members) }
-        let start: Int = threads.count
+        let start = threads.count
         for member in members { threads.append(member) }
         members.removeAll(keepingCapacity: true)
         return intern(from: start)
@@ -52,7 +52,7 @@ struct StateTable: Sendable {
         let key = UInt64(left.number << 32 | right.number)
         if let number = unions[key] { return State(number: number) }
         var members = Array(threads[threads(of: left)]) + threads[threads(of: right)]
-        let union: State = state(taking: &members)
+        let union = state(taking: &members)
         unions.insert(union.number, for: key)
         return union
     }
@@ -63,7 +63,7 @@ struct StateTable: Sendable {
         } else if members[0].code > members[1].code {
             members.swapAt(0, 1)
         }
-        var last: Int = 0
+        var last = 0
         for index in 1..<members.count {
             if members[index].code == members[last].code, members[index].frame == members[last].frame {
                 members[last].parent = union(members[last].parent, members[index].parent)
@@ -77,7 +77,7 @@ struct StateTable: Sendable {
 
     /// Makes a state of the threads from `start` on, or takes them back if they already are one.
     private mutating func intern(from start: Int) -> State {
-        let added: Range<Int> = start..<threads.count
+        let added = start..<threads.count
         var key: UInt64 = added.reduce(0) { $0.mixed(with: threads[$1].code).mixed(with: threads[$1].parent.number) }
         while let number = numbers[key] {
             if entries[number].threads.elementsEqual(added, by: { threads[$0] == threads[$1] }) {
@@ -86,7 +86,7 @@ struct StateTable: Sendable {
             }
             key &+= 1
         }
-        let depth: Int = added.reduce(0) {
+        let depth = added.reduce(0) {
             max($0, self.depth(of: threads[$1].parent) + (threads[$1].frame.isContainer ? 1 : 0))
         }
         numbers.insert(entries.count, for: key)

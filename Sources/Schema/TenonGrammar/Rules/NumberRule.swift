@@ -60,7 +60,8 @@ final class NumberRule: Sendable {
     }
 
     private static func leastCommonMultiple(_ left: Units, _ right: Units) -> Units {
-        var (divisor, rest) = (left, right)
+        var divisor = left
+        var rest = right
         while rest != 0 { (divisor, rest) = (rest, divisor % rest) }
         let (product, overflowed) = (left / divisor).multipliedReportingOverflow(by: right)
         return overflowed ? beyond : min(product, beyond)
@@ -77,9 +78,10 @@ extension JSON.Number {
 
     /// The nearest points of the grid on either side, which are equal for a number on it.
     var gridPoints: (below: NumberRule.Units, above: NumberRule.Units) {
-        let parts: Parts = decimal
-        let length: Int = parts.digits.count + parts.exponent + NumberRule.fractionDigits
-        var (inner, outer) = (NumberRule.beyond - 1, NumberRule.beyond)
+        let parts = decimal
+        let length = parts.digits.count + parts.exponent + NumberRule.fractionDigits
+        var inner = NumberRule.beyond - 1
+        var outer = NumberRule.beyond
         if length < NumberRule.powersOfTen.count {
             inner = (0..<max(length, 0)).reduce(0) {
                 $0 * 10 + ($1 < parts.digits.count ? NumberRule.Units(parts.digits[$1]) : 0)
@@ -91,8 +93,8 @@ extension JSON.Number {
 
     /// The distance between those multiples of this number that lie on the grid.
     var gridStep: NumberRule.Units {
-        let parts: Parts = decimal
-        let shift: Int = parts.exponent + NumberRule.fractionDigits
+        let parts = decimal
+        let shift = parts.exponent + NumberRule.fractionDigits
         guard shift < 0 else { return gridPoints.above }
         var step: NumberRule.Units = parts.digits.reduce(0) { $0 * 10 + NumberRule.Units($1) }
         for _ in 0..<min(-shift, 128) {

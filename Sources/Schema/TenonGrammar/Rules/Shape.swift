@@ -93,7 +93,7 @@ final class ObjectRule: Sendable {
     ///   - counts: How many properties there may be.
     ///   - others: Gives the other properties, from the names that they must avoid.
     init(_ declared: [Member], isOrdered: Bool = false, counts: Counts = Counts(), others: (Trie) -> [Other]) {
-        let sorted: [Int] = declared.indices.sorted { declared[$0].name.precedes(declared[$1].name) }
+        let sorted = declared.indices.sorted { declared[$0].name.precedes(declared[$1].name) }
         members = sorted.map { declared[$0] }
         order = sorted.indices.sorted { sorted[$0] < sorted[$1] }
         names = Trie(sortedTexts: members.lazy.map(\.name))

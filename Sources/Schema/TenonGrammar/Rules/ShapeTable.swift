@@ -11,19 +11,19 @@ final class ShapeTable: Sendable {
 
     init(_ drafts: [Shape]) {
         var depths = [Int](repeating: .max, count: drafts.count)
-        var hasChanged: Bool = true
+        var hasChanged = true
         while hasChanged {
             hasChanged = false
             // Shapes mostly refer to later ones, so going backward settles nearly all in one pass.
             for id in [Shape.any] + drafts.indices.reversed() {
-                let depth: Int = drafts[id].forms.reduce(.max) { min($0, $1.depth(given: depths)) }
+                let depth = drafts[id].forms.reduce(.max) { min($0, $1.depth(given: depths)) }
                 hasChanged = hasChanged || depth < depths[id]
                 depths[id] = depth
             }
         }
         self.depths = depths
         shapes = drafts.map { draft in
-            var shape: Shape = draft
+            var shape = draft
             shape.forms.removeAll { $0.depth(given: depths) == .max }
             return shape
         }
@@ -49,21 +49,21 @@ extension Shape.Form {
     }
 
     fileprivate func depth(given depths: [Int]) -> Int {
-        var inner: Int = 0
+        var inner = 0
         switch self {
         case .constant, .number, .text:
             return 0
         case .array:
             for part in requiredParts { inner = max(inner, depths[part]) }
         case .object(let rule):
-            var missing: Int = rule.counts.min
+            var missing = rule.counts.min
             for member in rule.members where member.isRequired {
                 inner = max(inner, depths[member.value])
                 missing -= 1
             }
             guard missing > 0 else { break }
             let optional: [Int] = rule.members.filter { !$0.isRequired }.map { depths[$0.value] }.sorted()
-            let filler: Int = missing <= optional.count ? optional[missing - 1] : .max
+            let filler = missing <= optional.count ? optional[missing - 1] : .max
             inner = max(inner, rule.others.reduce(filler) { min($0, depths[$1.value]) })
         }
         return inner < ShapeTable.maximumDepth ? inner + 1 : .max

@@ -21,9 +21,10 @@ final class TextRule: Sendable {
     var isEmpty: Bool { !canFinish(from: 0, count: 0) }
 
     init(_ language: Language, example: String? = nil) {
-        let (dfa, minimum) = (language.dfa, language.lengths.lowerBound)
+        let dfa = language.dfa
+        let minimum = language.lengths.lowerBound
         var rows: [[Int]] = [dfa.distances]
-        var isAbandoned: Bool = false
+        var isAbandoned = false
         while rows.count <= minimum, !isAbandoned, let last = rows.last {
             let row: [Int] = dfa.states.map { dfa.edges(from: $0).reduce(Int.max) { min($0, last[$1.target]) } }
             if row == last { break }
@@ -40,8 +41,8 @@ final class TextRule: Sendable {
 
     /// The fewest characters that complete a string of `count` characters that has led to `state`.
     func shortestCompletion(from state: Int, count: Int) -> Int? {
-        let missing: Int = max(lengths.min - count, 0)
-        let overshoot: Int = overshoots[min(missing, overshoots.count - 1)][state]
+        let missing = max(lengths.min - count, 0)
+        let overshoot = overshoots[min(missing, overshoots.count - 1)][state]
         return overshoot < .max && overshoot <= lengths.max - count - missing ? missing + overshoot : nil
     }
 

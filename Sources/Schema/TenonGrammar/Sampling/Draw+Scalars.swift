@@ -27,25 +27,29 @@ extension Draw {
             wanted =
                 (Self.awkwardWholes.randomElement(using: &random) ?? 0) * NumberRule.one + (rule.isInteger ? 0 : nudge)
         case .typical:
-            let range: ClosedRange<Units> = rule.ranges.randomElement(using: &random) ?? low...high
-            let (width, grain) = (20 * NumberRule.one, NumberRule.one / 4)
-            let start: Units = max(range.lowerBound, min(0, range.upperBound - width))
+            let range = rule.ranges.randomElement(using: &random) ?? low...high
+            let width = 20 * NumberRule.one
+            let grain = NumberRule.one / 4
+            let start = max(range.lowerBound, min(0, range.upperBound - width))
             wanted = Units.random(in: start...min(start + width, range.upperBound), using: &random) / grain * grain
         }
-        let point: Units = min(max(wanted, low), high)
-        let (above, below) = (rule.first(in: point...high), rule.mirrored.first(in: -point ... -low).map(-))
+        let point = min(max(wanted, low), high)
+        let above = rule.first(in: point...high)
+        let below = rule.mirrored.first(in: -point ... -low).map(-)
         return style == .largest ? below ?? above : above ?? below
     }
 
     /// Follows the rule's automaton, keeping to a model text wherever the rule lets it.
     mutating func text(in rule: TextRule, style: ValueSampler.Style) -> String? {
-        let phrase: String = (style == .awkward ? Self.awkwardTexts : Self.words).randomElement(using: &random) ?? ""
+        let phrase = (style == .awkward ? Self.awkwardTexts : Self.words).randomElement(using: &random) ?? ""
         let model: [UInt32] = (style == .typical ? rule.example ?? phrase : phrase).unicodeScalars.map(\.value)
-        let wanted: Int =
+        let wanted =
             style == .smallest || style == .largest
             ? count(within: rule.lengths, style: style, typical: 0...0, large: 10_000) : model.count
-        let followsModel: Bool = rule.dfa.isTotal || style == .awkward || rule.example != nil
-        var (text, state, length) = (String.UnicodeScalarView(), 0, 0)
+        let followsModel = rule.dfa.isTotal || style == .awkward || rule.example != nil
+        var text = String.UnicodeScalarView()
+        var state = 0
+        var length = 0
         while let missing = rule.shortestCompletion(from: state, count: length), missing > 0 || length < wanted {
             let edges: [DFA.Edge] = rule.dfa.edges(from: state).filter { edge in
                 rule.shortestCompletion(from: edge.target, count: length + 1).map { length < wanted || $0 < missing }
@@ -56,7 +60,9 @@ extension Draw {
                 let next = rule.dfa.target(from: state, on: scalar.value)
             else { break }
             text.append(scalar)
-            (state, length, size) = (next, length + 1, size + 1)
+            state = next
+            length = length + 1
+            size = size + 1
             guard size <= Self.maximumSize else { return nil }
         }
         return String(text)
@@ -64,11 +70,11 @@ extension Draw {
 
     private mutating func scalar(from edges: [DFA.Edge], preferring hint: UInt32?) -> Unicode.Scalar? {
         if let hint, edges.contains(where: { ($0.low...$0.high).contains(hint) }) { return Unicode.Scalar(hint) }
-        let ranges: [ClosedRange<UInt32>] = edges.map { $0.low...$0.high }
+        let ranges = edges.map { $0.low...$0.high }
         let (familiar, valid): ([ClosedRange<UInt32>], [ClosedRange<UInt32>]) = (
             [0x30...0x39, 0x41...0x5A, 0x61...0x7A], [0...0xD7FF, 0xE000...ScalarSet.largest]
         )
-        let isPlain: Bool = style != .awkward && Int.random(in: 0..<4, using: &random) > 0
+        let isPlain = style != .awkward && Int.random(in: 0..<4, using: &random) > 0
         for tier in (isPlain ? [familiar] : []) + (style == .awkward ? [] : [[0x20...0x7E]]) + [valid] {
             let parts = ranges.flatMap { range in tier.filter(range.overlaps).map(range.clamped) }
             if let part = parts.randomElement(using: &random) {

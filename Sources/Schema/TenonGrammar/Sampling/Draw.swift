@@ -18,7 +18,7 @@ struct Draw {
     mutating func value(of shape: Shape.ID, depth: Int) -> JSON? {
         size += Self.valueSize
         guard size <= Self.maximumSize, depth < JSON.maximumDepth else { return nil }
-        let isMinimal: Bool = depth >= Self.freeDepth || size > Self.freeSize
+        let isMinimal = depth >= Self.freeDepth || size > Self.freeSize
         let forms: [Shape.Form] = isMinimal ? table.flattestForms(of: shape) : table.shapes[shape].forms
         switch forms.randomElement(using: &random) {
         case .constant(let value, _): return value
@@ -45,8 +45,9 @@ struct Draw {
 
     private mutating func array(_ rule: ArrayRule, depth: Int, isMinimal: Bool) -> JSON? {
         let typical: ClosedRange<Int> = max(rule.prefix.count, 1)...max(rule.prefix.count, 3)
-        let count: Int = count(within: rule.counts, style: isMinimal ? .smallest : style, typical: typical, large: 30)
-        var (items, seen) = ([JSON](), Set<JSON>())
+        let count = count(within: rule.counts, style: isMinimal ? .smallest : style, typical: typical, large: 30)
+        var items = [JSON]()
+        var seen = Set<JSON>()
         while items.count < count, table.hasValues(rule.item(at: items.count)) {
             guard size <= Self.freeSize || items.count < rule.counts.min else { break }
             guard var item = value(of: rule.item(at: items.count), depth: depth + 1) else { return nil }
@@ -54,7 +55,8 @@ struct Draw {
                 var other = Self(table: table, style: .typical, random: random, size: size)
                 let tries = (0..<20).lazy.map { _ in rule.item(at: items.count) }
                 for shape in tries where seen.contains(item) { item = other.value(of: shape, depth: depth + 1) ?? item }
-                (random, size) = (other.random, other.size)
+                random = other.random
+                size = other.size
                 if seen.contains(item) { break }
             }
             if rule.isUnique { seen.insert(item) }
@@ -67,11 +69,12 @@ struct Draw {
         let usable: [ObjectRule.Member] = rule.order.map { rule.members[$0] }.filter { table.hasValues($0.value) }
         let optional: [Int] = usable.indices.filter { !usable[$0].isRequired }.shuffled(using: &random)
         let others: [ObjectRule.Other] = rule.others.filter { table.hasValues($0.value) }
-        let (required, spare) = (usable.count - optional.count, optional.count + (others.isEmpty ? 0 : 2))
+        let required = usable.count - optional.count
+        let spare = optional.count + (others.isEmpty ? 0 : 2)
         let style: ValueSampler.Style = isMinimal ? .smallest : style
         let counts = Counts(
             min: max(rule.counts.min, required), max: min(rule.counts.max, max(rule.counts.min, required + spare)))
-        let count: Int = count(
+        let count = count(
             within: counts, style: style, typical: required...required + spare, large: counts.max / 10 + 1)
 
         var members = JSON.Object()

@@ -25,11 +25,13 @@ package struct RandomWalk {
 
     /// The bytes of one complete output, of which about the first `wandering` tokens are random.
     package mutating func text(from start: Matcher, wandering: Int = 200) throws(Failure) -> [UInt8] {
-        var (matcher, text, steps) = (start, [UInt8](), 0)
+        var matcher = start
+        var text = [UInt8]()
+        var steps = 0
         while !matcher.isFinished, !(matcher.isComplete && steps >= wandering) {
             guard text.count < Self.longestText else { throw .endless }
             var sofar: String { String(decoding: text, as: UTF8.self) }
-            let mask: [UInt64] = matcher.mask
+            let mask = matcher.mask
             guard var token = member(of: mask) else {
                 if matcher.isComplete { break }
                 throw .stuck(after: sofar)
@@ -49,9 +51,10 @@ package struct RandomWalk {
     }
 
     private mutating func member(of mask: [UInt64]) -> Int32? {
-        let count: Int = mask.reduce(0) { $0 + $1.nonzeroBitCount }
+        let count = mask.reduce(0) { $0 + $1.nonzeroBitCount }
         guard count > 0 else { return nil }
-        var (rank, index) = (Int.random(in: 0..<count, using: &random), 0)
+        var rank = Int.random(in: 0..<count, using: &random)
+        var index = 0
         while rank >= mask[index].nonzeroBitCount { (rank, index) = (rank - mask[index].nonzeroBitCount, index + 1) }
         let word: UInt64 = (0..<rank).reduce(mask[index]) { word, _ in word & (word - 1) }
         return Int32(index * 64 + word.trailingZeroBitCount)
@@ -88,10 +91,10 @@ extension Frame {
 
 extension Frame.Text {
     fileprivate var distanceToEnd: Int {
-        let rule: TextRule = rule.object
-        let missing: Int = rule.shortestCompletion(from: state, count: count) ?? 0
+        let rule = rule.object
+        let missing = rule.shortestCompletion(from: state, count: count) ?? 0
         guard spelling != .whole else { return 2 * missing + 2 }
-        let drawsNearer: Bool = spelling.canBecome(escapesAnything: rule.isFreeText) { scalars in
+        let drawsNearer = spelling.canBecome(escapesAnything: rule.isFreeText) { scalars in
             rule.dfa.target(from: state, onAnyOf: scalars) {
                 rule.shortestCompletion(from: $0, count: count + 1) == missing - 1
             } != nil

@@ -21,7 +21,7 @@ struct Masker: ~Copyable, Sendable {
 
     mutating func mask(at state: State) -> BitSet {
         if let mask = masks[state] { return mask }
-        var mask: BitSet = textTokens(at: state)
+        var mask = textTokens(at: state)
         for token in automaton.awaitedTokens(at: state) where (0..<tokens.count).contains(Int(token)) {
             mask.insert(Int(token))
         }
@@ -30,13 +30,15 @@ struct Masker: ~Copyable, Sendable {
     }
 
     private mutating func textTokens(at state: State) -> BitSet {
-        var (plain, others, hasAllPlain) = (BitSet?.none, [Thread](), false)
+        var plain = BitSet?.none
+        var others = [Thread]()
+        var hasAllPlain = false
         for thread in automaton.threads(of: state) {
             guard case .text(let text) = thread.frame, isBroad(text) else {
                 others.append(thread)
                 continue
             }
-            let part: BitSet = textMasks.mask(for: text)
+            let part = textMasks.mask(for: text)
             if plain?.formUnion(part) == nil { plain = part }
             hasAllPlain = hasAllPlain || text.rule.object.allowsAnyBeginning
         }
@@ -61,7 +63,8 @@ struct Masker: ~Copyable, Sendable {
 
 extension Automaton {
     fileprivate mutating func addTokens(of tree: TokenTree, from state: State, to mask: inout BitSet) {
-        let (nodes, tokens) = (tree.trie.nodes, tree.tokens)
+        let nodes = tree.trie.nodes
+        let tokens = tree.tokens
         addTokens(tokens.span, below: nodes[0].children, in: nodes.span, from: state, to: &mask)
     }
 
@@ -70,15 +73,15 @@ extension Automaton {
         _ tokens: Span<Int32>, below children: Range<Int>, in nodes: Span<Trie.Node>, from state: State,
         to mask: inout BitSet
     ) {
-        let candidates: ByteSet = firstBytes(of: state)
-        var child: Int = children.lowerBound
+        let candidates = firstBytes(of: state)
+        var child = children.lowerBound
         while child < children.upperBound {
-            let node: Trie.Node = nodes[child]
+            let node = nodes[child]
             let byte = UInt8(truncatingIfNeeded: node.label)
             guard let wanted = candidates.first(from: byte) else { return }
             guard wanted == byte else {
                 // Labels ascend, so the wanted one is no further off than the difference.
-                let end: Int = min(child + Int(wanted - byte), children.upperBound)
+                let end = min(child + Int(wanted - byte), children.upperBound)
                 child = (child + 1..<end).partitionPoint { nodes[$0].label >= wanted }
                 continue
             }

@@ -21,7 +21,8 @@ struct PlainTokens: Sendable {
     init(_ sorted: [(token: Int32, bytes: [UInt8])], count: Int) {
         var ranges = Interner<ClosedRange<UInt32>>()
         let spellings: [(token: Int32, labels: [UInt32])] = sorted.compactMap { token, bytes in
-            var (labels, spelling) = ([UInt32](), Spelling.whole)
+            var labels = [UInt32]()
+            var spelling = Spelling.whole
             labels.reserveCapacity(bytes.count)
             for byte in bytes {
                 switch spelling.step(byte, quoting: .raw, escapesAnything: false) {
@@ -41,7 +42,7 @@ struct PlainTokens: Sendable {
         var subtrees = [Subtree](repeating: Subtree(), count: tree.trie.nodes.count)
         for index in subtrees.indices.reversed() {
             for child in tree.trie.nodes[index].children {
-                let label: UInt32 = tree.trie.nodes[child].label
+                let label = tree.trie.nodes[child].label
                 let scalar: UInt32 =
                     label > ScalarSet.largest ? ranges[Int(label - ScalarSet.largest - 1)].lowerBound : label
                 subtrees[index].bytes |= subtrees[child].bytes
@@ -52,7 +53,10 @@ struct PlainTokens: Sendable {
         var byLength = [BitSet](repeating: BitSet(count: count), count: subtrees[0].height + 1)
         for (token, labels) in spellings { byLength[labels.count].insert(Int(token)) }
         for length in byLength.indices.dropFirst() { byLength[length].formUnion(byLength[length - 1]) }
-        (self.tree, self.subtrees, self.byLength, unfinished) = (tree, subtrees, byLength, ranges.values)
+        self.tree = tree
+        self.subtrees = subtrees
+        self.byLength = byLength
+        unfinished = ranges.values
     }
 
     var longest: Int { byLength.count - 1 }

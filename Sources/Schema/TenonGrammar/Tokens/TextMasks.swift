@@ -13,16 +13,16 @@ struct TextMasks: Sendable {
     init(_ tokens: TokenIndex) { self.tokens = tokens }
 
     mutating func mask(for text: Frame.Text) -> BitSet {
-        let rule: TextRule = text.rule.object
-        let room: Int = rule.lengths.max - text.count
+        let rule = text.rule.object
+        let room = rule.lengths.max - text.count
         if rule.isFreeText || rule.allowsAnyBeginning { return tokens.plain.tokens(ofAtMost: room) }
 
         let position = Position(rule: text.rule, state: text.state)
-        let free: TextWalk.Result =
+        let free =
             unlimited[position] ?? TextWalk.run(rule, from: text.state, count: nil, over: tokens)
         unlimited[position] = free
         if free.endsInAcceptingLoops {
-            var mask: BitSet = free.mask
+            var mask = free.mask
             if room < tokens.plain.longest { mask.formIntersection(tokens.plain.tokens(ofAtMost: room)) }
             return mask
         }

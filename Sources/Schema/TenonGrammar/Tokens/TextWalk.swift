@@ -36,7 +36,9 @@ struct TextWalk: ~Copyable {
 
     static func run(_ rule: TextRule, from state: Int, count: Int?, over index: TokenIndex) -> Result {
         var walk = Self(rule: rule, plain: index.plain, count: count, result: Result(mask: BitSet(count: index.count)))
-        let (nodes, subtrees, tokens) = (index.plain.tree.trie.nodes, index.plain.subtrees, index.plain.tree.tokens)
+        let nodes = index.plain.tree.trie.nodes
+        let subtrees = index.plain.subtrees
+        let tokens = index.plain.tree.tokens
         walk.visit(nodes[0].children, length: 1, from: walk.stop(at: state), nodes.span, subtrees.span, tokens.span)
         return walk.result
     }
@@ -54,7 +56,7 @@ struct TextWalk: ~Copyable {
         _ subtrees: Span<PlainTokens.Subtree>, _ tokens: Span<Int32>
     ) {
         for child in children {
-            let node: Trie.Node = nodes[child]
+            let node = nodes[child]
             guard let next = target(from: stop, on: node.label, length: length), admits(next, after: length) else {
                 continue
             }
@@ -71,7 +73,7 @@ struct TextWalk: ~Copyable {
 
     @inline(__always) private mutating func target(from stop: Int, on label: UInt32, length: Int) -> Int? {
         guard label < Self.asciiCount else { return lookUpTarget(from: stop, on: label, length: length) }
-        let slot: Int = stop * Self.asciiCount + Int(label)
+        let slot = stop * Self.asciiCount + Int(label)
         if asciiTargets[slot] == Self.unknown {
             let target: Int? = lookUpTarget(from: stop, on: label, length: length)
             asciiTargets[slot] = target.map(Int32.init) ?? Self.nowhere
@@ -81,7 +83,7 @@ struct TextWalk: ~Copyable {
 
     /// For an unfinished character, any one way on will do.
     private mutating func lookUpTarget(from stop: Int, on label: UInt32, length: Int) -> Int? {
-        let state: Int = stops[stop].state
+        let state = stops[stop].state
         guard let scalars = plain.completions(of: label) else {
             return rule.dfa.target(from: state, on: label).map { self.stop(at: $0) }
         }
@@ -91,7 +93,7 @@ struct TextWalk: ~Copyable {
     }
 
     @inline(__always) private mutating func admits(_ stop: Int, after length: Int) -> Bool {
-        let distance: Int = stops[stop].distance
+        let distance = stops[stop].distance
         guard let count else {
             result.longestCompletion = max(result.longestCompletion, length + distance)
             if distance > 0 || stops[stop].loop.isEmpty { result.endsInAcceptingLoops = false }

@@ -51,7 +51,7 @@ package struct NFA: Sendable {
     private mutating func add(_ syntax: Pattern.Syntax, then next: Int) -> Int {
         switch syntax {
         case .scalar(let set):
-            let index: Int = setIndices[set] ?? sets.count
+            let index = setIndices[set] ?? sets.count
             if index == sets.count {
                 setIndices[set] = index
                 sets.append(set)
@@ -60,15 +60,15 @@ package struct NFA: Sendable {
         case .sequence(let parts):
             return (isReversed ? parts : parts.reversed()).reduce(next) { add($1, then: $0) }
         case .choice(let options):
-            let starts: [Int] = options.map { add($0, then: next) }
+            let starts = options.map { add($0, then: next) }
             return starts.dropFirst().reduce(starts[0]) { add(.fork($0, $1)) }
         case .repeated(let body, let min, let max):
-            var start: Int = next
+            var start = next
             if let max {
                 for _ in min..<max { start = add(.fork(add(body, then: start), next)) }
             } else {
                 start = add(.accept)
-                let again: Int = add(body, then: start)
+                let again = add(body, then: start)
                 states[start] = .fork(again, next)
             }
             return (0..<min).reduce(start) { start, _ in add(body, then: start) }
@@ -82,12 +82,13 @@ package struct NFA: Sendable {
 
     /// For each position in `text`, from 0 to its length, whether a match ends there.
     func matchEnds(in text: [UInt32]) -> [Bool] {
-        let holds: [[Bool]] = looks.map { $0.matchEnds(in: text) }
+        let holds = looks.map { $0.matchEnds(in: text) }
         var ends = [Bool](repeating: false, count: text.count + 1)
         var visitedAt = [Int](repeating: -1, count: states.count)
-        var (pending, advanced) = ([Int](), [Int]())
+        var pending = [Int]()
+        var advanced = [Int]()
         for step in 0...text.count {
-            let position: Int = isReversed ? text.count - step : step
+            let position = isReversed ? text.count - step : step
             let scalar: UInt32? = step == text.count ? nil : text[isReversed ? position - 1 : position]
             pending.append(start)
             while let state = pending.popLast() {

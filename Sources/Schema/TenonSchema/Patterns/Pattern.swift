@@ -27,7 +27,7 @@ package struct Pattern: Sendable {
     package init(_ source: String, maxLength: Int = .max) throws(Fault) {
         self.source = source
         var parser = PatternParser(source)
-        let parsed: Syntax = try parser.parse()
+        let parsed = try parser.parse()
         if case .sequence(let parts) = parsed, parts.count == 3, parts[0] == .anchor(.start), parts[2] == .anchor(.end),
             case .repeated(.scalar(let set), let min, let max) = parts[1], min <= maxLength
         {
@@ -35,14 +35,15 @@ package struct Pattern: Sendable {
             syntax = .sequence([parts[0], .repeated(.scalar(set), min: 0, max: nil), parts[2]])
             length = min...Swift.min(max ?? .max, maxLength)
         } else {
-            (syntax, length) = (parsed, 0...maxLength)
+            syntax = parsed
+            length = 0...maxLength
         }
         automaton = try NFA(syntax)
     }
 
     /// Whether the pattern matches anywhere in `text`.
     package func isFound(in text: String) -> Bool {
-        let scalars: [UInt32] = text.unicodeScalars.map(\.value)
+        let scalars = text.unicodeScalars.map(\.value)
         return length.contains(scalars.count) && automaton.matchEnds(in: scalars).contains(true)
     }
 }

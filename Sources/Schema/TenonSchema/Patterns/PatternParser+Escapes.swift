@@ -31,7 +31,7 @@ extension PatternParser {
     }
 
     private mutating func property() throws(Fault) -> ScalarSet {
-        let name: String = take("{") ? try take(through: "}") : rest.popFirst().map(String.init) ?? ""
+        let name = take("{") ? try take(through: "}") : rest.popFirst().map(String.init) ?? ""
         guard let set = ScalarSet(property: name) else {
             throw Fault(reason: "the Unicode property '\(name)' is not supported; list its characters in '[]'")
         }
@@ -39,8 +39,8 @@ extension PatternParser {
     }
 
     private mutating func codePoint() throws(Fault) -> UInt32 {
-        let high: UInt32 = try hexadecimal(digits: 4)
-        var ahead: Self = self
+        let high = try hexadecimal(digits: 4)
+        var ahead = self
         guard (0xD800..<0xDC00).contains(high), ahead.take("\\u"), let low = try? ahead.hexadecimal(digits: 4),
             (0xDC00..<0xE000).contains(low)
         else { return high }
@@ -49,7 +49,7 @@ extension PatternParser {
     }
 
     private mutating func hexadecimal(digits count: Int) throws(Fault) -> UInt32 {
-        var digits: String = ""
+        var digits = ""
         if take("{") {
             digits = try take(through: "}")
         } else if rest.count >= count {

@@ -12,7 +12,7 @@ struct PatternParser {
     init(_ source: String) { rest = Array(source.unicodeScalars)[...] }
 
     mutating func parse() throws(Fault) -> Syntax {
-        let syntax: Syntax = try choice(depth: 0)
+        let syntax = try choice(depth: 0)
         guard rest.isEmpty else { throw Fault(reason: "a ')' has no matching '('") }
         return syntax
     }
@@ -38,7 +38,7 @@ struct PatternParser {
         repeat {
             var parts: [Syntax] = []
             while let next = rest.first, next != "|", next != ")" {
-                let part: Syntax = try quantified(atom(depth: depth))
+                let part = try quantified(atom(depth: depth))
                 if case .sequence(let inner) = part { parts += inner } else { parts.append(part) }
             }
             options.append(parts.count == 1 ? parts[0] : .sequence(parts))
@@ -76,7 +76,7 @@ struct PatternParser {
             if take(")") { return .sequence([]) }
             guard take(":") else { throw Fault(reason: "this kind of '(?' group is not supported") }
         }
-        let body: Syntax = try choice(depth: depth)
+        let body = try choice(depth: depth)
         guard take(")") else { throw Fault(reason: "a ')' is missing") }
         (ignoresCase, dotMatchesLineEnds) = outerFlags
         return look.map { .look(body, isBehind: $0.hasPrefix("?<"), isNegated: $0.hasSuffix("!")) } ?? body
@@ -110,15 +110,15 @@ struct PatternParser {
     }
 
     private mutating func characterClass() throws(Fault) -> ScalarSet {
-        let isNegated: Bool = take("^")
+        let isNegated = take("^")
         var ranges: [ClosedRange<UInt32>] = []
         while !take("]") {
-            let low: ScalarSet = try classMember()
+            let low = try classMember()
             guard let first = low.only, !rest.starts(with: "-]".unicodeScalars), take("-") else {
                 ranges += low.ranges
                 continue
             }
-            let high: ScalarSet = try classMember()
+            let high = try classMember()
             if let last = high.only {
                 guard first <= last else { throw Fault(reason: "a range in '[]' is out of order") }
                 ranges.append(first...last)
@@ -126,7 +126,7 @@ struct PatternParser {
                 ranges += low.ranges + ScalarSet(0x2D).ranges + high.ranges
             }
         }
-        let set: ScalarSet = folded(ScalarSet(ranges))
+        let set = folded(ScalarSet(ranges))
         return isNegated ? set.inverted : set
     }
 

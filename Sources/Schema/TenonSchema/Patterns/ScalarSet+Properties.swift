@@ -6,7 +6,7 @@ extension ScalarSet {
             self.init(Self.runs { test($0.properties) }[true] ?? [])
             return
         }
-        let code: String = Self.groupCodes[name] ?? name
+        let code = Self.groupCodes[name] ?? name
         let members = Self.categories.filter { $0.name == name || (!code.isEmpty && $0.code.hasPrefix(code)) }
         guard !members.isEmpty else { return nil }
         self.init(members.flatMap { Self.categoryRanges[$0.category] ?? [] })
@@ -17,11 +17,13 @@ extension ScalarSet {
     /// Every code point, grouped by `value`.
     private static func runs<Value: Hashable>(of value: (Unicode.Scalar) -> Value) -> [Value: [ClosedRange<UInt32>]] {
         var runs: [Value: [ClosedRange<UInt32>]] = [:]
-        var (start, current) = (UInt32(0), value("\0"))
+        var start = UInt32(0)
+        var current = value("\0")
         for point in 1...largest {
             guard let next = Unicode.Scalar(point).map(value), next != current else { continue }
             runs[current, default: []].append(start...point - 1)
-            (start, current) = (point, next)
+            start = point
+            current = next
         }
         runs[current, default: []].append(start...largest)
         return runs

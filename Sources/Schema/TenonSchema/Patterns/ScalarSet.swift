@@ -27,7 +27,7 @@ package struct ScalarSet: Hashable, Sendable {
     package init(_ scalar: UInt32) { ranges = [scalar...scalar] }
 
     package func contains(_ scalar: UInt32) -> Bool {
-        let index: Int = ranges.partitionPoint { $0.upperBound >= scalar }
+        let index = ranges.partitionPoint { $0.upperBound >= scalar }
         return index < ranges.count && ranges[index].lowerBound <= scalar
     }
 

@@ -10,7 +10,7 @@ extension Schema {
         var visits = [Visit](repeating: .pending, count: nodes.count)
 
         func height(of id: ID, depth: Int) throws(TenonError) -> Int {
-            var result: Int = 0
+            var result = 0
             switch visits[id] {
             case .active:
                 throw TenonError(

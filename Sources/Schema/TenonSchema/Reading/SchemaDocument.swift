@@ -22,7 +22,7 @@ struct SchemaDocument {
 
     init(_ json: JSON) {
         self.json = json
-        let dialect: [Substring] = json["$schema"]?.string?.split(separator: "/") ?? []
+        let dialect = json["$schema"]?.string?.split(separator: "/") ?? []
         ignoresSiblingsOfReferences = dialect.contains { $0.hasPrefix("draft-0") }
         identifierKeyword = dialect.contains("draft-04") || (dialect.isEmpty && json["id"] != nil) ? "id" : "$id"
     }
@@ -35,11 +35,11 @@ struct SchemaDocument {
 
     mutating func resolve(_ reference: String, from place: Place) -> Place? {
         let (relative, fragment) = URI.split(reference)
-        let address: String = URI.resolve(relative, against: place.base)
+        let address = URI.resolve(relative, against: place.base)
         guard fragment.isEmpty || fragment.utf8.first == UInt8(ascii: "/") else {
             return names["\(address)#\(fragment)"]
         }
-        let root: Place = root
+        let root = root
         let resource: Place? = address == root.base ? root : names[address]
         // Generators often give every subschema an id, yet mean "#/definitions/x" to start from the top.
         return resource.flatMap { follow(fragment, from: $0) }
@@ -58,9 +58,9 @@ struct SchemaDocument {
     }
 
     private func follow(_ pointer: String, from resource: Place) -> Place? {
-        var place: Place = resource
+        var place = resource
         for key in JSONPointer.keys(of: pointer) {
-            let items: [JSON] = place.json.array ?? []
+            let items = place.json.array ?? []
             guard let json = place.json[key] ?? Int(key).flatMap({ items.indices.contains($0) ? items[$0] : nil })
             else { return nil }
             place = child(json, named: key, of: place)

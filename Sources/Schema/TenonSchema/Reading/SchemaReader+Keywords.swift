@@ -66,7 +66,8 @@ extension SchemaReader {
         switch key {
         case "$ref", "$recursiveRef": return .reference(try identify(target(of: value)))
         case "$dynamicRef":
-            let (target, anchor) = (try target(of: value), URI.split(try value.string()).fragment)
+            let target = try target(of: value)
+            let anchor = URI.split(try value.string()).fragment
             guard target.json["$dynamicAnchor"]?.string == anchor else { return .reference(try identify(target)) }
             usesDynamicReferences = true
             return .dynamicReference(anchor: anchor, fallback: try identify(target))
@@ -76,10 +77,11 @@ extension SchemaReader {
         case "not": return try subschema(key, of: parent).map(Keyword.not)
         case "propertyNames": return try subschema(key, of: parent).map(Keyword.propertyNames)
         case "if":
-            let (then, otherwise) = (try subschema("then", of: parent), try subschema("else", of: parent))
+            let then = try subschema("then", of: parent)
+            let otherwise = try subschema("else", of: parent)
             return try subschema(key, of: parent).map { .conditional($0, then: then, else: otherwise) }
         case "contains":
-            let min: Int = try member("minContains", of: parent)?.count() ?? 1
+            let min = try member("minContains", of: parent)?.count() ?? 1
             let max: Int? = try member("maxContains", of: parent)?.count()
             return try subschema(key, of: parent).map { .contains($0, min: min, max: max) }
         default: return nil
@@ -103,7 +105,8 @@ extension SchemaReader {
     }
 
     private mutating func properties(of place: Place) throws(TenonError) -> Keyword? {
-        let (named, matched) = (member("properties", of: place), member("patternProperties", of: place))
+        let named = member("properties", of: place)
+        let matched = member("patternProperties", of: place)
         let additional: Schema.ID? = try subschema("additionalProperties", of: place)
         guard named != nil || matched != nil || additional != nil else { return nil }
         return .properties(

@@ -22,7 +22,7 @@ struct SchemaReader {
         var anchors: [String: [String: Schema.ID]] = [:]
         _ = try identify(document.root)
         while nodes.count < places.count {
-            let place: Place = places[nodes.count]
+            let place = places[nodes.count]
             nodes.append(Schema.Node(pointer: place.pointer, keywords: try keywords(at: place)))
             guard usesDynamicReferences, anchors.isEmpty else { continue }
             for (base, named) in document.dynamicAnchors {
@@ -81,7 +81,7 @@ struct SchemaReader {
     }
 
     mutating func target(of reference: Place) throws(TenonError) -> Place {
-        let text: String = try reference.string()
+        let text = try reference.string()
         guard let target = document.resolve(text, from: reference) else {
             throw TenonError(
                 schemaAt: reference.pointer,
@@ -124,7 +124,7 @@ extension SchemaDocument.Place {
         var types: Types = []
         for name in json.array ?? [json] {
             guard let match = Types.named.first(where: { $0.name == name.string }) else {
-                let names: [String] = Types.named.map(\.name)
+                let names = Types.named.map(\.name)
                 throw TenonError(
                     schemaAt: pointer,
                     "has the unknown type \(name.excerpt). The types are \(names.joined(separator: ", "))."

@@ -21,17 +21,17 @@ enum URI {
     static func resolve(_ address: String, against base: String) -> String {
         if address.isEmpty { return base }
         if address.prefix(while: { $0 != "/" }).contains(":") { return address }
-        let scheme: Substring = base.firstIndex(of: ":").map { base[...$0] } ?? ""
+        let scheme = base.firstIndex(of: ":").map { base[...$0] } ?? ""
         if address.hasPrefix("//") { return scheme + address }
         let rest: Substring = base.dropFirst(scheme.count)
-        let authority: String = rest.hasPrefix("//") ? "//" + rest.dropFirst(2).prefix { $0 != "/" } : ""
+        let authority = rest.hasPrefix("//") ? "//" + rest.dropFirst(2).prefix { $0 != "/" } : ""
         var segments: [Substring] =
             address.hasPrefix("/") ? [] : rest.dropFirst(authority.count).split(separator: "/")
         if !base.hasSuffix("/") { _ = segments.popLast() }
         for segment in address.split(separator: "/") where segment != "." {
             if segment == ".." { _ = segments.popLast() } else { segments.append(segment) }
         }
-        let isRooted: Bool = !authority.isEmpty || rest.hasPrefix("/")
+        let isRooted = !authority.isEmpty || rest.hasPrefix("/")
         return scheme + authority + (isRooted ? "/" : "") + segments.joined(separator: "/")
             + (address.hasSuffix("/") && !segments.isEmpty ? "/" : "")
     }

@@ -5,13 +5,14 @@ extension JSON.Number {
     static let maximumDivisorDigits: Int = 36
 
     var isUsableDivisor: Bool {
-        let parts: Parts = decimal
+        let parts = decimal
         return !parts.isNegative && (1...Self.maximumDivisorDigits).contains(parts.digits.count)
     }
 
     /// Whether dividing by `step`, a value of `multipleOf`, leaves exactly nothing.
     package func isMultiple(of step: Self) -> Bool {
-        let (value, step) = (decimal, step.decimal)
+        let value = decimal
+        let step = step.decimal
         if value.digits.isEmpty { return true }
         guard value.exponent >= step.exponent else { return false }
         let divisor: UInt128 = step.digits.reduce(0) { $0 * 10 + UInt128($1) }

@@ -27,7 +27,7 @@ extension Validator {
             outcome.evaluated.formUnion(matches)
             guard matches.count < min || matches.count > max ?? .max else { break }
             let (bound, limit) = matches.count < min ? ("at least", min) : ("at most", max ?? .max)
-            let kind: String = "of the kind at #\(nodes[id].pointer)"
+            let kind = "of the kind at #\(nodes[id].pointer)"
             outcome.fail(array, Keyword.mustHave(bound, limit, "item \(kind)", "items \(kind)", has: matches.count))
         default:
             break
@@ -55,7 +55,7 @@ extension Validator {
             outcome.merge(check(object, against: id))
         case .propertyNames(let id):
             for (key, _) in members {
-                var name: Instance = object.child(.string(key), at: key)
+                var name = object.child(.string(key), at: key)
                 name.isName = true
                 for violation in check(name, against: id).violations {
                     outcome.fail(name, "has a name that \(violation.message)")
@@ -72,7 +72,7 @@ extension Validator {
         for (index, (key, value)) in members.enumerated() {
             for id in properties.schemas(for: key) {
                 outcome.evaluated.insert(index)
-                let member: Instance = object.child(value, at: key)
+                let member = object.child(value, at: key)
                 if id == properties.additional, case .never? = nodes[id].keywords.first {
                     outcome.fail(member, "is not a known property; \(properties.advice(for: key))")
                 } else {

@@ -62,7 +62,7 @@ final class Validator {
     init(nodes: [Schema.Node]) { self.nodes = nodes }
 
     func violations(in value: JSON, against id: Schema.ID) -> [Violation] {
-        let outcome: Outcome = check(Instance(value: value, pointer: ""), against: id)
+        let outcome = check(Instance(value: value, pointer: ""), against: id)
         return overflow.map { [$0] } ?? outcome.violations
     }
 
@@ -72,7 +72,7 @@ final class Validator {
             overflow = overflow ?? Violation(pointer: instance.pointer, message: "is nested too deeply to be checked")
             return outcome
         }
-        let outerAnchors: [String: Schema.ID] = anchors
+        let outerAnchors = anchors
         if !nodes[id].dynamicAnchors.isEmpty { anchors.merge(nodes[id].dynamicAnchors) { outer, _ in outer } }
         depth += 1
         for keyword in nodes[id].keywords {
@@ -89,7 +89,7 @@ final class Validator {
     private func follow(_ id: Schema.ID, with instance: Instance) -> Outcome {
         let visit = Visit(schema: id, pointer: ExactText(instance.pointer), isName: instance.isName, anchors: anchors)
         if let outcome = visits[visit] { return outcome }
-        let outcome: Outcome = check(instance, against: id)
+        let outcome = check(instance, against: id)
         visits[visit] = outcome
         return outcome
     }
@@ -103,7 +103,7 @@ final class Validator {
         case .allOf(let ids):
             for id in ids { outcome.merge(check(instance, against: id)) }
         case .anyOf(let ids), .oneOf(let ids):
-            let branches: [Outcome] = ids.map { check(instance, against: $0) }
+            let branches = ids.map { check(instance, against: $0) }
             let matches: [Outcome] = branches.filter(\.isValid)
             for match in matches { outcome.merge(match) }
             if matches.isEmpty { outcome.fail(instance, Self.summary(of: branches, at: instance.pointer)) }
@@ -115,7 +115,7 @@ final class Validator {
                 outcome.fail(instance, "has a form that the schema rules out at #\(nodes[id].pointer)")
             }
         case .conditional(let condition, let then, let otherwise):
-            let test: Outcome = check(instance, against: condition)
+            let test = check(instance, against: condition)
             if test.isValid { outcome.merge(test) }
             if let id = test.isValid ? then : otherwise { outcome.merge(check(instance, against: id)) }
         default:

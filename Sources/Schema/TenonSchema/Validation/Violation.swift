@@ -16,7 +16,7 @@ package struct Violation: Hashable, Sendable, CustomStringConvertible {
 extension JSON {
     /// The value's text, cut short for a message.
     var excerpt: String {
-        let scalars: String.UnicodeScalarView = description.unicodeScalars
+        let scalars = description.unicodeScalars
         return scalars.count > 60 ? String(scalars.prefix(60)) + "…" : String(scalars)
     }
 }

@@ -81,7 +81,7 @@ extension JSONReader {
 
     /// A name that is safe as a file's name, in a prompt, and in every tool-calling protocol.
     package func identifier() throws(TenonError) -> String {
-        let name: String = try string()
+        let name = try string()
         guard name.isIdentifier else {
             throw fault("must be 1 to 64 letters, digits, hyphens or underscores, not \(JSON.string(name)).")
         }

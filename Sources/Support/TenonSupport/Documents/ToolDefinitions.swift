@@ -3,7 +3,7 @@ package import TenonJSON
 extension JSON {
     /// This schema of a tool's arguments with `type` and `properties` spelled out, as other programs insist.
     package var asObjectSchema: JSON {
-        var schema: Object = object ?? [:]
+        var schema = object ?? [:]
         schema["type"] = schema["type"] ?? "object"
         schema["properties"] = .object(schema["properties"]?.object ?? [:])
         return .object(schema)

@@ -6,9 +6,9 @@ extension File {
     ///
     /// A symbolic link is followed, and an existing file keeps its permissions.
     package static func replace(_ url: URL, permissions: UInt32 = 0o666, writing: (File) throws -> Void) throws {
-        let target: URL = url.resolvingSymlinksInPath()
-        let draft: String = target.deletingLastPathComponent().appending(path: ".\(UUID()).partial").path
-        let descriptor: Int32 = open(draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
+        let target = url.resolvingSymlinksInPath()
+        let draft = target.deletingLastPathComponent().appending(path: ".\(UUID()).partial").path
+        let descriptor = open(draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
         guard descriptor >= 0 else { throw TenonError(cannot: "write \(url.path)") }
         let file = File(adopting: descriptor, name: url.path)
         defer { unlink(draft) }

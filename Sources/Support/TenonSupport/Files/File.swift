@@ -29,7 +29,7 @@ package final class File: Sendable {
     package func read(upTo count: Int) throws(TenonError) -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: count)
         while true {
-            let received: Int = Glibc.read(descriptor, &bytes, count)
+            let received = Glibc.read(descriptor, &bytes, count)
             if received >= 0 {
                 bytes.removeLast(count - received)
                 return bytes
@@ -55,7 +55,7 @@ package final class File: Sendable {
         let failure: Int32? = bytes.withUnsafeBytes { buffer in
             var rest: UnsafeRawBufferPointer = buffer
             while !rest.isEmpty {
-                let written: Int = Glibc.write(descriptor, rest.baseAddress, rest.count)
+                let written = Glibc.write(descriptor, rest.baseAddress, rest.count)
                 if written < 0, errno != EINTR { return errno }
                 rest = UnsafeRawBufferPointer(rebasing: rest.dropFirst(max(written, 0)))
             }
@@ -68,7 +68,8 @@ package final class File: Sendable {
 
     /// False once the file has been deleted or replaced.
     package var isStillAtPath: Bool {
-        var (own, named) = (stat(), stat())
+        var own = stat()
+        var named = stat()
         return fstat(descriptor, &own) == 0 && stat(path, &named) == 0
             && (own.st_dev, own.st_ino) == (named.st_dev, named.st_ino)
     }

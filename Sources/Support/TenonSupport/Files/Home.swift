@@ -22,7 +22,7 @@ package struct Home: Hashable, Sendable {
         if let root = folder("TENON_HOME") {
             self.init(root: root)
         } else {
-            let user: URL = folder("HOME") ?? .homeDirectory
+            let user = folder("HOME") ?? .homeDirectory
             self.init(
                 data: (folder("XDG_DATA_HOME") ?? user.appending(path: ".local/share")).appending(path: "tenon"),
                 cache: (folder("XDG_CACHE_HOME") ?? user.appending(path: ".cache")).appending(path: "tenon"))

@@ -14,8 +14,8 @@ package struct TextFile: Sendable {
 
     package init(_ file: File, limit: Int = defaultLimit) throws(TenonError) {
         path = file.path
-        let bytes: [UInt8] = try file.readAll(limit: limit)
-        let isUTF16: Bool = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
+        let bytes = try file.readAll(limit: limit)
+        let isUTF16 = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
         guard let decoded = isUTF16 ? String(bytes: bytes, encoding: .utf16) : String(validating: bytes, as: UTF8.self)
         else { throw TenonError(.invalidInput, "\(path) is not UTF-8 text. Save it as UTF-8.") }
         let content = String(decoded.unicodeScalars.drop { $0 == "\u{FEFF}" })

@@ -4,7 +4,7 @@ extension Double {
         let scale: Double = (0..<decimals).reduce(1) { scale, _ in scale * 10 }
         guard let scaled = Int(exactly: (self * scale).rounded()) else { return description }
         let digits = String(scaled.magnitude)
-        let padded: String = String(repeating: "0", count: Swift.max(decimals + 1 - digits.count, 0)) + digits
+        let padded = String(repeating: "0", count: Swift.max(decimals + 1 - digits.count, 0)) + digits
         return (scaled < 0 ? "-" : "") + padded.dropLast(decimals) + (decimals > 0 ? "." + padded.suffix(decimals) : "")
     }
 }

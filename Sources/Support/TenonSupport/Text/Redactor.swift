@@ -22,7 +22,7 @@ package struct Redactor: Sendable {
 
     private static func percentEncoded(_ byte: UInt8) -> String {
         let character = Character(Unicode.Scalar(byte))
-        let isPlain: Bool =
+        let isPlain =
             character.isASCII && (character.isLetter || character.isNumber || "-._~".contains(character))
         return isPlain ? String(character) : "%" + String(0x100 + Int(byte), radix: 16, uppercase: true).dropFirst()
     }

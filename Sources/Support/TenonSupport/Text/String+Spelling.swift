@@ -18,7 +18,7 @@ extension String {
         for (i, letter) in left.enumerated() {
             var row: [Int] = [i + 1]
             for (j, other) in right.enumerated() {
-                var cost: Int = Swift.min(row[j] + 1, rows[i][j + 1] + 1, rows[i][j] + (letter == other ? 0 : 1))
+                var cost = Swift.min(row[j] + 1, rows[i][j + 1] + 1, rows[i][j] + (letter == other ? 0 : 1))
                 if i > 0, j > 0, letter == right[j - 1], left[i - 1] == other {
                     cost = Swift.min(cost, rows[i - 1][j - 1] + 1)
                 }

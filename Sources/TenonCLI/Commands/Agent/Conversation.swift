@@ -32,10 +32,10 @@ final class Conversation: Sendable {
         if let traceURL { try File.replace(traceURL, with: Trace().jsonString) }
         let saved: Transcript? = try file?.transcript()
 
-        var team: Team = try await AgentFlags.team(arguments, view: view)
+        var team = try await AgentFlags.team(arguments, view: view)
         for index in team.members.indices {
             guard let start else { break }
-            let left: Duration = team.members[index].definition.guards.deadline - (.now - start)
+            let left = team.members[index].definition.guards.deadline - (.now - start)
             team.members[index].definition.guards.deadline = max(left, .milliseconds(1))
         }
         self.team = team
@@ -81,7 +81,7 @@ final class Conversation: Sendable {
         if traceURL == nil { session.trace = makeTrace() }
         let holder: String? = session.properties.baton
         do {
-            let value: Value = try await update(respond)
+            let value = try await update(respond)
             try saveTrace()
             return value
         } catch {

@@ -15,7 +15,7 @@ final class LiveView: Sendable {
     }
 
     func show(_ output: Transcript.ToolOutput) {
-        let text: String = output.isFailure ? "error: \(output)" : output.description
+        let text = output.isFailure ? "error: \(output)" : output.description
         Console.note(
             "← \(text.excerpt(output.isFailure ? 1000 : Self.longestExcerpt))",
             style: output.isFailure ? .failure : .dim)
@@ -24,7 +24,7 @@ final class LiveView: Sendable {
     /// Adds to the answer on the screen, or starts again if a later request has replaced it.
     func show(answer: String) {
         streamed.withLock { shown in
-            let continues: Bool = answer.utf8.starts(with: shown.utf8)
+            let continues = answer.utf8.starts(with: shown.utf8)
             Console.print(
                 continues ? String(answer.unicodeScalars.dropFirst(shown.unicodeScalars.count)) : "\n\(answer)",
                 terminator: "")

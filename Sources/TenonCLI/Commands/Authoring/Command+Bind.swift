@@ -34,7 +34,7 @@ extension Command {
                 throw TenonError(.usage, "\(flag.spelling) takes \(flag.value ?? ""), not '\(text)'.")
             }
         }
-        let draft: HeaderBinder.Draft = try await binder.draft()
+        let draft = try await binder.draft()
         for (function, reason) in draft.skipped { Console.note("Skipped \(function): \(reason).") }
         guard let manifest = draft.manifest else {
             throw TenonError(.invalidInput, "No function of \(arguments.operands[0]) could be bound to \(name).")

@@ -14,14 +14,14 @@ extension Command {
         flags: [language, .json],
         notes: "Example: tenon new greeter --language c && tenon test ./greeter"
     ) { arguments in
-        let folder: String = arguments.operands[0]
+        let folder = arguments.operands[0]
         let language: PluginProject.Language = arguments.string(language).flatMap { .init(rawValue: $0) } ?? .swift
-        let source: String = try PluginProject.create(at: URL(filePath: folder), language: language)
+        let source = try PluginProject.create(at: URL(filePath: folder), language: language)
         guard !arguments.has(.json) else {
             Console.print(json: ["folder": .string(folder), "source": .string(source)])
             return .done
         }
-        let plugin: String = (folder.contains("/") ? folder : "./\(folder)").shellQuoted
+        let plugin = (folder.contains("/") ? folder : "./\(folder)").shellQuoted
         Console.print(
             """
             Created \(folder). Its tool is in \(source). Next:

@@ -14,12 +14,12 @@ extension Command {
             Example: tenon test ./greeter --junit report.xml
             """
     ) { arguments in
-        let report: PluginHarness.Report = try await TestFlags.harness(arguments).run { finding in
+        let report = try await TestFlags.harness(arguments).run { finding in
             if !arguments.has(.json) { Console.print(finding.description) }
         }
         if let file = arguments.url(TestFlags.junit) { try File.replace(file, with: report.junit) }
-        let doubts: Int = arguments.has(TestFlags.strict) ? report.count(of: .warning) + report.count(of: .untested) : 0
-        let passed: Bool = report.passed && doubts == 0
+        let doubts = arguments.has(TestFlags.strict) ? report.count(of: .warning) + report.count(of: .untested) : 0
+        let passed = report.passed && doubts == 0
         if arguments.has(.json), var members = report.json.object {
             members["passed"] = .bool(passed)
             if !passed { members["error"] = ["code": "checks_failed", "message": .string(report.summary)] }
@@ -49,7 +49,7 @@ private enum TestFlags {
 
     static func harness(_ arguments: Arguments) throws -> PluginHarness {
         var harness = PluginHarness(arguments.operands[0])
-        let usualTimeout: Duration = harness.options.timeout
+        let usualTimeout = harness.options.timeout
         harness.options = try PluginFlags(arguments).options
         harness.options.timeout = try arguments.seconds(timeout) ?? usualTimeout
         if arguments.has(check) { harness.checks = try arguments.strings(check).map(check(named:)) }
@@ -62,14 +62,15 @@ private enum TestFlags {
             guard harness.tools.count == 1, let json = try? JSON(parsing: text) else {
                 throw TenonError(.usage, "--arguments takes a JSON object, and needs one --tool.")
             }
-            (harness.checks, harness.replayedArguments) = ([.arguments], json)
+            harness.checks = [.arguments]
+            harness.replayedArguments = json
         }
         return harness
     }
 
     private static func check(named name: String) throws -> PluginHarness.Check {
         if let check = PluginHarness.Check.allCases.first(where: { $0.name == name }) { return check }
-        let names: [String] = PluginHarness.Check.allCases.map(\.name)
+        let names = PluginHarness.Check.allCases.map(\.name)
         throw TenonError(
             .usage,
             "--check takes one of \(names.joined(separator: ", ")), not '\(name)'.\(name.suggestion(from: names))")

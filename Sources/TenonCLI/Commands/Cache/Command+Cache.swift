@@ -12,7 +12,7 @@ extension Command {
         flags: [.json], notes: "Run `tenon cache clear` to delete them. They hold nothing of any conversation."
     ) { arguments in
         let cache = DiskCache(home: Home())
-        let entries: [DiskCache.Entry] = cache.entries
+        let entries = cache.entries
         if arguments.has(.json) {
             Console.print(json: [
                 "folder": .string(cache.folder.path), "prefixes": JSON(entries.count), "bytes": JSON(entries.size),
@@ -27,7 +27,7 @@ extension Command {
     private static let clearCache = Command(
         name: "cache clear", summary: "Delete the stored prefixes. They are computed again when needed.", flags: [.json]
     ) { arguments in
-        let removed: [DiskCache.Entry] = try DiskCache(home: Home()).clear()
+        let removed = try DiskCache(home: Home()).clear()
         if arguments.has(.json) {
             Console.print(json: ["prefixes": JSON(removed.count), "bytes": JSON(removed.size)])
         } else {

@@ -19,8 +19,8 @@ extension Command {
     private static func serve(_ arguments: Arguments) async throws -> ExitStatus {
         let flags = try PluginFlags(arguments)
         guard !flags.references.isEmpty else { throw TenonError(.usage, "Name at least one plugin with --plugin.") }
-        let input: File = try takeStandardInput()
-        let plugins: [Plugin] = try await flags.load()
+        let input = try takeStandardInput()
+        let plugins = try await flags.load()
         let server = MCPServer(output: Console.output) {
             for plugin in plugins {
                 do { try await plugin.reloadIfChanged() } catch {

@@ -24,12 +24,13 @@ extension Command {
         let benchmark = EngineBenchmark(
             promptLength: try arguments.number(promptTokens, in: 1...1 << 20) ?? 300,
             runs: try arguments.number(runs, in: 1...100) ?? 3)
-        let usesLlama: Bool = arguments.string(timedEngine) == "llama"
+        let usesLlama = arguments.string(timedEngine) == "llama"
         let instructions: InstructionSet? = arguments.string(kernels).flatMap(InstructionSet.init)
         guard instructions == nil || !usesLlama else {
             throw TenonError(.usage, "--kernels is for the embedded engine.")
         }
-        let (store, model) = (ModelStore(), arguments.string(.model) ?? ModelStore.defaultModel)
+        let store = ModelStore()
+        let model = arguments.string(.model) ?? ModelStore.defaultModel
         let url: URL =
             if let installed = try store.installedFile(for: model) { installed } else {
                 try await store.pullShowingProgress(model)
@@ -43,7 +44,7 @@ extension Command {
                 : try CPUEngine(file, options: options, instructions: instructions)
             return try benchmark.run(on: engine, cancellation: cancellation)
         }
-        let threads: Int = try options.threadCount()
+        let threads = try options.threadCount()
         if arguments.has(.json) {
             Console.print(json: [
                 "prompt_tokens_per_s": JSON(report.promptSpeed), "generated_tokens_per_s": JSON(report.generationSpeed),

@@ -30,8 +30,8 @@ extension Command {
             }
             return known
         }
-        let model: String = arguments.operands.first ?? ModelStore.defaultModel
-        let file: URL = try await ModelStore().pullShowingProgress(model, quantization: quantization)
+        let model = arguments.operands.first ?? ModelStore.defaultModel
+        let file = try await ModelStore().pullShowingProgress(model, quantization: quantization)
         _ = try GGUFFile(file)
         if arguments.has(.json) { Console.print(json: ["path": .string(file.path)]) } else { Console.print(file.path) }
         return .done
@@ -40,7 +40,7 @@ extension Command {
     private static let listModels = Command(
         name: "models", summary: "List the models that have been pulled.", flags: [.json]
     ) { arguments in
-        let entries: [ModelStore.Entry] = ModelStore().entries
+        let entries = ModelStore().entries
         guard !arguments.has(.json) else {
             Console.print(
                 json: .array(

@@ -20,12 +20,12 @@ struct EngineBenchmark: Sendable {
     let runs: Int
 
     func run(on engine: any Engine, cancellation: Cancellation) throws -> Report {
-        let sentence: [Token] = engine.tokenizer.encode(" The tide turns twice a day, and the boats turn with it.")
+        let sentence = engine.tokenizer.encode(" The tide turns twice a day, and the boats turn with it.")
         guard !sentence.isEmpty else { throw TenonError(.invalidInput, "The model has no tokens for English text.") }
         let tokens: [Token] = (0..<promptLength + Self.generatedLength).map { sentence[$0 % sentence.count] }
-        let sequence: SequenceID = try engine.makeSequence()
+        let sequence = try engine.makeSequence()
         func speed(of steps: [[Token]]) throws -> Double {
-            let time: Duration = try ContinuousClock().measure {
+            let time = try ContinuousClock().measure {
                 for step in steps {
                     try engine.evaluate([TokenRun(step, in: sequence, outputCount: 1)]) {
                         (try? cancellation.check()) == nil

@@ -14,10 +14,10 @@ extension Command {
         flags: PluginFlags.all + [Approval.flag, .json],
         notes: #"Example: tenon call calculator calculate '{"expression": "2^64"}'"#
     ) { arguments in
-        let tool: String = arguments.operands[1]
+        let tool = arguments.operands[1]
         let content = GeneratedContent(
             exactly: try await toolArguments(from: arguments.operands.dropFirst(2).first ?? ""))
-        let plugin: Plugin = try await Plugin.load([arguments.operands[0]], options: PluginFlags(arguments).options)[0]
+        let plugin = try await Plugin.load([arguments.operands[0]], options: PluginFlags(arguments).options)[0]
         let output: String
         do {
             if plugin.tools.contains(where: { $0.name == tool && $0.changesState }) {
@@ -34,7 +34,7 @@ extension Command {
     }
 
     private static func toolArguments(from operand: String) async throws -> JSON {
-        let text: String = operand == "-" ? try await Console.readInput() : operand
+        let text = operand == "-" ? try await Console.readInput() : operand
         do {
             return text.allSatisfy(\.isWhitespace) ? [:] : try JSON(parsing: text)
         } catch {

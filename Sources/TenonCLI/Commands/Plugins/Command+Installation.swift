@@ -10,10 +10,10 @@ extension Command {
         operands: [.plugin], flags: PluginFlags.grants + [PluginFlags.noSandbox, .json],
         notes: "Example: tenon plugins install ./weather --allow-net --secret WEATHER_KEY"
     ) { arguments in
-        let options: Plugin.Options = try PluginFlags(arguments).options
-        let source: PluginFile = try await PluginFile.find(arguments.operands[0], options: options)
-        let manifest: Manifest = try await Manifest.read(source, options: options)
-        let file: PluginFile = try Installer.install(source, manifest, options: options)
+        let options = try PluginFlags(arguments).options
+        let source = try await PluginFile.find(arguments.operands[0], options: options)
+        let manifest = try await Manifest.read(source, options: options)
+        let file = try Installer.install(source, manifest, options: options)
         let row = try PluginRow(name: manifest.name, file: file)
         if arguments.has(.json) {
             Console.print(json: row.json)
@@ -21,7 +21,7 @@ extension Command {
             Console.print(
                 "Installed \(manifest.name) as \(file.url.path)." + (row.grants.map { " It may \($0)." } ?? ""))
         }
-        let missing: Plugin.Permissions = row.installation.lack(for: manifest, options: options)
+        let missing = row.installation.lack(for: manifest, options: options)
         if !missing.isEmpty {
             Console.note(
                 "It also needs to \(missing.summary). Pass \(missing.flags) to use it, or install it with that.")
@@ -37,7 +37,7 @@ extension Command {
             Console.print(json: .array(rows.map(\.json)))
             return .done
         }
-        let width: Int = rows.map(\.name.count).max() ?? 0
+        let width = rows.map(\.name.count).max() ?? 0
         for row in rows {
             let columns: [String] = [
                 row.name.padded(to: width), row.file.origin.rawValue.padded(to: 9), row.file.url.path,
@@ -51,7 +51,7 @@ extension Command {
         name: "plugins remove", summary: "Delete an installed plugin, and what it was granted.",
         operands: [Operand("NAME", "The plugin's name.")], flags: [.json]
     ) { arguments in
-        let name: String = arguments.operands[0]
+        let name = arguments.operands[0]
         try Installer.remove(name, from: Home())
         if arguments.has(.json) {
             Console.print(json: ["removed": .string(name)])
@@ -77,7 +77,7 @@ private struct PluginRow {
     /// Continues the sentence "It may …".
     var grants: String? {
         let rights: [String] = [installation.permissions.summary] + installation.secrets.map { "have the secret \($0)" }
-        let text: String = rights.filter { !$0.isEmpty }.joined(separator: ", ")
+        let text = rights.filter { !$0.isEmpty }.joined(separator: ", ")
         return text.isEmpty ? nil : text
     }
 

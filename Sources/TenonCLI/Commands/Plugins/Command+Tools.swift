@@ -10,13 +10,13 @@ extension Command {
         name: "tools", summary: "Show a plugin's tools, their schemas, and what it needs.", operands: [.plugin],
         flags: PluginFlags.all + [.json], notes: "Example: tenon tools files"
     ) { arguments in
-        let options: Plugin.Options = try PluginFlags(arguments).options
-        let file: PluginFile = try await PluginFile.find(arguments.operands[0], options: options)
-        let manifest: Manifest = try await Manifest.read(file, options: options)
+        let options = try PluginFlags(arguments).options
+        let file = try await PluginFile.find(arguments.operands[0], options: options)
+        let manifest = try await Manifest.read(file, options: options)
         if arguments.has(.json) {
             Console.print(json: .array(try manifest.tools.map { try $0.json(in: manifest) }))
         } else {
-            let configuration: [String: String] = options.configuration(of: manifest)
+            let configuration = options.configuration(of: manifest)
             Console.print(try manifest.listing(of: file, configuration: configuration))
         }
         return .done
@@ -25,15 +25,15 @@ extension Command {
 
 extension Manifest {
     fileprivate func listing(of file: PluginFile, configuration: [String: String]) throws -> String {
-        let values: [String: String] = addingDefaults(to: configuration)
+        let values = addingDefaults(to: configuration)
         var lines: [String] = [description.isEmpty ? name : "\(name): \(description)", "  File: \(file.url.path)"]
         for setting in settings {
-            let fallback: String = setting.defaultValue.map { "default: \($0)" } ?? "required"
+            let fallback = setting.defaultValue.map { "default: \($0)" } ?? "required"
             lines.append("  Setting: \(name).\(setting.key) (\(fallback)). \(setting.description)")
         }
         lines += secrets.map { "  Secret: \($0) (--secret \($0))" }
-        let needs: Plugin.Permissions = permissions.substituting(values)
-        let remedy: String = file.origin == .bundled ? "granted, as it comes with Tenon" : needs.flags
+        let needs = permissions.substituting(values)
+        let remedy = file.origin == .bundled ? "granted, as it comes with Tenon" : needs.flags
         lines.append(needs.isEmpty ? "  Needs no permissions." : "  Needs to \(needs.summary) (\(remedy)).")
         return try ([lines] + tools.map { try $0.listing(configuration: values) }).map { $0.joined(separator: "\n") }
             .joined(separator: "\n\n")
@@ -51,7 +51,7 @@ extension Manifest.Entry {
     }
 
     fileprivate func listing(configuration: [String: String]) throws -> [String] {
-        let needs: Plugin.Permissions = permissions.substituting(configuration)
+        let needs = permissions.substituting(configuration)
         var lines: [String] = ["\(name): \(description)", "  Parameters: \(parameters.json)"]
         if changesState { lines.append("  Changes things, so it asks first.") }
         if !needs.isEmpty { lines.append("  Offered only when it may \(needs.summary) (\(needs.flags)).") }

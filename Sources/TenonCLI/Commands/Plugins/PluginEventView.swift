@@ -14,10 +14,10 @@ final class PluginEventView: Sendable {
     @Sendable func show(_ event: Plugin.Event) {
         guard event.kind != .debug || showsDebugMessages else { return }
         guard event.kind != .progress else {
-            let percentage: String = event.fraction.map { "\(Int($0 * 100))% " } ?? ""
+            let percentage = event.fraction.map { "\(Int($0 * 100))% " } ?? ""
             return Console.progress("\(event.plugin): \(percentage)\(event.message.prefix(Self.longestLine))")
         }
-        let line: Int = window.withLock { window in
+        let line = window.withLock { window in
             window = .now - window.start < .seconds(1) ? (window.start, window.lines + 1) : (.now, 1)
             return window.lines
         }
@@ -25,7 +25,7 @@ final class PluginEventView: Sendable {
             if line == Self.linesPerSecond + 1 { Console.note("\(event.plugin): [more is not shown]", style: .dim) }
             return
         }
-        let isTrouble: Bool = [.warning, .error, .fault].contains(event.kind)
+        let isTrouble = [.warning, .error, .fault].contains(event.kind)
         Console.note(
             "\(event.plugin): \(isTrouble ? "\(event.kind): " : "")\(event.message.prefix(Self.longestLine))",
             style: isTrouble ? .failure : .dim)

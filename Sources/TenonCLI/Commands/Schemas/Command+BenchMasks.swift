@@ -21,7 +21,7 @@ extension Command {
         name: "bench masks", summary: "Check and time the token masks of schemas, against labelled texts.",
         operands: [cases], flags: [vocabulary, explain, .json]
     ) { arguments in
-        let cases: [SchemaCase] = try await SchemaCase.read(TextFile(operand: arguments.operands[0]))
+        let cases = try await SchemaCase.read(TextFile(operand: arguments.operands[0]))
         var benchmark = MaskBenchmark(try await tokenizer(for: arguments))
         for testCase in cases {
             try Task.checkCancellation()
@@ -43,16 +43,16 @@ extension Command {
         operands: [cases], flags: [vocabulary, walks, .seed],
         notes: "It skips the schemas that 'bench masks' refuses, and fails if a walk cannot be completed."
     ) { arguments in
-        let count: Int = try arguments.number(walks, in: 1...1_000_000) ?? 5
-        let seed: UInt64 = try arguments.number(.seed, in: 0...UInt64.max) ?? 0
-        let cases: [SchemaCase] = try await SchemaCase.read(TextFile(operand: arguments.operands[0]))
+        let count = try arguments.number(walks, in: 1...1_000_000) ?? 5
+        let seed = try arguments.number(.seed, in: 0...UInt64.max) ?? 0
+        let cases = try await SchemaCase.read(TextFile(operand: arguments.operands[0]))
         let index = TokenIndex(try await tokenizer(for: arguments).vocabulary)
         var walk = RandomWalk(tokens: index, seed: seed)
         for testCase in cases {
             guard let grammar = try? ValueGrammar(Schema(testCase.schema)), grammar.widenings.isEmpty else { continue }
             for _ in 0..<count {
                 try Task.checkCancellation()
-                let text: String = try walk.text(of: grammar, tokens: index, id: testCase.id)
+                let text = try walk.text(of: grammar, tokens: index, id: testCase.id)
                 Console.print(json: ["id": testCase.id, "text": .string(text)])
             }
         }
@@ -60,7 +60,8 @@ extension Command {
     }
 
     private static func tokenizer(for arguments: Arguments) async throws -> BytePairTokenizer {
-        let (store, model) = (ModelStore(), arguments.string(vocabulary))
+        let store = ModelStore()
+        let model = arguments.string(vocabulary)
         // The default model has the same vocabulary, which spares its users a download.
         let installed: URL? = try (model.map { [$0] } ?? [vocabularyModel, ModelStore.defaultModel]).lazy
             .compactMap(store.installedFile).first
@@ -77,7 +78,7 @@ extension RandomWalk {
     {
         let problem: String
         do {
-            let bytes: [UInt8] = try text(from: Matcher(.value(grammar, .json), tokens: tokens))
+            let bytes = try text(from: Matcher(.value(grammar, .json), tokens: tokens))
             if let text = String(validating: bytes, as: UTF8.self) { return text }
             problem = "its text is not UTF-8"
         } catch {

@@ -22,7 +22,7 @@ extension Command {
             try await TextFile(operand: arguments.operands[0]), try await TextFile(operand: arguments.operands[1])
         )
         let schema = try Schema(source, formats: arguments.has(ignoreFormats) ? .ignored : .asserted)
-        let violations: [Violation] = schema.violations(in: try instance.json())
+        let violations = schema.violations(in: try instance.json())
         if arguments.has(.json) {
             let errors: [JSON] = violations.map { ["pointer": .string($0.pointer), "message": .string($0.message)] }
             Console.print(json: ["valid": .bool(violations.isEmpty), "errors": .array(errors)])
@@ -37,7 +37,7 @@ extension Command {
 
 extension Schema {
     fileprivate init(_ file: TextFile, formats: FormatPolicy) throws(TenonError) {
-        let json: JSON = try file.json()
+        let json = try file.json()
         do {
             try self.init(json, formats: formats)
         } catch {

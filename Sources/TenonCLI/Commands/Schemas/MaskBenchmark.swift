@@ -57,11 +57,11 @@ struct MaskBenchmark {
     }
 
     private mutating func accepts(_ text: String, from start: Matcher) -> Bool {
-        var matcher: Matcher = start
+        var matcher = start
         for token in tokenizer.encode(text) {
             let start: ContinuousClock.Instant = .now
             buffer.replaceSubrange(buffer.indices, with: matcher.mask)
-            let isAllowed: Bool = buffer[Int(token) / 64] >> (token % 64) & 1 == 1 && matcher.advance(token)
+            let isAllowed = buffer[Int(token) / 64] >> (token % 64) & 1 == 1 && matcher.advance(token)
             maskTimes.append(.now - start)
             guard isAllowed else { return false }
         }
@@ -72,7 +72,7 @@ struct MaskBenchmark {
     private static func spread(of times: [Duration]) -> JSON {
         guard !times.isEmpty else { return .null }
         func rounded(_ time: Duration) -> JSON { JSON((time.seconds * 1e7).rounded() / 10) }
-        let sorted: [Duration] = times.sorted()
+        let sorted = times.sorted()
         return [
             "mean": rounded(times.reduce(.zero, +) / times.count), "p50": rounded(sorted[(times.count - 1) / 2]),
             "p99": rounded(sorted[(times.count - 1) * 99 / 100]),

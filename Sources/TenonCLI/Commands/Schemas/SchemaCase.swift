@@ -8,7 +8,7 @@ struct SchemaCase {
     let tests: [(text: String, isValid: Bool)]
 
     static func read(_ file: TextFile) throws -> [Self] {
-        let cases: [Self] = try file.jsonLines().map { line, json in
+        let cases = try file.jsonLines().map { line, json in
             let fields = JSONReader(json, source: "\(file.path), line \(line)")
             return Self(
                 id: json["id"] ?? JSON(line), schema: try fields.required("schema").json,

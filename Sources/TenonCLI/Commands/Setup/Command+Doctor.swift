@@ -33,14 +33,14 @@ private struct Finding {
     var isSound: Bool = true
 
     static var processor: Finding {
-        let sets: String = InstructionSet.supported.map(\.rawValue).joined(separator: ", ")
+        let sets = InstructionSet.supported.map(\.rawValue).joined(separator: ", ")
         return Finding(
             subject: "cpu",
             detail: "Kernels: \(sets). Threads by default: \((try? EngineOptions().threadCount()) ?? 1).")
     }
 
     static var engines: Finding {
-        let llama: String =
+        let llama =
             Llama.isAvailable
             ? "llama.cpp, \(Llama.hasGPU ? "with" : "without") a GPU."
             : "For llama.cpp too, install it where pkg-config finds it, and build Tenon again."
@@ -62,13 +62,13 @@ private struct Finding {
     }
 
     static var plugins: Finding {
-        let names: [String] = PluginFile.available(options: Plugin.Options()).map(\.name)
+        let names = PluginFile.available(options: Plugin.Options()).map(\.name)
         return Finding(subject: "plugins", detail: names.isEmpty ? "None." : "\(names.joined(separator: ", ")).")
     }
 
     static var models: Finding {
         let model = LocalLanguageModel()
-        let state: String =
+        let state =
             model.isDownloaded ? "is ready" : "is not here yet; 'tenon pull' or the first run fetches it"
         return Finding(
             subject: "models",

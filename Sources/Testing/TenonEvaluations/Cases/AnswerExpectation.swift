@@ -18,7 +18,7 @@ struct AnswerExpectation: Sendable, CustomStringConvertible {
     }
 
     func faults(in answer: String) -> [String] {
-        let words: [String] = Self.words(in: answer)
+        let words = Self.words(in: answer)
         func isMentioned(_ phrase: String) -> Bool { words.firstRange(of: Self.words(in: phrase)) != nil }
         return mentions.filter { !$0.contains(where: isMentioned) }.map { "the answer lacks \(Self.list($0))" }
             + excludes.filter(isMentioned).map { "the answer mentions '\($0)'" }
@@ -35,13 +35,13 @@ struct AnswerExpectation: Sendable, CustomStringConvertible {
 
     /// Runs of letters, and numbers in one spelling. Scripts that are written without spaces go by character.
     private static func words(in text: String) -> [String] {
-        let text: String = text.lowercased()
+        let text = text.lowercased()
         let word =
             /(-?)([0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.([0-9]+))?|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{L}--\p{Han}--\p{Hiragana}--\p{Katakana}--\p{Thai}]+/
         return text.matches(of: word).map { match in
             guard let whole = match.2 else { return String(match.0) }
             // A dash that joins two things, as in a date, is no minus sign.
-            let isJoined: Bool = text[..<match.range.lowerBound].last.map { $0.isLetter || $0.isNumber } ?? false
+            let isJoined = text[..<match.range.lowerBound].last.map { $0.isLetter || $0.isNumber } ?? false
             let fraction = String((match.3 ?? "").reversed().drop { $0 == "0" }.reversed())
             return "\(isJoined ? "" : match.1 ?? "")\(whole.filter { $0 != "," }.drop { $0 == "0" }).\(fraction)"
         }

@@ -58,7 +58,7 @@ package struct Case: Sendable {
         instructions = try record["instructions"]?.string()
         inlineTools = try record["tools"]?.elements().map(InlineTool.init)
         // The Berkeley leaderboard's cases count on this leniency. To a real tool, 12*34 is not 12/34.
-        let ignored: String = inlineTools == nil ? " " : " ,./-_*^"
+        let ignored = inlineTools == nil ? " " : " ,./-_*^"
         expectedCalls = try record["expected"]?.elements().map { call throws(TenonError) in
             try ToolExpectation(accepting: call, ignoring: ignored)
         }

@@ -8,7 +8,7 @@ struct InlineTool: Tool {
     let parameters: GenerationSchema
 
     init(_ written: JSONReader) throws(TenonError) {
-        let definition: JSONReader = written["function"] ?? written
+        let definition = written["function"] ?? written
         name = try definition.required("name").string()
         description = try definition["description"]?.string() ?? ""
         let empty: JSON.Object = ["type": "object", "properties": [:]]

@@ -39,12 +39,12 @@ package struct ResultsFile {
     /// The last result of each case in a file, in the order of their first.
     package static func read(_ url: URL) throws(TenonError) -> [CaseResult] {
         let results: [CaseResult] = try TextFile(url, limit: sizeLimit).records().map(CaseResult.init)
-        var latest: [String: CaseResult] = Dictionary(results.map { ($0.id, $0) }) { $1 }
+        var latest = Dictionary(results.map { ($0.id, $0) }) { $1 }
         return results.compactMap { latest.removeValue(forKey: $0.id) }
     }
 
     package func append(_ result: CaseResult, of source: Case) throws(TenonError) {
-        var result: CaseResult = result
+        var result = result
         result.fingerprint = fingerprint(of: source)
         try file.write(result.json.text(.spaced) + "\n")
     }
@@ -53,7 +53,7 @@ package struct ResultsFile {
 
     /// Drops a result that a crash cut short. Anything else stays, since the file may not be ours.
     private func mendLastLine() throws(TenonError) {
-        let bytes: [UInt8] = try file.readAll(limit: Self.sizeLimit)
+        let bytes = try file.readAll(limit: Self.sizeLimit)
         let last: ArraySlice<UInt8> = bytes[(bytes.lastIndex(of: UInt8(ascii: "\n")).map { $0 + 1 } ?? 0)...]
         guard !last.isEmpty, zip(last, #"{"id": ""#.utf8).allSatisfy(==) else { return }
         if let whole = try? JSON(parsing: last) {

@@ -5,7 +5,7 @@ import TenonSupport
 extension ToolExpectation {
     /// Strings compare without case and without the characters in `ignored`.
     init(accepting call: JSONReader, ignoring ignored: String) throws(TenonError) {
-        let name: String = try call.required("name").string()
+        let name = try call.required("name").string()
         guard let accepted = try call["arguments"]?.object() else {
             self.init(name)
             return

@@ -38,7 +38,7 @@ public struct MetricsAggregator {
     }
 
     private mutating func add(_ aggregation: Aggregation, _ metric: Metric, _ compute: ([Double]) -> Double?) {
-        let values: [Double] = rows.compactMap { $0[metric]?.value }
+        let values = rows.compactMap { $0[metric]?.value }
         let value: Double? = values.isEmpty ? nil : compute(values)
         aggregates.append(
             .init(aggregation: aggregation, group: groupName, value: value?.isFinite == true ? value : nil))

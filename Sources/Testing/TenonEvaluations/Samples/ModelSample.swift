@@ -49,7 +49,7 @@ extension ModelSample: Decodable where ExpectedValue: Decodable {
 
     /// Reads `prompt`, and `expected` and `instructions` if they are there.
     public init(from decoder: any Decoder) throws {
-        let fields: KeyedDecodingContainer<Key> = try decoder.container(keyedBy: Key.self)
+        let fields = try decoder.container(keyedBy: Key.self)
         self.init(
             prompt: try fields.decode(String.self, forKey: .prompt),
             expected: try fields.decodeIfPresent(ExpectedValue.self, forKey: .expected),

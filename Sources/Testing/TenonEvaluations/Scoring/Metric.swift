@@ -21,7 +21,7 @@ public struct Metric: Sendable, Equatable, Codable {
 
     /// The metric with a score. One that is not finite does not count.
     public func scoring(_ value: Double, rationale: String? = nil) -> Metric {
-        var metric: Metric = self
+        var metric = self
         metric.value = value.isFinite ? value : nil
         metric.rationale = rationale
         return metric

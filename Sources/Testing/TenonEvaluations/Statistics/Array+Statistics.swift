@@ -3,7 +3,7 @@ extension [Double] {
     var mean: Double { reduce(0, +) / Double(count) }
 
     package var median: Double {
-        let ordered: [Double] = sorted()
+        let ordered = sorted()
         return (ordered[(count - 1) / 2] + ordered[count / 2]) / 2
     }
 
@@ -12,7 +12,7 @@ extension [Double] {
     }
 
     var variance: Double {
-        let mean: Double = mean
+        let mean = mean
         return count < 2 ? 0 : map { ($0 - mean) * ($0 - mean) }.reduce(0, +) / Double(count - 1)
     }
 }

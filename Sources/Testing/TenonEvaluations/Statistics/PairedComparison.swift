@@ -24,8 +24,9 @@ public struct PairedComparison: Sendable, Equatable, CustomStringConvertible {
 
     /// The 95% interval of the difference, by Agresti and Min's method.
     public var interval: ClosedRange<Double> {
-        let (total, net): (Double, Double) = (Double(count + 2), Double(fixed - broken))
-        let reach: Double = PassRate.z * (Double(fixed + broken + 1) - net * net / total).squareRoot() / total
+        let total = Double(count + 2)
+        let net = Double(fixed - broken)
+        let reach = PassRate.z * (Double(fixed + broken + 1) - net * net / total).squareRoot() / total
         return max(net / total - reach, -1)...min(net / total + reach, 1)
     }
 

@@ -16,9 +16,10 @@ package struct PassRate: Sendable, Equatable {
     /// Wilson's 95% interval, which stays sound for few trials and for shares near 0 or 1.
     package var interval: ClosedRange<Double> {
         guard total > 0 else { return 0...1 }
-        let (count, square): (Double, Double) = (Double(total), Self.z * Self.z)
+        let count = Double(total)
+        let square = Self.z * Self.z
         let centre: Double = (Double(passed) + square / 2) / (count + square)
-        let reach: Double = Self.z * (count * share * (1 - share) + square / 4).squareRoot() / (count + square)
+        let reach = Self.z * (count * share * (1 - share) + square / 4).squareRoot() / (count + square)
         return max(centre - reach, 0)...min(centre + reach, 1)
     }
 }

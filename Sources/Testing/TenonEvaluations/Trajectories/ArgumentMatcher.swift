@@ -17,13 +17,14 @@ public struct ArgumentMatcher: Sendable, CustomStringConvertible {
 
     /// The argument has one of these values.
     public static func oneOf(argumentName: String, allowedValues: [any ConvertibleToGeneratedContent]) -> Self {
-        let values: [JSON] = allowedValues.map(\.generatedContent.json)
+        let values = allowedValues.map(\.generatedContent.json)
         return Self(argumentName, values.map(\.description).joined(separator: " or ")) { values.contains($0) }
     }
 
     /// The argument is a number within these bounds, which are included.
     public static func range(argumentName: String, minimum: Double? = nil, maximum: Double? = nil) -> Self {
-        let (low, high): (Double, Double) = (minimum ?? -.infinity, maximum ?? .infinity)
+        let low = minimum ?? -.infinity
+        let high = maximum ?? .infinity
         return Self(argumentName, "from \(low) to \(high)") { $0.double.map { low <= $0 && $0 <= high } ?? false }
     }
 

@@ -18,7 +18,7 @@ struct Pairing {
     ///   - callCount: How many calls were made.
     init(steps: [[Fits]], loose: [Fits], callCount: Int) {
         owners = Array(repeating: nil, count: callCount)
-        var attempts: Int = 0
+        var attempts = 0
         search(steps[...], from: 0, placed: [], loose: loose, allowsGaps: false, attempts: &attempts)
         attempts = 0
         search(steps[...], from: 0, placed: [], loose: loose, allowsGaps: true, attempts: &attempts)
@@ -30,15 +30,15 @@ struct Pairing {
         attempts: inout Int
     ) {
         guard let step = steps.first else {
-            let candidate: [Int?] = Self.pair(placed + loose, callCount: owners.count)
+            let candidate = Self.pair(placed + loose, callCount: owners.count)
             if Self.size(candidate) > Self.size(owners) { owners = candidate }
             return
         }
-        let total: Int = placed.count + steps.joined().count + loose.count
+        let total = placed.count + steps.joined().count + loose.count
         for end in start...owners.count where Self.size(owners) < total && attempts < Self.maximumAttempts {
             guard end == start || step.contains(where: { $0[end - 1] }) else { continue }
             attempts += 1
-            let confined: [Fits] = step.map { fits in fits.indices.map { fits[$0] && (start..<end).contains($0) } }
+            let confined = step.map { fits in fits.indices.map { fits[$0] && (start..<end).contains($0) } }
             guard allowsGaps || Self.size(Self.pair(confined, callCount: owners.count)) == step.count else { continue }
             search(
                 steps.dropFirst(), from: end, placed: placed + confined, loose: loose, allowsGaps: allowsGaps,

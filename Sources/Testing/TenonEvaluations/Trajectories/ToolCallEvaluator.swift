@@ -15,8 +15,8 @@ public struct ToolCallEvaluator<Input: ModelSampleProtocol>: EvaluatorProtocol w
     public func metrics(subject: ModelSubject<Input.ExpectedValue>, input: Input) throws -> [Metric] {
         guard let expectations = input.expectations else { return [allPass.ignore(), percentagePass.ignore()] }
         guard let transcript = subject.transcript else { throw EvaluationError.missingTranscript }
-        let assessment: TrajectoryExpectation.Assessment = expectations.assess(transcript.toolCalls)
-        let faults: String = assessment.faults.joined(separator: "; ")
+        let assessment = expectations.assess(transcript.toolCalls)
+        let faults = assessment.faults.joined(separator: "; ")
         return [
             faults.isEmpty ? allPass.passing() : allPass.failing(rationale: faults),
             percentagePass.scoring(assessment.share),

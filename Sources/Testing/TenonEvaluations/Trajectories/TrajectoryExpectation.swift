@@ -41,13 +41,13 @@ public struct TrajectoryExpectation: Sendable {
             steps: ordered.map { $0.calls.map { calls.map($0.matches) } },
             loose: unordered.flatMap(\.calls).map { calls.map($0.matches) }, callCount: calls.count)
         let missing: [String] = wanted.indices.filter { !pairing.owners.contains($0) }.map { "missing \(wanted[$0])" }
-        let bans: [ToolExpectation.Call] = disallowed.flatMap(\.calls)
-        let broken: Int = bans.count { calls.contains(where: $0.matches) }
+        let bans = disallowed.flatMap(\.calls)
+        let broken = bans.count { calls.contains(where: $0.matches) }
         let unwanted: [String] = zip(calls, pairing.owners).compactMap { call, owner in
             if bans.contains(where: { $0.matches(call) }) { return "disallowed \(call)" }
             return owner == nil && !allowsAdditionalToolCalls ? "unexpected \(call)" : nil
         }
-        let total: Int = wanted.count + bans.count
+        let total = wanted.count + bans.count
         let share: Double = total == 0 ? (unwanted.isEmpty ? 1 : 0) : 1 - Double(missing.count + broken) / Double(total)
         return Assessment(share: share, faults: missing + unwanted)
     }

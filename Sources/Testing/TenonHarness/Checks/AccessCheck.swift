@@ -13,15 +13,15 @@ struct AccessCheck: ToolInspection {
     }
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
-        let survey: Survey = try await subject.survey(of: tool)
+        let survey = try await subject.survey(of: tool)
         _ = try survey.probes
         let trial: Trial = try await Trial.run(subject, under: .init(auditsAccess: true)) { trial in
             for probe in survey.completed { try await trial.call(tool.name, probe.arguments) }
             return trial
         }
-        let declared: Plugin.Permissions = trial.allowance.declared(by: tool)
+        let declared = trial.allowance.declared(by: tool)
         let undeclared: [String] = trial.log.denials.compactMap(permission).compactMap { wanted in
-            let isDeclared: Bool = wanted.resolved(from: trial.scratch.url.path).subtracting(declared).isEmpty
+            let isDeclared = wanted.resolved(from: trial.scratch.url.path).subtracting(declared).isEmpty
             return isDeclared ? nil : wanted.summary.shortened()
         }
         guard !undeclared.isEmpty else { return Outcome(.passed, "It reached for nothing that it does not declare.") }
@@ -34,7 +34,7 @@ struct AccessCheck: ToolInspection {
     private func permission(for denial: String) -> Plugin.Permissions? {
         let words: [String] = denial.split(separator: " ", maxSplits: 1).map(String.init)
         guard words.count == 2 else { return Plugin.Permissions(network: true) }
-        let path: String = words[1]
+        let path = words[1]
         if words[0] == "write" { return Plugin.Permissions(write: [path]) }
         return Self.incidentalReads.contains(where: path.hasPrefix) ? nil : Plugin.Permissions(read: [path])
     }

@@ -11,7 +11,7 @@ struct ArgumentsCheck: ToolInspection {
     private static let shortTimeout: Duration = .milliseconds(500)
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
-        let inputs: [JSON] =
+        let inputs =
             try subject.harness.replayedArguments.map { try [checked($0, for: tool)] }
             ?? Inputs(for: tool, of: subject).all
         var made: [JSON] = []
@@ -25,13 +25,13 @@ struct ArgumentsCheck: ToolInspection {
                 }
                 return trial.allowance.missingFlags(for: tool)
             }
-            let successes: Int = replies.count(where: \.succeeded)
-            let summary: String = "\(successes) of \(replies.count.counting("call")) succeeded, and none broke it."
+            let successes = replies.count(where: \.succeeded)
+            let summary = "\(successes) of \(replies.count.counting("call")) succeeded, and none broke it."
             if subject.hasSucceeded(tool.name) { return Outcome(.passed, summary) }
             guard let first = replies.first else {
                 return Outcome(.untested, "No arguments were found. Add an example.")
             }
-            let remedy: String = withheld.map { ", and pass \($0)" } ?? "."
+            let remedy = withheld.map { ", and pass \($0)" } ?? "."
             return Outcome(.untested, "\(summary) The first gave \(first). Add an example that succeeds\(remedy)")
         } catch let breach as Breach {
             return try await explain(breach, after: made, of: tool, in: subject)
@@ -42,7 +42,7 @@ struct ArgumentsCheck: ToolInspection {
 
     private func checked(_ arguments: JSON, for tool: Manifest.Entry) throws -> JSON {
         if tool.accepts(arguments) { return arguments }
-        let reason: String = tool.parameters.violations(in: arguments).first?.description ?? "they must be an object"
+        let reason = tool.parameters.violations(in: arguments).first?.description ?? "they must be an object"
         throw TenonError(.invalidInput, "\(tool.name) would never get these arguments: \(reason).")
     }
 
@@ -61,13 +61,14 @@ struct ArgumentsCheck: ToolInspection {
         let timeout: Duration? = breach.kind == .hang ? min(subject.harness.options.timeout, Self.shortTimeout) : nil
         for suspect in calls.suffix(2).reversed() {
             guard try await tryAlone(suspect, timeout: timeout)?.kind == breach.kind else { continue }
-            let small: JSON = try await Shrinker.shrink(suspect, isValid: tool.accepts) {
+            let small = try await Shrinker.shrink(suspect, isValid: tool.accepts) {
                 try await tryAlone($0, timeout: timeout)?.kind == breach.kind
             }
             for arguments in small == suspect ? [small] : [small, suspect] {
                 guard let confirmed = try await tryAlone(arguments, timeout: nil) else { continue }
                 var outcome = Outcome(confirmed)
-                (outcome.arguments, outcome.failsAlone) = (arguments, true)
+                outcome.arguments = arguments
+                outcome.failsAlone = true
                 return outcome
             }
         }

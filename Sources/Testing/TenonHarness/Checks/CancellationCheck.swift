@@ -9,9 +9,9 @@ struct CancellationCheck: ToolInspection {
     private static let slow: Duration = .milliseconds(400)
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
-        let probes: [Survey.Probe] = try await subject.survey(of: tool).probes
-        let probe: Survey.Probe = probes.max { $0.duration < $1.duration } ?? probes[0]
-        var cancelled: Int = 0
+        let probes = try await subject.survey(of: tool).probes
+        let probe = probes.max { $0.duration < $1.duration } ?? probes[0]
+        var cancelled = 0
         var slowestEnding: Duration = .zero
         do {
             try await Trial.run(subject) { trial in

@@ -5,9 +5,9 @@ struct CompletionCheck: ToolInspection {
     private static let lingering: Duration = .milliseconds(50)
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
-        let survey: Survey = try await subject.survey(of: tool)
+        let survey = try await subject.survey(of: tool)
         if let breach = survey.breach, breach.kind == .contract || survey.completed.isEmpty { throw breach }
-        let probes: [Survey.Probe] = try survey.probes
+        let probes = try survey.probes
         try await Trial.run(subject) { trial in
             for probe in probes { try await trial.call(tool.name, probe.arguments) }
             try await Task.sleep(for: Self.lingering)

@@ -14,11 +14,11 @@ struct ConcurrencyCheck: ToolInspection {
     }
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
-        let inputs: [JSON] = try await subject.survey(of: tool).probes.map(\.arguments)
+        let inputs = try await subject.survey(of: tool).probes.map(\.arguments)
         return try await Trial.run(subject) { trial in
             var known: [(JSON, CallResult)] = []
             for arguments in inputs { known.append((arguments, try await trial.call(tool.name, arguments))) }
-            let baseline: [(JSON, CallResult)] = known
+            let baseline = known
             let mismatch: Mismatch? = try await withThrowingTaskGroup { group in
                 for task in 0..<Self.taskCount {
                     group.addTask { try await firstMismatch(of: tool.name, from: baseline, offset: task, in: trial) }
@@ -47,7 +47,7 @@ struct ConcurrencyCheck: ToolInspection {
         var mismatch: Mismatch?
         for step in 0..<Self.callsPerTask where .now < deadline {
             let (arguments, expected) = baseline[(offset + step) % baseline.count]
-            let actual: CallResult = try await trial.call(tool, arguments)
+            let actual = try await trial.call(tool, arguments)
             if actual != expected { mismatch = mismatch ?? (arguments, expected, actual) }
         }
         return mismatch

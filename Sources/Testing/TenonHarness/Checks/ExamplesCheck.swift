@@ -27,7 +27,7 @@ struct ExamplesCheck: Inspection {
 /// Runs the lines of each case file in order and in one session, so that they can test its state.
 struct CasesCheck: Inspection {
     func reasonToSkip(_ subject: Subject) -> String? {
-        let names: [String] = subject.tools.map(\.name)
+        let names = subject.tools.map(\.name)
         return subject.caseFiles.flatMap(\.cases).contains { names.contains($0.example.tool) }
             ? nil : "There are no cases. Pass --cases FILE, or put \(PluginProject.caseFileName) in the project."
     }
@@ -74,7 +74,7 @@ private struct Tally {
             passed += 1
             return
         }
-        let mismatch: String = "\(name): expected \(expected), but got \(reply)."
+        let mismatch = "\(name): expected \(expected), but got \(reply)."
         if violations.isEmpty, !reply.succeeded, let flags = trial.allowance.missingFlags(for: tool) {
             excused.append("\(mismatch) To run it with what the plugin declares, pass \(flags)")
         } else {
@@ -83,7 +83,7 @@ private struct Tally {
     }
 
     func outcome(counting noun: String, in file: String? = nil) -> Outcome {
-        let total: String = (passed + failures.count + excused.count).counting(noun)
+        let total = (passed + failures.count + excused.count).counting(noun)
         var outcome = Outcome(
             failures: failures, warnings: excused,
             summary: "\(passed) of \(total)\(file.map { " in \($0)" } ?? "") held.")

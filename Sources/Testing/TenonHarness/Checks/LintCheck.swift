@@ -13,7 +13,7 @@ struct LintCheck: ToolInspection {
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
         let size = ToolSize(tool)
         var failures: [String] = []
-        var warnings: [String] = wording(of: tool, among: subject.manifest.tools) + parameters(of: tool)
+        var warnings = wording(of: tool, among: subject.manifest.tools) + parameters(of: tool)
         do {
             warnings += try ValueGrammar(tool.parameters, undeclaredProperties: .omitted).widenings.map {
                 "A model cannot be held to this while it writes, so some calls may be refused: \($0)"
@@ -28,7 +28,7 @@ struct LintCheck: ToolInspection {
     }
 
     private func wording(of tool: Manifest.Entry, among tools: [Manifest.Entry]) -> [String] {
-        let words: [Substring] = tool.description.words
+        let words = tool.description.words
         if words.isEmpty || words == tool.name.words {
             return ["It has no description beyond its name. Say in a sentence what it does and when to use it."]
         }
@@ -37,7 +37,7 @@ struct LintCheck: ToolInspection {
     }
 
     private func parameters(of tool: Manifest.Entry) -> [String] {
-        let properties: JSON.Object = tool.parameters.json["properties"]?.object ?? [:]
+        let properties = tool.parameters.json["properties"]?.object ?? [:]
         let required: [String] = (tool.parameters.json["required"]?.array ?? []).compactMap(\.string)
         var warnings: [String] = required.filter { properties[$0] == nil }.map {
             "'\($0)' is required, but is not among the properties.\($0.suggestion(from: properties.keys))"
@@ -46,7 +46,7 @@ struct LintCheck: ToolInspection {
             if Self.constraints.allSatisfy({ schema[$0] == nil }) {
                 warnings.append("'\(name)' has no type, so a model may write anything there.")
             }
-            let isCryptic: Bool = name.count < 3 || name.wholeMatch(of: /(?:arg|argument|param)\d*/) != nil
+            let isCryptic = name.count < 3 || name.wholeMatch(of: /(?:arg|argument|param)\d*/) != nil
             if isCryptic, schema["description"] == nil, !tool.description.words.contains(name.lowercased()[...]) {
                 warnings.append("Nothing says what '\(name)' means. Describe it, or give it a fuller name.")
             }

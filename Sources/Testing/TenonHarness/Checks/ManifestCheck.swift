@@ -14,8 +14,8 @@ struct ManifestCheck: Inspection {
     func steps(_ subject: Subject) -> [Step] { [Step { try await inspect(subject) }] }
 
     private func inspect(_ subject: Subject) async throws -> Outcome {
-        let manifest: Manifest = subject.manifest
-        var failures: [String] = unknownSettings(in: manifest)
+        let manifest = subject.manifest
+        var failures = unknownSettings(in: manifest)
         if try await Manifest.read(subject.file, options: subject.harness.options.inWorker).text != manifest.text {
             failures.append(
                 "It differs from one load to the next, so a host cannot restart the plugin. Make it constant.")
@@ -27,7 +27,7 @@ struct ManifestCheck: Inspection {
     }
 
     private func unknownSettings(in manifest: Manifest) -> [String] {
-        let keys: [String] = manifest.settings.map(\.key)
+        let keys = manifest.settings.map(\.key)
         return (manifest.allPermissions.read + manifest.allPermissions.write).flatMap { path in
             path.matches(of: /\{([^}]*)\}/).map { String($0.1) }.filter { !keys.contains($0) }.map { key in
                 "The permission \(path) names '\(key)', which is not a setting.\(key.suggestion(from: keys))"
@@ -37,7 +37,7 @@ struct ManifestCheck: Inspection {
 
     /// A host ignores keys that it does not know, so only those that are close to a known one are worth a word.
     private func misspeltKeys(in manifest: JSON) -> [String] {
-        let tools: [JSON] = manifest["tools"]?.array ?? []
+        let tools = manifest["tools"]?.array ?? []
         let groups: [(objects: [JSON], known: [String])] = [
             ([manifest], Self.pluginKeys), (tools, Self.toolKeys),
             (([manifest] + tools).compactMap { $0["permissions"] }, ["read", "write", "network"]),

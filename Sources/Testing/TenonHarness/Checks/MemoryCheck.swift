@@ -12,15 +12,16 @@ struct MemoryCheck: ToolInspection {
     private static let noise: Int = 256 << 10
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
-        let inputs: [JSON] = try await subject.survey(of: tool).probes.map(\.arguments)
+        let inputs = try await subject.survey(of: tool).probes.map(\.arguments)
         return try await Trial.run(subject) { trial in
             try await trial.call(tool.name, inputs[0])
-            var total: Int = 1
-            var growthPerCall: Int = 0
+            var total = 1
+            var growthPerCall = 0
             for _ in 0..<Self.roundCount {
-                let (memory, files) = (trial.residentMemory, trial.openFileCount)
+                let memory = trial.residentMemory
+                let files = trial.openFileCount
                 let deadline: ContinuousClock.Instant = .now + Self.timePerRound
-                var calls: Int = 0
+                var calls = 0
                 repeat {
                     try await trial.call(tool.name, inputs[calls % inputs.count])
                     calls += 1
@@ -30,11 +31,11 @@ struct MemoryCheck: ToolInspection {
                     return Outcome(
                         .failed, "It left \(opened) more files open after \(calls) calls. Close what it opens.")
                 }
-                let growth: Int = trial.residentMemory - memory
+                let growth = trial.residentMemory - memory
                 guard growth >= Self.noise else { return Outcome(.passed, "Level after \(total.counting("call")).") }
                 growthPerCall = growth / calls
             }
-            let remedy: String =
+            let remedy =
                 tool.changesState
                 ? "That is a leak, unless it is the state that the tool keeps."
                 : subject.isBinding ? "Does its result need a \"free\" function?" : "Free what it allocates."

@@ -48,7 +48,7 @@ struct SessionsCheck: Inspection {
             try await trial.openAnotherSession()
             var differences: Set<Difference> = []
             for (position, call) in calls.enumerated() {
-                let second: CallResult = try await trial.call(call.tool, call.arguments)
+                let second = try await trial.call(call.tool, call.arguments)
                 guard second != first[position] else { continue }
                 differences.insert(Difference(position: position, first: first[position], second: second))
             }

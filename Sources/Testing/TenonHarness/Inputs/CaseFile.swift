@@ -12,9 +12,9 @@ struct CaseFile: Sendable {
     static func all(for harness: PluginHarness, manifest: Manifest) throws -> [CaseFile] {
         let folder = URL(
             filePath: harness.plugin + "/", relativeTo: URL(filePath: harness.options.workingDirectory + "/"))
-        let own: URL = folder.absoluteURL.appending(path: PluginProject.caseFileName)
+        let own = folder.absoluteURL.appending(path: PluginProject.caseFileName)
         // A bare name is never a folder here, even if there is one of that name.
-        let isProject: Bool = harness.plugin.contains(where: "/.".contains) && own.exists
+        let isProject = harness.plugin.contains(where: "/.".contains) && own.exists
         var seen: Set<String> = []
         return try ((isProject ? [own] : []) + harness.caseFiles)
             .filter { seen.insert($0.resolvingSymlinksInPath().path).inserted }
@@ -22,13 +22,13 @@ struct CaseFile: Sendable {
     }
 
     private init(_ url: URL, manifest: Manifest) throws {
-        let tools: [String] = manifest.tools.map(\.name)
+        let tools = manifest.tools.map(\.name)
         name = url.lastPathComponent
         cases = try TextFile(url).jsonLines().map { line, json in
             let reader = JSONReader(json, source: "\(url.path), line \(line)")
             try reader.allow(keys: "tool", "arguments", "output", "contains", "error", "files", "description")
-            let field: JSONReader = try reader.required("tool")
-            let tool: String = try field.string()
+            let field = try reader.required("tool")
+            let tool = try field.string()
             guard tools.contains(tool) else {
                 throw field.fault("must be one of \(tools.joined(separator: ", ")).\(tool.suggestion(from: tools))")
             }

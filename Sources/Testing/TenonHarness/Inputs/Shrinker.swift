@@ -10,7 +10,7 @@ enum Shrinker {
     {
         let deadline: ContinuousClock.Instant = .now + timeLimit
         var tried: Set<JSON> = [value]
-        var smallest: JSON = value
+        var smallest = value
         var candidates: ArraySlice<JSON> = value.simplifications[...]
         while let candidate = candidates.popFirst(), tried.count < attemptLimit, .now < deadline {
             guard isValid(candidate), tried.insert(candidate).inserted, try await fails(candidate) else { continue }
@@ -41,11 +41,11 @@ extension JSON {
             }
             return (elements.cuts + edits).map(JSON.array)
         case .object(let members):
-            let edits: [(String, JSON?)] =
+            let edits =
                 members.keys.map { ($0, nil) }
                 + members.flatMap { key, value in value.simplifications.map { (key, $0) } }
             return edits.map { key, value in
-                var edited: JSON.Object = members
+                var edited = members
                 edited[key] = value
                 return .object(edited)
             }

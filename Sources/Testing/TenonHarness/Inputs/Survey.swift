@@ -25,7 +25,7 @@ struct Survey: Sendable {
                 try await Trial.run(subject) { trial in
                     while let arguments = inputs.popFirst() {
                         let start: ContinuousClock.Instant = .now
-                        let reply: CallResult = try await trial.call(tool.name, arguments)
+                        let reply = try await trial.call(tool.name, arguments)
                         completed.append(Probe(arguments: arguments, reply: reply, duration: .now - start))
                         if .now > deadline { inputs = [] }
                     }

@@ -1,7 +1,7 @@
 extension PluginHarness.Report {
     /// The report as the JUnit XML that CI systems read. An untested tool counts as skipped.
     public var junit: String {
-        let skipped: Int = count(of: .skipped) + count(of: .untested)
+        let skipped = count(of: .skipped) + count(of: .untested)
         let totals = #"tests="\#(findings.count)" failures="\#(count(of: .failed))" errors="0""#
         let lines: [String] = [
             #"<?xml version="1.0" encoding="UTF-8"?>"#, "<testsuites \(totals)>",
@@ -12,8 +12,8 @@ extension PluginHarness.Report {
     }
 
     private func testCase(_ finding: PluginHarness.Finding) -> String {
-        let name: String = finding.check.name + (finding.tool.map { " \($0)" } ?? "")
-        let message: String = finding.message.xml
+        let name = finding.check.name + (finding.tool.map { " \($0)" } ?? "")
+        let message = finding.message.xml
         let body: String =
             switch finding.verdict {
             case .failed: #"<failure message="\#(message)">\#(finding.details.xml)</failure>"#

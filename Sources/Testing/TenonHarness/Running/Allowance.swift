@@ -23,7 +23,8 @@ struct Allowance: Sendable {
     private let withheldSecrets: [String]
 
     init(_ rights: Rights, for subject: Subject, scratch: String) throws {
-        let (manifest, given) = (subject.manifest, subject.harness.options.inWorker)
+        let manifest = subject.manifest
+        let given = subject.harness.options.inWorker
         let installed = try Installation(of: subject.file)
         self.manifest = manifest
         self.scratch = scratch
@@ -31,7 +32,7 @@ struct Allowance: Sendable {
         withheldSecrets = manifest.secrets.filter { name in
             rights == .scratch || !(given.secrets + installed.secrets).contains(name)
         }
-        var options: Plugin.Options = given
+        var options = given
         // Without a sandbox a grant lacks nothing, so a plugin that wants more can still be tried.
         options.isolation = .unsandboxed
         options.workingDirectory = scratch
@@ -43,7 +44,7 @@ struct Allowance: Sendable {
             from: given.workingDirectory, keepsPaths: rights == .cases)
         grant = try Grant(for: manifest, in: subject.file, options: options)
 
-        let declared: Plugin.Permissions = manifest.allPermissions.substituting(grant.configuration)
+        let declared = manifest.allPermissions.substituting(grant.configuration)
             .resolved(from: scratch)
         let overlaps = { (path: String) in "\(path)/".hasPrefix("\(scratch)/") || scratch.hasPrefix(path) }
         let local = Plugin.Permissions(
@@ -60,7 +61,7 @@ struct Allowance: Sendable {
 
     /// The flags that would grant what is declared and withheld here, or nil if nothing is.
     func missingFlags(for tool: Manifest.Entry?) -> String? {
-        let lack: String = isSandboxed ? declared(by: tool).subtracting(permissions).flags : ""
+        let lack = isSandboxed ? declared(by: tool).subtracting(permissions).flags : ""
         let flags: [String] = [lack].filter { !$0.isEmpty } + withheldSecrets.map { "--secret \($0.shellQuoted)" }
         return flags.isEmpty ? nil : flags.joined(separator: " ")
     }
@@ -68,7 +69,7 @@ struct Allowance: Sendable {
     private static func configuration(
         of manifest: Manifest, given: [String: String], from folder: String, keepsPaths: Bool
     ) -> [String: String] {
-        let paths: [String] = manifest.allPermissions.read + manifest.allPermissions.write
+        let paths = manifest.allPermissions.read + manifest.allPermissions.write
         return manifest.settings.reduce(into: [:]) { values, setting in
             let suggested: String? = setting.example ?? setting.defaultValue
             values[setting.key] = given[setting.key] ?? suggested
@@ -76,7 +77,7 @@ struct Allowance: Sendable {
                 return
             }
             // The worker starts in the scratch folder, where the user's relative path would lead nowhere.
-            let file: URL = URL(filePath: value, relativeTo: URL(filePath: folder + "/")).absoluteURL
+            let file = URL(filePath: value, relativeTo: URL(filePath: folder + "/")).absoluteURL
             values[setting.key] = (keepsPaths ? nil : suggested) ?? (file.exists ? file.path : value)
         }
     }

@@ -15,7 +15,7 @@ final class Scratch: Sendable {
     /// Writes the files that an example needs.
     func furnish(for example: Example) throws {
         for (path, text) in example.files {
-            let file: URL = url.appending(path: path)
+            let file = url.appending(path: path)
             try File.createFolder(file.deletingLastPathComponent())
             try File(file, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW).write(text)
         }

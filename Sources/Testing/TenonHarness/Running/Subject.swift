@@ -16,7 +16,7 @@ final class Subject: Sendable {
     private let successes = Mutex<Set<String>>([])
 
     init(_ file: PluginFile, harness: PluginHarness) async throws {
-        let manifest: Manifest = try await Manifest.read(file, options: harness.options.inWorker)
+        let manifest = try await Manifest.read(file, options: harness.options.inWorker)
         try harness.options.checkConfiguration(against: [manifest])
         self.file = file
         self.manifest = manifest
@@ -39,7 +39,7 @@ final class Subject: Sendable {
     /// Ordinary calls of a tool, which are tried only once however many checks ask.
     func survey(of tool: Manifest.Entry) async throws -> Survey {
         if let known = surveys.withLock({ $0[tool.name] }) { return known }
-        let survey: Survey = try await Survey(tool, of: self)
+        let survey = try await Survey(tool, of: self)
         surveys.withLock { $0[tool.name] = survey }
         return survey
     }
@@ -52,7 +52,7 @@ final class Subject: Sendable {
 extension Plugin.Options {
     /// These options, but never with the plugin in the harness's own process.
     var inWorker: Self {
-        var options: Self = self
+        var options = self
         if isolation == .inProcess { options.isolation = Sandbox.isAvailable ? .sandboxed : .unsandboxed }
         return options
     }

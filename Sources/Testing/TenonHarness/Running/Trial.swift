@@ -28,7 +28,7 @@ final class Trial: Sendable {
     ) async throws -> Value {
         let trial = try Trial(subject, conditions: conditions)
         try await trial.start()
-        let value: Value = try await body(trial)
+        let value = try await body(trial)
         try await trial.close()
         return value
     }
@@ -38,9 +38,9 @@ final class Trial: Sendable {
         rights = conditions.rights
         scratch = try Scratch()
         allowance = try Allowance(rights ?? subject.rightsOfGeneratedCalls, for: subject, scratch: scratch.url.path)
-        var options: Plugin.Options = subject.harness.options
+        var options = subject.harness.options
         // Only a worker can start in the scratch folder, and be kept from the user's files.
-        let paths: [String] = subject.manifest.allPermissions.read + subject.manifest.allPermissions.write
+        let paths = subject.manifest.allPermissions.read + subject.manifest.allPermissions.write
         if rights == nil || conditions.auditsAccess || !paths.isEmpty { options = options.inWorker }
         options.workingDirectory = scratch.url.path
         options.timeout = conditions.timeout ?? options.timeout

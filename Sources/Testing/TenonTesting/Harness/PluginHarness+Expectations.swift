@@ -22,11 +22,11 @@ extension PluginHarness {
     public func expectToPass(_ checks: Check..., sourceLocation: SourceLocation = #_sourceLocation) async throws
         -> Report
     {
-        var harness: PluginHarness = self
+        var harness = self
         if !checks.isEmpty { harness.checks = checks }
         return try await harness.run { finding in
             guard ![.passed, .skipped].contains(finding.verdict) else { return }
-            let subject: String = [plugin, finding.check.name, finding.tool].compactMap(\.self).joined(separator: ", ")
+            let subject = [plugin, finding.check.name, finding.tool].compactMap(\.self).joined(separator: ", ")
             Issue.record(
                 "\(subject): \(finding.details)", severity: finding.verdict == .failed ? .error : .warning,
                 sourceLocation: sourceLocation)

@@ -36,8 +36,8 @@ struct CDeclarations {
             }) {
                 comment = brief
             }
-            let lines: [JSON] = comment?.children(of: "ParagraphComment").first?.children(of: "TextComment") ?? []
-            let words: [Substring] = lines.flatMap { ($0["text"]?.string ?? "").split(whereSeparator: \.isWhitespace) }
+            let lines = comment?.children(of: "ParagraphComment").first?.children(of: "TextComment") ?? []
+            let words = lines.flatMap { ($0["text"]?.string ?? "").split(whereSeparator: \.isWhitespace) }
             let sentence = words.prefix((words.firstIndex { $0.hasSuffix(".") } ?? words.count) + 1)
             return words.isEmpty ? nil : sentence.joined(separator: " ")
         }
@@ -68,7 +68,7 @@ struct CDeclarations {
                 tags[node["id"]?.string ?? ""] = node
             case "FunctionDecl":
                 // The last declaration counts, since it may be the one that renames the symbol.
-                let position: Int = positions[node.declaredName] ?? functions.count
+                let position = positions[node.declaredName] ?? functions.count
                 positions[node.declaredName] = position
                 functions.replaceSubrange(
                     position..<min(position + 1, functions.count), with: [Function(name: node.declaredName, node: node)]
@@ -80,7 +80,7 @@ struct CDeclarations {
     }
 
     func result(of function: Function) -> CType {
-        let spelling: String = function.node["type"]?["desugaredQualType"]?.string ?? function.node.spelling
+        let spelling = function.node["type"]?["desugaredQualType"]?.string ?? function.node.spelling
         let head: Substring = spelling.prefix { $0 != "(" }
         return spelling.dropFirst(head.count).hasPrefix("(*") ? .unsupported("a function pointer") : type(String(head))
     }
@@ -92,15 +92,15 @@ struct CDeclarations {
         if spelling.contains("(*") { return (.unsupported("a callback or a pointer to an array"), false) }
         if spelling.contains(where: "([".contains) { return (.unsupported("of the type \(spelling)"), false) }
         let star: String.Index? = spelling.lastIndex(of: "*")
-        let words: [Substring] = spelling[(star.map(spelling.index(after:)) ?? spelling.startIndex)...]
+        let words = spelling[(star.map(spelling.index(after:)) ?? spelling.startIndex)...]
             .split(separator: " ")
-        let isConstant: Bool = words.contains("const")
+        let isConstant = words.contains("const")
         if let star {
             let pointee = resolve(String(spelling[..<star]))
             if case .unsupported = pointee.type { return pointee }
             return (.pointer(to: pointee.type, isConstant: pointee.isConstant), isConstant)
         }
-        let name: String = words.filter { !Self.qualifiers.contains($0) }.joined(separator: " ")
+        let name = words.filter { !Self.qualifiers.contains($0) }.joined(separator: " ")
         guard let typedef = typedefs[name], Self.scalars[name] == nil else { return (named(name), isConstant) }
         if let tag = typedef.children(of: "ElaboratedType").first?["ownedTagDecl"]?["id"]?.string, tags[tag] != nil {
             return (.tagged(name: name, definition: tags[tag]), isConstant)
@@ -113,7 +113,7 @@ struct CDeclarations {
         if name == "void" { return .void }
         if name == "char" { return .character }
         if let scalar = Self.scalars[name] { return .scalar(scalar) }
-        let words: [Substring] = name.split(separator: " ")
+        let words = name.split(separator: " ")
         guard words.count == 2, ["struct", "union", "enum"].contains(words[0]) else { return .unsupported("a \(name)") }
         return .tagged(name: String(words[1]), definition: tags[name])
     }

@@ -15,7 +15,7 @@ package struct HeaderBinder: Sendable {
 
         /// Reads `[FUNCTION.]BUFFER=LENGTH` or `[FUNCTION.]PARAMETER`.
         package init?(_ text: String, isPair: Bool) {
-            let sides: [Substring] = text.split(separator: "=")
+            let sides = text.split(separator: "=")
             guard sides.count == (isPair ? 2 : 1) else { return nil }
             let path: [String] = sides[0].split(separator: ".").map(String.init)
             guard let parameter = path.last, path.count <= 2 else { return nil }
@@ -52,7 +52,7 @@ package struct HeaderBinder: Sendable {
 
     package func draft() async throws -> Draft {
         let declarations = CDeclarations(tree: try await syntaxTree())
-        let library: SharedLibrary = try await SharedLibrary(finding: library)
+        let library = try await SharedLibrary(finding: library)
         var translator = SignatureTranslator(declarations: declarations, annotations: annotations)
         var tools: [JSON] = []
         var skipped: [(String, String)] = []
@@ -60,8 +60,8 @@ package struct HeaderBinder: Sendable {
             do throws(SignatureTranslator.Obstacle) {
                 if function.node["storageClass"] == "static" { throw .init("it is defined in the header alone") }
                 guard library.symbols.contains(function.symbol) else { throw .init("\(library.name) lacks it") }
-                var next: SignatureTranslator = translator
-                let tool: JSON = try next.tool(for: function)
+                var next = translator
+                let tool = try next.tool(for: function)
                 try Self.verify(library.manifest(types: next.types, tools: [tool]))
                 translator = next
                 tools.append(tool)

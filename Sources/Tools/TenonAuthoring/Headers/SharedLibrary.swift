@@ -11,7 +11,7 @@ struct SharedLibrary {
 
     /// Finds a library by its path, by its file's name, or as the linker names it: `z` for `libz.so.1`.
     init(finding request: String) async throws {
-        let isPath: Bool = request.contains("/") || URL(filePath: request).exists && !URL(filePath: request).isFolder
+        let isPath = request.contains("/") || URL(filePath: request).exists && !URL(filePath: request).isFolder
         let file: URL = isPath ? URL(filePath: request).absoluteURL.standardized : try await Self.search(for: request)
         name = isPath ? file.path : file.lastPathComponent
         let listing = try await ExternalProgram("nm", from: "binutils").run(["-D", "--defined-only", "-P", file.path])
@@ -36,7 +36,7 @@ struct SharedLibrary {
         let cache = try? await ExternalProgram("/sbin/ldconfig", from: "the C library").run(["-p"])
         let cached: [URL] = (cache?.lines ?? []).compactMap { $0.split(separator: " => ").dropFirst().first }
             .map { URL(filePath: String($0)) }
-        let files: [URL] = folders.flatMap { URL(filePath: String($0)).children } + cached
+        let files = folders.flatMap { URL(filePath: String($0)).children } + cached
         let stems: [String] = ["\(request).", "\(request).so.", "lib\(request).so."]
         guard
             let file = files.first(where: { $0.lastPathComponent == request })

@@ -27,19 +27,19 @@ struct SignatureTranslator {
     mutating func tool(for function: CDeclarations.Function) throws(Obstacle) -> JSON {
         if function.node["variadic"] != nil { throw Obstacle("it takes a variable number of arguments") }
         if function.node.spelling.hasSuffix("()") { throw Obstacle("its parameters are not declared") }
-        let names: [String] = Self.parameterNames(of: function)
+        let names = Self.parameterNames(of: function)
         let notes: [HeaderBinder.Annotation] = annotations.filter { $0.applies(to: function.name, parameters: names) }
-        var draft: Self = self
+        var draft = self
         var parameters: [JSON] = []
         for (name, node) in zip(names, function.parameters) {
             var entry: JSON.Object = ["name": .string(name)]
-            let type: CType = declarations.type(node.spelling)
+            let type = declarations.type(node.spelling)
             for (key, value) in try draft.describe(type, named: name, among: names, of: function.name, notes: notes) {
                 entry[key] = value
             }
             parameters.append(.object(entry.described(function.comment(on: node.declaredName))))
         }
-        let result: CType = declarations.result(of: function)
+        let result = declarations.result(of: function)
         let returns: String = if case .void = result { "void" } else { try draft.name(of: result, for: "its result") }
         self = draft
         return [
@@ -85,7 +85,7 @@ struct SignatureTranslator {
         case .tagged: _ = try self.name(of: pointee, for: name)
         default: break
         }
-        let length: String = names.drop { $0 != name }.dropFirst().first ?? "LENGTH"
+        let length = names.drop { $0 != name }.dropFirst().first ?? "LENGTH"
         throw Obstacle(
             "\(name) is a pointer; pass --pair \(function).\(name)=\(length) if that is its length"
                 + (isConstant ? "" : ", or --out \(function).\(name) if it receives one value"))
@@ -119,7 +119,7 @@ struct SignatureTranslator {
                 throw Obstacle("\(subject) has a packed or specially aligned type")
             }
             if isMember, definition["tagUsed"] != nil { throw Obstacle("\(subject) is a struct inside a struct") }
-            let key: String = Binding.isBuiltIn(type: name) ? "c_\(name)" : name
+            let key = Binding.isBuiltIn(type: name) ? "c_\(name)" : name
             types[key] =
                 try definition["tagUsed"] == nil ? enumeration(definition) : structure(definition, for: subject)
             return key
@@ -148,9 +148,9 @@ struct SignatureTranslator {
         if definition["tagUsed"] == "union" { throw Obstacle("\(subject) is a union") }
         var members: [JSON] = []
         for field in definition.children(of: "FieldDecl") {
-            let member: String = "\(subject).\(field.declaredName)"
+            let member = "\(subject).\(field.declaredName)"
             if field["isBitfield"] != nil { throw Obstacle("\(member) is a bit field") }
-            let type: String = try name(of: declarations.type(field.spelling), for: member, isMember: true)
+            let type = try name(of: declarations.type(field.spelling), for: member, isMember: true)
             members.append(["name": .string(field.declaredName), "type": .string(type)])
         }
         return ["struct": .array(members)]

@@ -8,10 +8,10 @@ package enum Installer {
     /// Copies a plugin into the home, with the grants in `options`, replacing an earlier one of its name.
     package static func install(_ file: PluginFile, _ manifest: Manifest, options: Plugin.Options) throws -> PluginFile
     {
-        let folder: URL = options.home.plugins.appending(path: manifest.name)
-        let draft: URL = options.home.plugins.appending(path: ".\(UUID()).partial")
-        let name: String = file.url.isBindingManifest ? "\(manifest.name).json" : "lib\(manifest.name).so"
-        let record: JSON = try record(for: manifest, options: options)
+        let folder = options.home.plugins.appending(path: manifest.name)
+        let draft = options.home.plugins.appending(path: ".\(UUID()).partial")
+        let name = file.url.isBindingManifest ? "\(manifest.name).json" : "lib\(manifest.name).so"
+        let record = try record(for: manifest, options: options)
         try File.createFolder(draft)
         defer { try? FileManager.default.removeItem(at: draft) }
         if let library = file.boundLibrary, var binding = try TextFile(file.url).json().object {
@@ -30,7 +30,7 @@ package enum Installer {
     package static func remove(_ name: String, from home: Home) throws {
         let names: [String] = home.plugins.children.map(\.lastPathComponent).filter(\.isIdentifier)
         guard names.contains(name) else {
-            let hint: String =
+            let hint =
                 PluginFile.bundledNames.contains(name) ? " It comes with Tenon." : name.suggestion(from: names)
             throw TenonError(.pluginNotFound, "No installed plugin is named '\(name)'.\(hint)")
         }

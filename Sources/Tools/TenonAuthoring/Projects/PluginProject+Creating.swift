@@ -8,23 +8,23 @@ extension PluginProject {
     ///
     /// The project gets its own copy of the SDK, so it builds without a network and wherever it is moved.
     package static func create(at folder: URL, language: Language) throws -> String {
-        let target: URL = folder.absoluteURL.standardized.resolvingSymlinksInPath()
+        let target = folder.absoluteURL.standardized.resolvingSymlinksInPath()
         guard !target.exists || target.isFolder && target.children.allSatisfy({ $0.lastPathComponent == ".git" }) else {
             throw TenonError(.fileAccess, "\(target.path) already exists. Choose a new or an empty folder.")
         }
         let template = ProjectTemplate(language: language, folderName: target.lastPathComponent)
-        let sdk: URL = try sdkFolder()
-        let copies: [(String, String)] = try template.sdkParts.flatMap { try files(at: $0, in: sdk) }
+        let sdk = try sdkFolder()
+        let copies = try template.sdkParts.flatMap { try files(at: $0, in: sdk) }
             .map { ("\(ProjectTemplate.sdkFolder)/\($0)", $1) }
         let existing: Set<URL>? = target.exists ? Set(target.children) : nil
         do {
             for (path, text) in copies + template.files {
-                let file: URL = target.appending(path: path)
+                let file = target.appending(path: path)
                 try File.createFolder(file.deletingLastPathComponent())
                 try File(file, flags: O_WRONLY | O_CREAT | O_EXCL).write(text)
             }
         } catch {
-            let made: [URL] = existing.map { Array(Set(target.children).subtracting($0)) } ?? [target]
+            let made = existing.map { Array(Set(target.children).subtracting($0)) } ?? [target]
             for item in made { try? FileManager.default.removeItem(at: item) }
             throw error
         }
@@ -33,11 +33,11 @@ extension PluginProject {
 
     /// The SDK's sources: those of an installation, or of the checkout that this executable was built in.
     private static func sdkFolder() throws -> URL {
-        let executable: URL = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
+        let executable = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
         let ancestors = sequence(first: executable) {
             $0.pathComponents.count > 1 ? $0.deletingLastPathComponent() : nil
         }
-        let installed: URL = executable.deletingLastPathComponent().appending(path: "lib/tenon/sdk")
+        let installed = executable.deletingLastPathComponent().appending(path: "lib/tenon/sdk")
         let candidates: [URL] = [installed] + ancestors.prefix(4).map { $0.appending(path: "sdk") }
         guard let sdk = candidates.first(where: { $0.appending(path: "c/include/tenon.h").exists }) else {
             throw TenonError(.fileAccess, "The SDK is not at \(installed.path). Install Tenon with 'make install'.")
@@ -46,7 +46,7 @@ extension PluginProject {
     }
 
     private static func files(at path: String, in root: URL) throws -> [(path: String, text: String)] {
-        let item: URL = root.appending(path: path)
+        let item = root.appending(path: path)
         guard item.isFolder else { return [(path, try TextFile(item).text)] }
         return try item.children.map(\.lastPathComponent).filter { !$0.hasPrefix(".") }
             .flatMap { try files(at: "\(path)/\($0)", in: root) }

@@ -12,8 +12,8 @@ struct ProjectTemplate {
         let words: [Substring] = folderName.lowercased().prefix(48).split {
             !$0.isASCII || !($0.isLetter || $0.isNumber)
         }
-        let name: String = words.joined(separator: "-")
-        let isUsable: Bool = name.first?.isLetter == true && !["tenon", Self.sdkFolder].contains(name)
+        let name = words.joined(separator: "-")
+        let isUsable = name.first?.isLetter == true && !["tenon", Self.sdkFolder].contains(name)
         self.language = language
         self.name = isUsable ? name : (["plugin"] + words).joined(separator: "-")
     }

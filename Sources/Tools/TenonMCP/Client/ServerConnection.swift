@@ -22,7 +22,8 @@ final class ServerConnection: Sendable {
             configuration, onOutput: { inbox.receive($0) }, onError: { inbox.receive(printed: $0) },
             onEnd: { inbox.end($0) })
         inbox.answer(through: process.input)
-        (self.inbox, self.timeout) = (inbox, timeout)
+        self.inbox = inbox
+        self.timeout = timeout
     }
 
     deinit { process.stop() }
@@ -52,10 +53,11 @@ final class ServerConnection: Sendable {
 
     func listTools() async throws -> [JSON] {
         guard agreed.withLock({ $0.hasTools }) else { return [] }
-        var (tools, cursors): ([JSON], Set<String>) = ([], [])
+        var tools: [JSON] = []
+        var cursors: Set<String> = []
         var parameters = JSON.Object()
         while true {
-            let page: JSON = try await request("tools/list", parameters, timeout: timeout)
+            let page = try await request("tools/list", parameters, timeout: timeout)
             guard let listed = page["tools"]?.array else {
                 throw ServerFailure.misbehaved(how: "sent no list of tools")
             }
@@ -71,7 +73,7 @@ final class ServerConnection: Sendable {
     func callTool(_ name: String, arguments: JSON, timeout: Duration) async throws -> JSON {
         var parameters: JSON.Object = ["name": .string(name), "arguments": arguments]
         for _ in 0...Self.maximumCallbacks {
-            let result: JSON = try await request("tools/call", parameters, timeout: timeout)
+            let result = try await request("tools/call", parameters, timeout: timeout)
             if result["resultType"] ?? "complete" == "complete" { return result }
             guard result["resultType"] == "input_required", result["inputRequests"]?.object?.isEmpty != false else {
                 break
@@ -85,7 +87,7 @@ final class ServerConnection: Sendable {
     private func discover(within patience: Duration) async throws -> Bool {
         agreed.withLock { $0.isStateless = true }
         do {
-            let result: JSON = try await request("server/discover", [:], timeout: patience)
+            let result = try await request("server/discover", [:], timeout: patience)
             agreed.withLock { $0.hasTools = result["capabilities"]?["tools"] != nil }
             return result["supportedVersions"]?.array?.contains(.string(Revision.stateless)) == true
         } catch let error as RPCError {
@@ -105,7 +107,7 @@ final class ServerConnection: Sendable {
             "clientInfo": Revision.implementation,
         ]
         do {
-            let result: JSON = try await request("initialize", offer, timeout: timeout)
+            let result = try await request("initialize", offer, timeout: timeout)
             guard Revision.handshaking.contains(result["protocolVersion"]?.string ?? "") else {
                 throw Self.mismatch(result["protocolVersion"] ?? .null)
             }
@@ -124,11 +126,13 @@ final class ServerConnection: Sendable {
     private func request(_ method: String, _ parameters: JSON.Object, timeout: Duration) async throws -> JSON {
         try Task.checkCancellation()
         let (id, reply) = try inbox.expectReply()
-        let isCall: Bool = method == "tools/call"
-        var (parameters, meta): (JSON.Object, JSON.Object) = (parameters, isCall ? [MetaKey.progressToken: id] : [:])
+        let isCall = method == "tools/call"
+        var parameters = parameters
+        var meta: JSON.Object = isCall ? [MetaKey.progressToken: id] : [:]
         if agreed.withLock({ $0.isStateless }) {
             meta[MetaKey.version] = .string(Revision.stateless)
-            (meta[MetaKey.clientCapabilities], meta[MetaKey.clientInfo]) = ([:], Revision.implementation)
+            meta[MetaKey.clientCapabilities] = [:]
+            meta[MetaKey.clientInfo] = Revision.implementation
         }
         parameters["_meta"] = meta.isEmpty ? nil : .object(meta)
         process.input.send(.request(id: id, method: method, parameters: .object(parameters)))

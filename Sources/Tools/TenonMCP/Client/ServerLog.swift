@@ -20,7 +20,7 @@ final class ServerLog: Sendable {
     func scrub(_ text: String) -> String { redactor.scrub(text) }
 
     func report(_ kind: Plugin.Event.Kind, _ text: String, fraction: Double? = nil) {
-        let message: String = scrub(text)
+        let message = scrub(text)
         if kind == .printed { recent.withLock { $0 = ($0 + [String(message.prefix(300))]).suffix(Self.linesKept) } }
         onEvent(Plugin.Event(plugin: name, kind: kind, message: message, fraction: fraction))
     }
@@ -35,7 +35,7 @@ final class ServerLog: Sendable {
 
     /// Words a ``ServerFailure`` or an ``RPCError``, whose descriptions say what the server did.
     func sentence(about error: any Error) -> String {
-        let text: String =
+        let text =
             error is ServerFailure || error is RPCError ? "The MCP server \(name) \(error)" : error.message
         return scrub(text.hasSuffix(".") ? text : text + ".")
     }

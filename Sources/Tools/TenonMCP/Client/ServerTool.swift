@@ -31,7 +31,7 @@ struct ServerTool: Tool {
             throw ToolFailure(launcher.log.sentence(about: error))
         }
         let blocks: [String] = (result["content"]?.array ?? []).map(Self.text)
-        let output: String = launcher.log.scrub(
+        let output = launcher.log.scrub(
             blocks.isEmpty ? result["structuredContent"]?.description ?? "" : blocks.joined(separator: "\n"))
         guard result["isError"] != true else { throw ToolFailure(output.isEmpty ? "The tool failed." : output) }
         return output
@@ -39,7 +39,7 @@ struct ServerTool: Tool {
 
     /// A block's text or, for one that has none, a note of what it is.
     private static func text(of block: JSON) -> String {
-        let item: JSON = block["resource"] ?? block
+        let item = block["resource"] ?? block
         let facts: [String] = [block["type"], item["mimeType"], item["uri"]].compactMap { $0?.string }
         return item["text"]?.string ?? "[not shown: \(facts.joined(separator: " "))]"
     }

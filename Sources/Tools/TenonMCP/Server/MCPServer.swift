@@ -94,7 +94,7 @@ package final class MCPServer: Sendable {
                 [self] message in self.state.withLock { if $0.running[id] != nil { outbox.send(message) } }
             }
             state.running[id] = Task {
-                let outcome: Result<JSON, RPCError> = await service.outcome(of: request)
+                let outcome = await service.outcome(of: request)
                 return self.state.withLock { state in
                     guard !Task.isCancelled, state.running.removeValue(forKey: id) != nil else { return nil }
                     return RPCMessage.response(id: id, outcome).json

@@ -20,8 +20,8 @@ struct ToolService: Sendable {
 
     func outcome(of request: Request) async -> Result<JSON, RPCError> {
         do {
-            let isStateless: Bool = try Self.isStateless(request)
-            var result: JSON.Object = try await result(of: request, isStateless: isStateless)
+            let isStateless = try Self.isStateless(request)
+            var result = try await result(of: request, isStateless: isStateless)
             guard isStateless else { return .success(.object(result)) }
             result["resultType"] = "complete"
             result["_meta"] = [MetaKey.serverInfo: Revision.implementation]
@@ -56,7 +56,7 @@ struct ToolService: Sendable {
         case ("server/discover", true):
             return ["supportedVersions": .array(Revision.all.map(JSON.string)), "capabilities": Self.capabilities]
         case ("initialize", false):
-            let version: String =
+            let version =
                 Revision.handshaking.first { $0 == request.parameters["protocolVersion"]?.string }
                 ?? Revision.handshaking[0]
             return [
@@ -89,7 +89,8 @@ struct ToolService: Sendable {
 
     /// Bad arguments and failures are results, not errors of the protocol, so that the client's model can try again.
     private func call(_ request: Request) async throws(RPCError) -> JSON.Object {
-        let (all, name): ([any Tool], String) = (await tools(), request.parameters["name"]?.string ?? "")
+        let all: [any Tool] = await tools()
+        let name = request.parameters["name"]?.string ?? ""
         guard let tool = all.first(where: { $0.name == name }) else {
             throw RPCError(
                 code: RPCError.invalidParameters,
@@ -101,7 +102,7 @@ struct ToolService: Sendable {
         }
         do {
 
-            let output: Prompt = try await ProgressObserver.$current.withValue(Self.progressRelay(for: request)) {
+            let output = try await ProgressObserver.$current.withValue(Self.progressRelay(for: request)) {
                 try await tool.call(content: GeneratedContent(exactly: arguments))
             }
             return ["content": [["type": "text", "text": .string(output.parts.text)]], "isError": false]
@@ -116,7 +117,7 @@ struct ToolService: Sendable {
         let reported = Mutex<Double>(-1)
         return ProgressObserver { event in
             reported.withLock { last in
-                let progress: Double = event.fraction.map { $0 * 100 } ?? last + 1
+                let progress = event.fraction.map { $0 * 100 } ?? last + 1
                 guard progress > last else { return }
                 last = progress
                 let report: JSON = [

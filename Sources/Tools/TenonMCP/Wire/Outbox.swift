@@ -28,7 +28,9 @@ final class Outbox: Sendable {
 
     /// A write to a closed pipe would end an app that has not set the signal aside, and a library must not do so for it.
     private static func withoutPipeSignal(_ write: () -> Void) {
-        var (pipeSignal, previous, noWait) = (sigset_t(), sigset_t(), timespec())
+        var pipeSignal = sigset_t()
+        var previous = sigset_t()
+        var noWait = timespec()
         sigaddset(&pipeSignal, SIGPIPE)
         pthread_sigmask(SIG_BLOCK, &pipeSignal, &previous)
         write()

@@ -8,7 +8,8 @@ enum RPCMessage: Sendable {
     case response(id: JSON?, Result<JSON, RPCError>)
 
     init?(_ json: JSON) {
-        let (id, parameters): (JSON?, JSON) = (json["id"], json["params"].flatMap { $0 == .null ? nil : $0 } ?? [:])
+        let id: JSON? = json["id"]
+        let parameters: JSON = json["params"].flatMap { $0 == .null ? nil : $0 } ?? [:]
         guard json["jsonrpc"] == "2.0", parameters.object != nil else { return nil }
         if let method = json["method"]?.string {
             guard id == nil || Self.id(of: json) != nil else { return nil }

@@ -26,8 +26,8 @@ struct BoundLibrary: PluginCode {
         tools = try binding.tools.mapValues { try BoundFunction($0, in: library) }
         openContext = try binding.context.map { try BoundFunction($0.open, in: library) }
         closeContext = try binding.context?.close.map { try library.require($0, as: BoundFunction.Release.self) }
-        let turns: Turns = Turns.byLibrary.withLock { all in
-            let turns: Turns = all[binding.library] ?? Turns()
+        let turns = Turns.byLibrary.withLock { all in
+            let turns = all[binding.library] ?? Turns()
             all[binding.library] = turns
             return turns
         }

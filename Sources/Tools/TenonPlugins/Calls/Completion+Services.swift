@@ -11,7 +11,7 @@ extension Completion {
             return
         }
         do {
-            let answer: String = try await request(method, json.isEmpty ? [:] : JSON(parsing: json)).text()
+            let answer = try await request(method, json.isEmpty ? [:] : JSON(parsing: json)).text()
             self = answer.utf8.count <= Packet.maximumBody ? Completion(isJSON: true, body: answer) : .oversized
         } catch let error as JSON.SyntaxError {
             self = .failure("The parameters of \(method) are not valid JSON: \(error).", status: TENON_BAD_ARGUMENTS)

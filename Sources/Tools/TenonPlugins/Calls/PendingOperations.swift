@@ -48,7 +48,7 @@ final class PendingOperations: Sendable {
         -> Completion
     {
         try Task.checkCancellation()
-        let id: UInt64 = lastID.add(1, ordering: .relaxed).newValue
+        let id = lastID.add(1, ordering: .relaxed).newValue
         return try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { continuation in
                 let pending = Pending(
@@ -105,7 +105,7 @@ final class PendingOperations: Sendable {
     }
 
     private func end(cause: String) {
-        let last: State = state.withLock { state in
+        let last = state.withLock { state in
             defer { state = State(endCause: state.endCause ?? cause) }
             return state
         }
@@ -163,11 +163,11 @@ final class PendingOperations: Sendable {
     // MARK: Requests
 
     private func serve(_ id: UInt64, for call: UInt64, method: String, json: String) {
-        let json: String = events.scrub(json)
+        let json = events.scrub(json)
         let refused: (any Transport)? = state.withLock { state in
             guard let pending = state.pending[call], pending.verdict == nil else { return state.transport }
             state.pending[call]?.services[id] = Task.detached { [transport = state.transport] in
-                let answer: Completion = await Completion(answering: method, json: json, with: pending.request)
+                let answer = await Completion(answering: method, json: json, with: pending.request)
                 self.state.withLock { $0.pending[call]?.services[id] = nil }
                 transport?.send(.reply(request: id, answer))
             }

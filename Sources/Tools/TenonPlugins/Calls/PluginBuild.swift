@@ -23,7 +23,7 @@ final class PluginBuild: Sendable {
     /// serve the session, unless there is more to grant.
     static func load(_ file: PluginFile, options: Plugin.Options) async throws -> (PluginBuild, PluginConnection) {
         let stamp: PluginFile.Stamp? = file.stamp
-        let permissions: Plugin.Permissions = try options.loadingPermissions(for: file)
+        let permissions = try options.loadingPermissions(for: file)
         let reader = try PluginConnection(file, permissions: permissions, options: options)
         let build = try await PluginBuild(file, stamp: stamp, manifest: reader.load(), options: options)
         guard options.isolation != .sandboxed || build.grant.permissions == permissions else {

@@ -59,8 +59,8 @@ package final class PluginConnection: Sendable {
     package var residentMemory: Int? { processID.flatMap(MemoryUse.init)?.resident }
 
     package func load() async throws -> Manifest {
-        let failure: String = "Cannot load \(file.url.path)."
-        let text: String = try await start(.load(path: file.url.path), orSay: failure)
+        let failure = "Cannot load \(file.url.path)."
+        let text = try await start(.load(path: file.url.path), orSay: failure)
         do {
             let manifest = try Manifest(parsing: text)
             events.name(manifest.name)
@@ -91,13 +91,14 @@ package final class PluginConnection: Sendable {
             return .failure(
                 "The arguments are over the limit of \(Packet.maximumBody >> 20) MB.", status: TENON_BAD_ARGUMENTS)
         }
-        var completion: Completion = try await operations.perform(
+        var completion = try await operations.perform(
             .call(tool: tool, arguments: arguments), timeout: timeout, request: request)
         if completion.succeeded, completion.isJSON {
             // Written again, so that a secret has a known spelling however the plugin escaped it.
             let canonical: String? = try? JSON(parsing: completion.body).text()
             if canonical == nil { events.report(.fault, "\(tool) said that its output is JSON, and it is not.") }
-            (completion.isJSON, completion.body) = (canonical != nil, canonical ?? completion.body)
+            completion.isJSON = canonical != nil
+            completion.body = canonical ?? completion.body
         }
         completion.body = events.scrub(completion.body)
         return completion
@@ -119,7 +120,7 @@ package final class PluginConnection: Sendable {
 
     private func start(_ operation: Operation, orSay failure: String) async throws -> String {
         do {
-            let completion: Completion = try await operations.perform(
+            let completion = try await operations.perform(
                 operation, timeout: max(timeout, Self.leastStartTimeout), request: nil)
             if completion.succeeded { return completion.body }
             throw TenonError(.invalidPlugin, "\(failure) \(events.scrub(completion.body))")

@@ -38,7 +38,7 @@ final class PluginSession: Sendable {
     func call(_ tool: String, arguments: JSON, request: ToolEnvironment.Request?) async throws -> Prompt {
         try await calls.enter()
         defer { calls.leave() }
-        let connection: PluginConnection = try await liveConnection()
+        let connection = try await liveConnection()
         let completion: Completion
         do {
             completion = try await connection.call(
@@ -56,7 +56,7 @@ final class PluginSession: Sendable {
             throw ToolFailure((notice + [.text(completion.body.isEmpty ? "\(tool) failed." : completion.body)]).text)
         }
         let structure: JSON? = completion.isJSON ? try? JSON(parsing: completion.body) : nil
-        let part: MessagePart =
+        let part =
             structure.map {
                 $0.string.map(MessagePart.text) ?? .structure(GeneratedContent(exactly: $0), typeName: tool)
             }
@@ -72,7 +72,7 @@ final class PluginSession: Sendable {
         defer { restarts.leave() }
         if let connection { return connection }
         do {
-            let fresh: PluginConnection = try await build.connect()
+            let fresh = try await build.connect()
             state.withLock { $0 = State(connection: fresh, hasLostState: $0.hasLostState || $0.connection != nil) }
             return fresh
         } catch let error as TenonError {

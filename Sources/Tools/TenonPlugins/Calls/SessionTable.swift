@@ -20,7 +20,7 @@ struct SessionTable {
 
     /// Whether a call may find a rebuilt plugin: it starts a turn, or would start a worker anyway.
     mutating func isBetweenTurns(_ key: Key, turn: Int?) -> Bool {
-        let isNewTurn: Bool = turn.map { turns.updateValue($0, forKey: key) != $0 } ?? false
+        let isNewTurn = turn.map { turns.updateValue($0, forKey: key) != $0 } ?? false
         return isNewTurn || sessions[key]?.connection == nil
     }
 

@@ -14,7 +14,7 @@ package struct Installation: Sendable {
 
     /// Reads what was granted to a plugin, which is nothing unless it is installed.
     package init(of file: PluginFile) throws {
-        let url: URL = file.url.deletingLastPathComponent().appending(path: Self.recordName)
+        let url = file.url.deletingLastPathComponent().appending(path: Self.recordName)
         guard file.origin == .installed, url.exists else { return }
         let record = JSONReader(try TextFile(url).json(), source: url.path)
         guard try record.required("version").integer() == Self.version else {

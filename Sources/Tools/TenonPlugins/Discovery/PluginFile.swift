@@ -28,11 +28,11 @@ package struct PluginFile: Sendable {
 
     /// Resolves a name or a path. A bare name is never looked up in the working directory.
     package static func find(_ reference: String, options: Plugin.Options) async throws -> PluginFile {
-        let path: URL = URL(filePath: reference, relativeTo: URL(filePath: options.workingDirectory + "/")).absoluteURL
+        let path = URL(filePath: reference, relativeTo: URL(filePath: options.workingDirectory + "/")).absoluteURL
         guard !reference.isIdentifier else {
             if let file = named(reference, options: options) { return file }
-            let known: [String] = available(options: options).map(\.name)
-            let remedy: String =
+            let known = available(options: options).map(\.name)
+            let remedy =
                 path.exists
                 ? " For the one in this folder, write ./\(reference)."
                 : reference.suggestion(from: known) + " 'tenon plugins list' shows what is installed."
@@ -48,7 +48,7 @@ package struct PluginFile: Sendable {
     /// Every plugin that a name finds.
     package static func available(options: Plugin.Options) -> [(name: String, file: PluginFile)] {
         let searched: [String] = searchPath(options).flatMap(\.children).map { file in
-            let stem: String = file.deletingPathExtension().lastPathComponent
+            let stem = file.deletingPathExtension().lastPathComponent
             return file.pathExtension == "so" ? String(stem.trimmingPrefix("lib")) : stem
         }
         let names: Set<String> = Set(searched + options.home.plugins.children.map(\.lastPathComponent) + bundledNames)
@@ -76,9 +76,9 @@ package struct PluginFile: Sendable {
     }
 
     private static func named(_ name: String, options: Plugin.Options) -> PluginFile? {
-        let commands: URL = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
+        let commands = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
         let own: Origin = bundledNames.contains(name) ? .bundled : .path
-        let places: [(URL, Origin)] =
+        let places =
             searchPath(options).map { ($0, .path) } + [
                 (options.home.plugins.appending(path: name), .installed),
                 (commands.deletingLastPathComponent().appending(path: "lib/tenon"), own), (commands, own),

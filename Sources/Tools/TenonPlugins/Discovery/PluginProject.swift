@@ -50,16 +50,16 @@ package struct PluginProject: Sendable {
                 Plugin.Event(plugin: folder.lastPathComponent, kind: .info, message: "Building…", fraction: nil))
         }
         defer { notice.cancel() }
-        let outcome: ExternalProgram.Outcome = try await program.run(arguments)
+        let outcome = try await program.run(arguments)
         guard outcome.succeeded else {
             let printed: [Substring] = language == .rust ? [] : outcome.lines.filter { !$0.hasPrefix("[") }
-            let log: [Substring] = printed + outcome.errors.split(separator: "\n")
+            let log = printed + outcome.errors.split(separator: "\n")
             throw TenonError(
                 .invalidPlugin, "\(folder.path) does not build:\n\(log.suffix(200).joined(separator: "\n"))")
         }
         let libraries: [URL] = products(after: outcome).filter { $0.pathExtension == "so" }
         guard libraries.count == 1 else {
-            let names: String = libraries.map(\.path).joined(separator: ", ")
+            let names = libraries.map(\.path).joined(separator: ", ")
             throw TenonError(
                 .invalidPlugin,
                 libraries.isEmpty

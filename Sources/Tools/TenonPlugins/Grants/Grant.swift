@@ -13,12 +13,12 @@ package struct Grant: Sendable {
     /// Gathers the grant, or throws an error that names the flag which is missing.
     package init(for manifest: Manifest, in file: PluginFile, options: Plugin.Options) throws {
         let installed = try Installation(of: file)
-        let given: [String: String] = options.configuration(of: manifest)
+        let given = options.configuration(of: manifest)
         self.options = options
         configuration = try Self.settings(of: manifest, from: installed.configuration.merging(given) { $1 })
         secrets = try Self.secrets(of: manifest, allowing: installed.secrets + options.secrets, options: options)
 
-        var permissions: Plugin.Permissions = try options.grantedPermissions().union(installed.permissions)
+        var permissions = try options.grantedPermissions().union(installed.permissions)
         if file.origin == .bundled, options.trustsConfiguration || given.isEmpty {
             permissions.read +=
                 manifest.permissions.substituting(configuration).resolved(from: options.workingDirectory).read
@@ -34,7 +34,7 @@ package struct Grant: Sendable {
     }
 
     func require(_ declared: Plugin.Permissions, by subject: String) throws {
-        let missing: Plugin.Permissions = lack(of: declared)
+        let missing = lack(of: declared)
         guard !missing.isEmpty else { return }
         throw TenonError(
             .permissionNeeded, "\(subject) needs to \(missing.summary). To allow that, pass \(missing.flags)")

@@ -11,12 +11,12 @@ extension Plugin.Options {
 
     /// Refuses a key that none of the plugins reads, which is most likely a typing mistake.
     package func checkConfiguration(against manifests: [Manifest]) throws {
-        let qualified: [String] = manifests.flatMap { manifest in
+        let qualified = manifests.flatMap { manifest in
             manifest.settings.map { "\(manifest.name).\($0.key)" }
         }
-        let known: [String] = qualified + manifests.flatMap(\.settings).map(\.key)
+        let known = qualified + manifests.flatMap(\.settings).map(\.key)
         guard let key = configuration.keys.sorted().first(where: { !known.contains($0) }) else { return }
-        let offer: String = qualified.isEmpty ? "There are none." : "There are: \(qualified.joined(separator: ", "))."
+        let offer = qualified.isEmpty ? "There are none." : "There are: \(qualified.joined(separator: ", "))."
         throw TenonError(.invalidInput, "'\(key)' is not a setting of the plugins in use. \(offer)")
     }
 
@@ -27,7 +27,7 @@ extension Plugin.Options {
 
     /// The user's permissions, resolved. The sandbox can only allow what exists.
     package func grantedPermissions() throws -> Plugin.Permissions {
-        let resolved: Plugin.Permissions = permissions.resolved(from: workingDirectory)
+        let resolved = permissions.resolved(from: workingDirectory)
         for path in resolved.read + resolved.write where access(path, F_OK) != 0 {
             throw TenonError(cannot: "allow access to \(path)")
         }

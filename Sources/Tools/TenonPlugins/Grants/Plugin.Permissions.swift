@@ -43,7 +43,7 @@ extension Plugin.Permissions {
 
     /// The command-line flags that grant these permissions.
     package var flags: String {
-        let paths: [String] =
+        let paths =
             read.map { "--allow-read \($0.shellQuoted)" } + write.map { "--allow-write \($0.shellQuoted)" }
         return (paths + (network ? ["--allow-net"] : [])).joined(separator: " ")
     }

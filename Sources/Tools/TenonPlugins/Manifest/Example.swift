@@ -21,7 +21,7 @@ package struct Example: Sendable {
         contains = try reader["contains"]?.string()
         error = try reader["error"]?.string()
         files = try reader.table("files").map { path, text in
-            let steps: [Substring.UTF8View] = path.utf8.split(separator: 0x2F, omittingEmptySubsequences: false)
+            let steps = path.utf8.split(separator: 0x2F, omittingEmptySubsequences: false)
             guard !path.utf8.contains(0), !steps.contains(where: { $0.isEmpty || $0.elementsEqual("..".utf8) }) else {
                 throw text.fault("must be a path inside the scratch folder.")
             }

@@ -67,7 +67,7 @@ package struct Manifest: Sendable {
     package func resolvingPaths(in settings: [String: String], from folder: String) -> [String: String] {
         let paths: [String] = ([permissions] + tools.map(\.permissions)).flatMap { $0.read + $0.write }
         return settings.reduce(into: [:]) { resolved, setting in
-            let isPath: Bool = paths.contains { $0.hasPrefix("{\(setting.key)}") }
+            let isPath = paths.contains { $0.hasPrefix("{\(setting.key)}") }
             resolved[setting.key] = isPath ? setting.value.resolvingPath(from: folder) : setting.value
         }
     }
@@ -78,7 +78,7 @@ package struct Manifest: Sendable {
 
     package func tool(named name: String) throws -> Entry {
         if let tool = tools.first(where: { $0.name == name }) { return tool }
-        let names: [String] = tools.map(\.name)
+        let names = tools.map(\.name)
         throw TenonError(
             .toolNotFound,
             "\(self.name) has no tool '\(name)'. It has \(names.joined(separator: ", ")).\(name.suggestion(from: names))"
@@ -88,14 +88,14 @@ package struct Manifest: Sendable {
 
 extension Manifest.Entry {
     fileprivate init(_ reader: JSONReader) throws {
-        let name: String = try reader.required("name").identifier()
+        let name = try reader.required("name").identifier()
         self.name = name
         description = try reader["description"]?.string() ?? ""
         changesState = try reader.flag("changes_state")
         hidesSchema = try reader.flag("hides_schema")
         permissions = try Plugin.Permissions(reader["permissions"])
         examples = try reader.list("examples").map { try Example($0, tool: name) }
-        let schema: JSON = reader["parameters"]?.json ?? ["type": "object", "properties": [:]]
+        let schema = reader["parameters"]?.json ?? ["type": "object", "properties": [:]]
         guard schema.object != nil, schema["type"] ?? "object" == "object" else {
             throw reader.fault("must have a schema for an object as its parameters.")
         }

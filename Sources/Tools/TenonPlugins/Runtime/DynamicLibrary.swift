@@ -10,8 +10,8 @@ package struct DynamicLibrary: @unchecked Sendable {
             throw TenonError(.invalidPlugin, "The library is cut short. Build or copy it again.")
         }
         guard let handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE) else {
-            let reason: String = dlerror().map { String(cString: $0) } ?? path
-            let remedy: String =
+            let reason = dlerror().map { String(cString: $0) } ?? path
+            let remedy =
                 reason.contains("cannot open shared object")
                 ? " If that file exists, pass --allow-read with its folder." : ""
             throw TenonError(.invalidPlugin, "The library does not load: \(reason).\(remedy)")

@@ -30,8 +30,8 @@ final class WorkerProcess: Transport {
         for file: PluginFile, permissions: Plugin.Permissions, options: Plugin.Options,
         emit: @escaping @Sendable (PluginMessage) -> Void
     ) throws {
-        let isSandboxed: Bool = options.isolation == .sandboxed
-        let environment: [String: String] = Sandbox.environment(from: options.environment)
+        let isSandboxed = options.isolation == .sandboxed
+        let environment = Sandbox.environment(from: options.environment)
         let setUp = WorkerSetUp(
             workingDirectory: options.workingDirectory, memoryLimit: options.memoryLimit,
             sandbox: isSandboxed ? try Sandbox.permissions(granting: permissions, to: file, in: environment) : nil,
@@ -77,7 +77,8 @@ final class WorkerProcess: Transport {
 
     /// Relays what the worker says until it is gone, and returns why it went.
     private func supervise() -> String {
-        var (packets, printed) = (Socket.ReceiveBuffer(), Socket.ReceiveBuffer())
+        var packets = Socket.ReceiveBuffer()
+        var printed = Socket.ReceiveBuffer()
         var lines = LineSplitter(limit: Self.lineLimit)
         var sockets = [output, channel].map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }
         var nextMemoryCheck = ContinuousClock.now
@@ -119,7 +120,7 @@ final class WorkerProcess: Transport {
     }
 
     private func relayLines(_ buffer: inout Socket.ReceiveBuffer, _ splitter: inout LineSplitter) -> Bool {
-        let received: Int = output.receive(into: &buffer)
+        let received = output.receive(into: &buffer)
         count(logged: received)
         // The last line may have no end.
         for line in splitter.lines(in: received > 0 ? exchange(&buffer.bytes, with: []) : [UInt8(ascii: "\n")]) {

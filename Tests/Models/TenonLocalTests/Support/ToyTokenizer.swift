@@ -37,7 +37,8 @@ struct ToyTokenizer: Tokenizer {
     }
 
     func encode(_ text: String) -> [Token] {
-        var (rest, tokens) = (Array(text.utf8)[...], [Token]())
+        var rest = Array(text.utf8)[...]
+        var tokens = [Token]()
         while let byte = rest.first {
             let merge = Self.mergesByFirstByte[byte]?.first { rest.starts(with: $0.element.utf8) }
             tokens.append(merge.map { Token(256 + $0.offset) } ?? Token(byte))

@@ -10,7 +10,7 @@ enum ExportPluginMacro: DeclarationMacro {
         guard context.lexicalContext.isEmpty else {
             throw misuse("put #exportPlugin at the top level of a file", at: node)
         }
-        let start: String = node.trailingClosure.map { " \($0.trimmed)" } ?? ""
+        let start = node.trailingClosure.map { " \($0.trimmed)" } ?? ""
         return [
             """
             @_cdecl("tenon_plugin_v1")

@@ -8,7 +8,7 @@ struct Field {
     private let guides: [AttributeSyntax]
 
     init(identifier: String, type: TypeSyntax, guides: [AttributeSyntax] = []) throws {
-        let inner: TypeSyntax = type.wrappedType ?? type
+        let inner = type.wrappedType ?? type
         if inner.is(DictionaryTypeSyntax.self) || inner.is(TupleTypeSyntax.self) || inner.is(FunctionTypeSyntax.self) {
             throw misuse(
                 "a model cannot generate '\(inner.trimmed)'; use a @Generable struct, or an array of them", at: type)
@@ -26,7 +26,7 @@ struct Field {
     var reading: String { "try content.value(forProperty: \(key))" }
 
     var schemaProperty: String {
-        let description: String =
+        let description =
             guides.lazy.compactMap { $0.argument("description") }.first.map { "description: \($0), " } ?? ""
         let limits: [String] = guides.flatMap(\.labeledArguments).filter { $0.label == nil }.map { argument in
             argument.expression.is(RegexLiteralExprSyntax.self)
@@ -44,7 +44,7 @@ extension [Field] {
     func content(leading: [String] = [], id: String = "nil", options: GenerableOptions, value: (Field) -> String)
         -> String
     {
-        let pairs: [String] = leading + map { "\($0.key): \(value($0))" }
+        let pairs = leading + map { "\($0.key): \(value($0))" }
         return "TenonSDK.GeneratedContent(properties: [\(pairs.isEmpty ? ":" : pairs.joined(separator: ", "))], "
             + "id: \(id), representNilExplicitly: \(options.explicitNil))"
     }

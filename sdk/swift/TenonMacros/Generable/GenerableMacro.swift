@@ -30,7 +30,7 @@ enum GenerableMacro: MemberMacro, ExtensionMacro {
         let options = GenerableOptions(node, on: declaration)
         // The member expansion reports any misuse.
         guard let shape = try? shape(of: declaration, options: options) else { return [] }
-        let conformance: String = protocols.isEmpty ? "" : ": nonisolated TenonSDK.Generable"
+        let conformance = protocols.isEmpty ? "" : ": nonisolated TenonSDK.Generable"
         return [
             try ExtensionDeclSyntax(
                 "extension \(type.trimmed)\(raw: conformance) {\n\(raw: options.initializer(shape.initializerBody))\n}")
@@ -45,7 +45,7 @@ enum GenerableMacro: MemberMacro, ExtensionMacro {
             throw misuse(
                 "@Generable needs a value type; declare this as a struct or an enum", at: declaration.introducer)
         }
-        let cases: [EnumCaseElementSyntax] = enumeration.memberBlock.members.flatMap {
+        let cases = enumeration.memberBlock.members.flatMap {
             $0.decl.as(EnumCaseDeclSyntax.self).map { Array($0.elements) } ?? []
         }
         guard !cases.isEmpty else { throw misuse("a @Generable enum needs at least one case", at: enumeration.name) }

@@ -11,7 +11,7 @@ struct PayloadEnumShape: GenerableShape {
 
         /// The case's name followed by something for each value, as in `circle(radius: …)`.
         func spelled(_ value: (Field) -> String) -> String {
-            let values: [String] = payload.map { ($0.label.map { "\($0): " } ?? "") + value($0.field) }
+            let values = payload.map { ($0.label.map { "\($0): " } ?? "") + value($0.field) }
             return values.isEmpty ? name.text : "\(name.text)(\(values.joined(separator: ", ")))"
         }
     }
@@ -22,7 +22,7 @@ struct PayloadEnumShape: GenerableShape {
     init(cases: [EnumCaseElementSyntax], options: GenerableOptions) throws {
         self.options = options
         self.cases = try cases.map { element in
-            let parameters: [EnumCaseParameterSyntax] = element.parameterClause.map { Array($0.parameters) } ?? []
+            let parameters = element.parameterClause.map { Array($0.parameters) } ?? []
             let payload: [(String?, Field)] = try parameters.enumerated().map { offset, parameter in
                 let label: String? = parameter.firstName.flatMap { $0.text == "_" ? nil : $0.text }
                 guard label != "type" else {
@@ -38,15 +38,15 @@ struct PayloadEnumShape: GenerableShape {
     }
 
     var schemaArguments: String {
-        let pairs: [String] = cases.map { "\($0.word): \($0.fields.schemaProperties)" }
+        let pairs = cases.map { "\($0.word): \($0.fields.schemaProperties)" }
         return
             "representNilExplicitlyInGeneratedContent: \(options.explicitNil), cases: [\(pairs.joined(separator: ",\n"))]"
     }
 
     var contentBody: String {
         func binding(_ field: Field) -> String { "_\(field.identifier.filter { $0 != "`" })" }
-        let branches: [String] = cases.map { choice in
-            let content: String = choice.fields.content(
+        let branches = cases.map { choice in
+            let content = choice.fields.content(
                 leading: ["\"type\": \(choice.word)"], options: options, value: binding)
             return "case .\(choice.spelled { "let \(binding($0))" }): \(content)\n"
         }

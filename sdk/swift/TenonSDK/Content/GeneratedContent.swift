@@ -39,7 +39,7 @@ public struct GeneratedContent: Sendable, Equatable, Generable, CustomDebugStrin
         representNilExplicitly: Bool
     ) {
         let kept: [(String, JSON)] = properties.compactMap { name, value in
-            let json: JSON = value.generatedContent.json
+            let json = value.generatedContent.json
             return representNilExplicitly || value is GeneratedContent || json != .null ? (name, json) : nil
         }
         self.init(exactly: .object(JSON.Object(kept)), id: id)
@@ -52,7 +52,7 @@ public struct GeneratedContent: Sendable, Equatable, Generable, CustomDebugStrin
     ) rethrows {
         var object = JSON.Object()
         for (name, value) in properties {
-            let content: GeneratedContent = value.generatedContent
+            let content = value.generatedContent
             object[name] = try
                 (object[name].map { try combine(Self(exactly: $0), content).generatedContent } ?? content).json
         }

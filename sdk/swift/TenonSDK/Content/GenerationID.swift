@@ -9,7 +9,7 @@ public struct GenerationID: Sendable, Hashable {
     public init() {}
 
     func appending(_ component: String) -> GenerationID {
-        var child: GenerationID = self
+        var child = self
         child.path.append(component)
         return child
     }

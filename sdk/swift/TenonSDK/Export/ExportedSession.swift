@@ -20,13 +20,13 @@ final class ExportedSession: Sendable {
     }
 
     func start(_ id: tenon_id, tool name: String, arguments: String) {
-        var link: HostLink = link
+        var link = link
         link.call = id
         guard let tool = tools.first(where: { $0.name == name }) else {
             return link.complete(status: TENON_UNSUPPORTED, "There is no such tool.")
         }
         calls.withLock { $0[id] = .some(nil) }
-        let task: Task<Void, Never> = Task.detached { [link] in
+        let task = Task.detached { [link] in
             await self.run(tool, arguments: arguments, link: link)
             self.calls.withLock { $0[id] = nil }
         }
@@ -41,7 +41,7 @@ final class ExportedSession: Sendable {
         let environment = ToolEnvironment(session: identity, turn: 0, request: link.request)
         do {
             let content = GeneratedContent(exactly: try JSON(parsing: arguments))
-            let output: Prompt = try await HostLink.$current.withValue(link) {
+            let output = try await HostLink.$current.withValue(link) {
                 try await ToolEnvironment.$current.withValue(environment) {
                     try await tool.call(content: content, link: link)
                 }

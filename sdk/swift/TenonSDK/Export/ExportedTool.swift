@@ -17,9 +17,9 @@ struct ExportedTool: Sendable {
     func call(content: GeneratedContent, link: HostLink) async throws -> Prompt {
         guard usesProperties else { return try await tool.call(content: content) }
         let properties = SessionPropertyValues()
-        let before: JSON.Object = try await link.request("property.get", [:]).object ?? [:]
+        let before = try await link.request("property.get", [:]).object ?? [:]
         for (name, value) in before { properties.setShared(value, named: name) }
-        let output: Prompt = try await SessionPropertyValues.$current.withValue(properties) {
+        let output = try await SessionPropertyValues.$current.withValue(properties) {
             try await tool.call(content: content)
         }
         for (name, value) in properties.shared where before[name] != value {

@@ -40,7 +40,7 @@ struct HostLink: @unchecked Sendable {
             Unmanaged<PendingRequest>.fromOpaque(user).takeRetainedValue().continuation
                 .resume(with: status == TENON_OK ? .success(String(body)) : .failure(ToolFailure(String(body))))
         }
-        let answer: String = try await withCheckedThrowingContinuation { continuation in
+        let answer = try await withCheckedThrowingContinuation { continuation in
             let reply: UnsafeMutableRawPointer = Unmanaged.passRetained(PendingRequest(continuation)).toOpaque()
             method.withTenonText { method in
                 parameters.text().withTenonText { host.request(call, method, $0, onReply, reply) }

@@ -8,7 +8,7 @@ package enum MessagePart: Sendable {
     case image(URL, label: String?)
 
     init<Value: ConvertibleToGeneratedContent>(_ value: Value) {
-        let content: GeneratedContent = value.generatedContent
+        let content = value.generatedContent
         self = content.json.string.map(Self.text) ?? .structure(content, typeName: "\(Value.self)")
     }
 }

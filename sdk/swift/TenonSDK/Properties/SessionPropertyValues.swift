@@ -30,7 +30,7 @@ public final class SessionPropertyValues: Sendable, Observable {
 
     /// The properties that are set and have a JSON form, by name.
     package var shared: JSON.Object {
-        let all: [(key: String, value: Stored)] = storage.withLock { $0 }.sorted { $0.key < $1.key }
+        let all = storage.withLock { $0 }.sorted { $0.key < $1.key }
         return JSON.Object(all.compactMap { name, stored in Self.encode(stored.value).map { (name, $0) } })
     }
 

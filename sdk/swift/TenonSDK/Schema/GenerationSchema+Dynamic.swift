@@ -32,9 +32,9 @@ extension GenerationSchema {
     public init(root: DynamicGenerationSchema, dependencies: [DynamicGenerationSchema]) throws {
         var index = DefinitionIndex()
         for schema in [root] + dependencies { try index.add(schema.node, within: nil) }
-        let missing: [String] = index.references.subtracting(index.definitions.keys).sorted()
+        let missing = index.references.subtracting(index.definitions.keys).sorted()
         guard missing.isEmpty else {
-            let advice: String = "No schema is named \(missing.joined(separator: " or ")). Add it to the dependencies."
+            let advice = "No schema is named \(missing.joined(separator: " or ")). Add it to the dependencies."
             throw SchemaError.undefinedReferences(
                 schema: nil, references: missing, context: .init(debugDescription: advice))
         }
@@ -63,11 +63,11 @@ private struct DefinitionIndex {
     }
 
     private mutating func add(_ definition: SchemaNode.Definition, within parent: String?) throws {
-        let name: String = definition.name
+        let name = definition.name
         if let earlier = definitions.updateValue(definition, forKey: name) {
             // Using one schema value in two places is no clash.
             if SchemaWriter.document(for: .named(earlier)) == SchemaWriter.document(for: .named(definition)) { return }
-            let advice: String = "Two different schemas are named \(name). Rename one."
+            let advice = "Two different schemas are named \(name). Rename one."
             throw Fault.duplicateType(schema: parent, type: name, context: .init(debugDescription: advice))
         }
         let noChoices: Fault = .emptyTypeChoices(
@@ -82,7 +82,7 @@ private struct DefinitionIndex {
             var names: Set<String> = []
             for member in members {
                 guard names.insert(member.name).inserted else {
-                    let advice: String = "\(name) has two properties named \(member.name). Rename one."
+                    let advice = "\(name) has two properties named \(member.name). Rename one."
                     throw Fault.duplicateProperty(
                         schema: name, property: member.name, context: .init(debugDescription: advice))
                 }

@@ -70,7 +70,7 @@ public struct GenerationSchema: Sendable {
     /// The name of the type that the schema describes.
     public var name: String {
         if case .named(let definition) = node { return definition.name }
-        let document: JSON = json
+        let document = json
         return document["title"]?.string ?? document["type"]?.string ?? "Schema"
     }
 }

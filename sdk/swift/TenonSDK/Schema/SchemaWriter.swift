@@ -13,7 +13,7 @@ struct SchemaWriter {
 
     static func document(for root: SchemaNode, dependencies: [String: SchemaNode.Definition] = [:]) -> JSON {
         var writer = SchemaWriter(dependencies: dependencies)
-        let schema: JSON = writer.write(root, isRoot: true)
+        let schema = writer.write(root, isRoot: true)
         return writer.definitions.isEmpty ? schema : merge(schema, ["$defs": .object(writer.definitions)])
     }
 
@@ -38,9 +38,9 @@ struct SchemaWriter {
             pointers[identity] = "#"
             return expand(definition, titled: true)
         }
-        let key: String = reserveKey(for: definition.name)
+        let key = reserveKey(for: definition.name)
         pointers[identity] = "#/$defs/\(key)"
-        let schema: JSON = expand(definition, titled: true)
+        let schema = expand(definition, titled: true)
         definitions[key] = schema
         return ["$ref": "#/$defs/\(key)"]
     }
@@ -60,7 +60,7 @@ struct SchemaWriter {
             return ["anyOf": .array(choices.map { write($0) })]
         case .object(let members, let explicitNil):
             let properties: [(String, JSON)] = members.map { member in
-                let schema: JSON = write(member.node)
+                let schema = write(member.node)
                 return (member.name, member.isOptional && explicitNil ? ["anyOf": [schema, ["type": "null"]]] : schema)
             }
             return [
@@ -74,7 +74,7 @@ struct SchemaWriter {
     /// A finished document that refers to parts of itself moves under `$defs`, and its references move with it.
     private mutating func embed(_ document: JSON) -> JSON {
         guard Self.rebase(document, onto: "") != document else { return document }
-        let key: String = reserveKey(for: document["title"]?.string ?? "Schema")
+        let key = reserveKey(for: document["title"]?.string ?? "Schema")
         definitions[key] = Self.rebase(document, onto: "#/$defs/\(key)")
         return ["$ref": "#/$defs/\(key)"]
     }
@@ -82,7 +82,8 @@ struct SchemaWriter {
     /// Takes an unused key that needs no escaping in a reference.
     private mutating func reserveKey(for name: String) -> String {
         let stem = String(name.map { $0.isASCII && ($0.isLetter || $0.isNumber) ? $0 : "_" })
-        var (key, count) = (stem, 1)
+        var key = stem
+        var count = 1
         while definitions[key] != nil {
             count += 1
             key = "\(stem)\(count)"

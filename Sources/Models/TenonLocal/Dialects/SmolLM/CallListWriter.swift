@@ -28,15 +28,15 @@ struct CallListWriter {
     /// The logarithm of the odds that a call comes next.
     func odds(ofCallAfter listed: [Call]) async throws -> Double {
         try generator.begin(prompt)
-        let list: String = SmolLMPrompts.list(listed)
-        let going: [Token] = tokenizer.encode(list + ", {")
+        let list = SmolLMPrompts.list(listed)
+        let going = tokenizer.encode(list + ", {")
         guard !listed.isEmpty else {
-            let chance: Double = try await generator.scores(after: prompt).logProbability(at: Int(going[0]))
+            let chance = try await generator.scores(after: prompt).logProbability(at: Int(going[0]))
             return chance - log1p(-exp(chance))
         }
-        let ending: [Token] = tokenizer.encode(list + SmolLMPrompts.callsEnd)
-        let fork: Int = min(going.commonPrefixLength(with: ending), going.count - 1, ending.count - 1)
-        let scores: [Float] = try await generator.scores(after: prompt + Array(going[..<fork])).values
+        let ending = tokenizer.encode(list + SmolLMPrompts.callsEnd)
+        let fork = min(going.commonPrefixLength(with: ending), going.count - 1, ending.count - 1)
+        let scores = try await generator.scores(after: prompt + Array(going[..<fork])).values
         return Double(scores[Int(going[fork])] - scores[Int(ending[fork])])
     }
 
@@ -46,23 +46,23 @@ struct CallListWriter {
     func write(among tools: [OfferedTool], after listed: [Call]) async throws -> Draft? {
         try generator.begin(prompt)
         let (opening, lead) = listed.isEmpty ? ("", SmolLMPrompts.callsStart) : (SmolLMPrompts.list(listed) + ",", " ")
-        let element: Grammar = try JSONCallSyntax.element.grammar(for: tools, vocabulary: tokenizer.vocabulary)
+        let element = try JSONCallSyntax.element.grammar(for: tools, vocabulary: tokenizer.vocabulary)
         let grammar: Grammar = .sequence([.literal(lead), element, .choice([",", .literal(SmolLMPrompts.callsEnd)])])
-        let output: Generator.Output = try await generator.write(
+        let output = try await generator.write(
             grammar, after: prompt + tokenizer.encode(opening), reportsProbabilities: true, until: \.isLooping)
         guard !output.isLooping else { return nil }
-        let goesOn: Bool = output.text.hasSuffix(",")
+        let goesOn = output.text.hasSuffix(",")
         let text: Substring = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
-        let written: Call = try JSONCallSyntax.element.call(from: String(text), tools: tools)
+        let written = try JSONCallSyntax.element.call(from: String(text), tools: tools)
 
-        let parameters: JSON = tools.first { $0.name == written.name }?.parameters ?? [:]
-        var arguments: JSON.Object = written.arguments.object ?? [:]
+        let parameters = tools.first { $0.name == written.name }?.parameters ?? [:]
+        var arguments = written.arguments.object ?? [:]
         var certaintyOfRequired: Double = 0
         // One of a few listed values is a choice, however unsure.
         for (key, value) in arguments where !evidence.supports(value) && parameters["properties"]?[key]?["enum"] == nil
         {
-            let certainty: Double = certainty(of: value, named: key, in: output)
-            var rest: JSON.Object = arguments
+            let certainty = certainty(of: value, named: key, in: output)
+            var rest = arguments
             rest[key] = nil
             if !parameters.accepts(.object(rest)) {
                 certaintyOfRequired += certainty
@@ -76,11 +76,11 @@ struct CallListWriter {
 
     /// The logarithm of the probability of the tokens that start within an argument's value.
     private func certainty(of value: JSON, named key: String, in output: Generator.Output) -> Double {
-        let spelling: String = value.text(.spaced)
+        let spelling = value.text(.spaced)
         let bytes = Array(output.text.utf8)
         guard let end = bytes.firstRange(of: "\(JSON.string(key)): \(spelling)".utf8)?.upperBound else { return 0 }
         let range: Range<Int> = end - spelling.utf8.count..<end - (value.number == nil ? 1 : 0)
-        var offset: Int = 0
+        var offset = 0
         return output.choices.reduce(0) { sum, choice in
             defer { offset += tokenizer.vocabulary.bytes(of: choice.token).count }
             return sum + (range.contains(offset) ? choice.logProbability : 0)
@@ -91,7 +91,7 @@ struct CallListWriter {
 extension Generator.Output {
     /// Whether its last 48 tokens are the same as the 48 a little before them.
     fileprivate var isLooping: Bool {
-        let span: Int = 48
+        let span = 48
         return choices.count > span
             && (1...min(span, choices.count - span)).contains { period in
                 choices.indices.suffix(span).allSatisfy { choices[$0].token == choices[$0 - period].token }

@@ -36,7 +36,7 @@ struct CallPlanner {
     private var routesTools: Bool { assignment.tools.count > Self.mostUnroutedTools && !assignment.hasShortlist }
 
     init(_ assignment: Assignment, writer: CallListWriter) {
-        let turn: Dialogue.Question = assignment.dialogue.current
+        let turn = assignment.dialogue.current
         self.assignment = assignment
         self.writer = writer
         exchanges = turn.exchanges
@@ -63,10 +63,10 @@ struct CallPlanner {
 
     private mutating func need() async throws -> Need {
         guard assignment.mayAnswer, !hasJustFailed else { return .clear }
-        let odds: Double = try await writer.odds(ofCallAfter: listed)
+        let odds = try await writer.odds(ofCallAfter: listed)
         let doubtful: Range<Double> = listed.isEmpty ? Self.doubtfulOdds : Self.doubtfulLaterOdds
         if odds < doubtful.lowerBound { return .none }
-        let isMentioned: Bool = !listed.isEmpty || assignment.tools.contains(where: writer.evidence.mentions)
+        let isMentioned = !listed.isEmpty || assignment.tools.contains(where: writer.evidence.mentions)
         if odds >= doubtful.upperBound, isMentioned, !routesTools { return .clear }
         let chance = try await consultRouter().chances(of: assignment.tools)
         if chance.none < Self.chanceOfNone.first, isMentioned || chance.listed >= Self.chanceOfUnmentionedTool {
@@ -79,7 +79,8 @@ struct CallPlanner {
         guard need != .none else { return nil }
         // Once the tool is chosen, a fresh list is better: in an old one, the model writes as if it had no results yet.
         if routesTools { listed = [] }
-        var (tools, fallback): ([OfferedTool], CallListWriter.Draft?) = (assignment.tools, nil)
+        var tools = assignment.tools
+        var fallback: CallListWriter.Draft? = nil
         for _ in 0...Self.mostRejections where !tools.isEmpty {
             let offered: [OfferedTool] = routesTools ? try await consultRouter().tool(among: tools) : tools
             guard let draft = try await writer.write(among: offered, after: listed) else { break }
@@ -99,7 +100,7 @@ struct CallPlanner {
     }
 
     private mutating func consultRouter() throws -> ToolRouter {
-        let router: ToolRouter = try router ?? ToolRouter(assignment, generator: writer.generator)
+        let router = try router ?? ToolRouter(assignment, generator: writer.generator)
         self.router = router
         return router
     }

@@ -8,7 +8,7 @@ struct Evidence {
 
     init(_ text: String) {
         words = Set(WordIndex.stems(of: text))
-        let runs: [Substring] = text.split { !$0.isNumber && $0 != "." && $0 != "," }
+        let runs = text.split { !$0.isNumber && $0 != "." && $0 != "," }
         numbers = Set(runs.flatMap { [$0] + $0.split { !$0.isNumber } }.map(Self.significantDigits))
     }
 
@@ -45,8 +45,8 @@ struct Evidence {
             (value.array ?? value.object?.values)?.map(text).joined(separator: " ") ?? value.string
                 ?? value.number?.description ?? ""
         }
-        let text: String = text(of: value)
-        let numbers: [Substring] = text.split { !$0.isNumber && $0 != "." }
+        let text = text(of: value)
+        let numbers = text.split { !$0.isNumber && $0 != "." }
         return (Set(WordIndex.stems(of: text)), numbers.filter { !significantDigits($0).isEmpty })
     }
 

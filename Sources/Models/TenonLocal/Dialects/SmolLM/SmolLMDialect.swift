@@ -18,10 +18,10 @@ struct SmolLMDialect: Dialect {
             let writer = CallListWriter(
                 prompt: try prompts.forCalls(), evidence: Evidence(assignment.dialogue.text), generator: generator)
             var planner = CallPlanner(assignment, writer: writer)
-            let calls: [Call] = try await planner.calls()
+            let calls = try await planner.calls()
             guard calls.isEmpty else { return reply.end(with: calls) }
         }
-        let prompt: TokenPrompt = try prompts.forAnswer()
+        let prompt = try prompts.forAnswer()
         try generator.begin(prompt)
         try await generator.answer(reply, schema: assignment.answerSchema, after: prompt)
     }

@@ -33,12 +33,13 @@ struct SmolLMPrompts {
     ///
     /// An earlier answer goes into the next question, because after a message in words the model writes another.
     func forCalls() throws -> TokenPrompt {
-        let tools: String = "\n" + assignment.tools.map { $0.signature + "\n" }.joined()
+        let tools = "\n" + assignment.tools.map { $0.signature + "\n" }.joined()
         let system = Message(
             .system, Self.paragraphs("\(Self.callingRole)\n<tools>\(tools)</tools>", dialogue.instructions))
-        var (messages, background): ([Message], String) = ([system], "")
+        var messages: [Message] = [system]
+        var background = ""
         for turn in dialogue.questions.dropLast() {
-            let answer: String = turn.answer.isEmpty ? "" : "The answer was: \(turn.answer)"
+            let answer = turn.answer.isEmpty ? "" : "The answer was: \(turn.answer)"
             if turn.exchanges.isEmpty {
                 background = Self.paragraphs(background, "Earlier I said: \(turn.prompt)\n\(answer)")
             } else {
@@ -47,8 +48,8 @@ struct SmolLMPrompts {
                 background = Self.paragraphs(Self.facts(turn.exchanges, limit: Self.glimpseLength), answer)
             }
         }
-        let turn: Dialogue.Question = dialogue.current
-        let facts: String = Self.facts(turn.exchanges, limit: Self.glimpseLength)
+        let turn = dialogue.current
+        let facts = Self.facts(turn.exchanges, limit: Self.glimpseLength)
         messages.append(Message(.user, Self.paragraphs(background, turn.prompt, facts)))
         let role = Message(.system, Self.callingRole)
         return try format.prompt(messages, stable: assignment.hasShortlist ? [[role]] : [[role], [system]])
@@ -60,8 +61,8 @@ struct SmolLMPrompts {
             .system, dialogue.instructions.isEmpty ? Self.answeringRole : dialogue.instructions)
         var messages: [Message] = [system]
         for turn in dialogue.questions {
-            let facts: String = Self.facts(turn.informativeExchanges)
-            let question: String = Self.paragraphs(turn.prompt, facts, facts.isEmpty ? "" : Self.requestForAnswer)
+            let facts = Self.facts(turn.informativeExchanges)
+            let question = Self.paragraphs(turn.prompt, facts, facts.isEmpty ? "" : Self.requestForAnswer)
             messages += [Message(.user, question + turn.formatNote), Message(.assistant, turn.answer)]
         }
         return try format.prompt(messages.dropLast(), stable: [[system]])
@@ -74,7 +75,7 @@ struct SmolLMPrompts {
 
     private static func facts(_ exchanges: [Dialogue.Exchange], limit: Int = .max) -> String {
         exchanges.map { exchange in
-            let output: String = exchange.report.prefix(limit) + (exchange.report.count > limit ? " […]" : "")
+            let output = exchange.report.prefix(limit) + (exchange.report.count > limit ? " […]" : "")
             return "Result of \(exchange.call.inPython): \(output)"
         }
         .joined(separator: "\n")
@@ -88,7 +89,7 @@ struct SmolLMPrompts {
 extension Dialogue.Question {
     /// Leaves out a failure that a later call of the same tool put right.
     fileprivate var informativeExchanges: [Dialogue.Exchange] {
-        let all: [Dialogue.Exchange] = exchanges
+        let all = exchanges
         return all.indices.filter { index in
             !all[index].isFailure || !all[index...].contains { !$0.isFailure && $0.call.name == all[index].call.name }
         }

@@ -64,9 +64,9 @@ struct ToolRouter {
 
     init(_ assignment: Assignment, generator: Generator) throws {
         let tokenizer: any Tokenizer = generator.model.format.tokenizer
-        let setting: String = Self.examples + assignment.tools.map { $0.headline + "\n" }.joined()
-        let log: String = Self.entry(for: assignment.dialogue)
-        let tokens: [Token] = tokenizer.encode(setting + log)
+        let setting = Self.examples + assignment.tools.map { $0.headline + "\n" }.joined()
+        let log = Self.entry(for: assignment.dialogue)
+        let tokens = tokenizer.encode(setting + log)
         let stable: [String] = [Self.examples] + (assignment.hasShortlist ? [] : [setting + "\nRequest:"])
         prompt = TokenPrompt(
             tokens: tokens, stableLengths: stable.map { tokens.commonPrefixLength(with: tokenizer.encode($0)) })
@@ -76,7 +76,7 @@ struct ToolRouter {
 
     /// The probabilities that the next step is none, and that it is one of the tools and not an invented one.
     func chances(of tools: [OfferedTool]) async throws -> (none: Double, listed: Double) {
-        let scores: Logits = try await generator.scores(after: prompt)
+        let scores = try await generator.scores(after: prompt)
         func chance(of steps: [String]) -> Double {
             Set(steps.map { generator.model.format.tokenizer.encode(" \($0)")[0] })
                 .reduce(0) { $0 + exp(scores.logProbability(at: Int($1))) }
@@ -85,17 +85,17 @@ struct ToolRouter {
     }
 
     func tool(among tools: [OfferedTool]) async throws -> [OfferedTool] {
-        let step: String = try await generator.choose(among: tools.map { " \($0.name)(" }, after: prompt)
+        let step = try await generator.choose(among: tools.map { " \($0.name)(" }, after: prompt)
         return tools.filter { step == " \($0.name)(" }
     }
 
     /// A follow-up question comes after the answer that it follows up, as one request.
     private static func entry(for dialogue: Dialogue) -> String {
-        let turn: Dialogue.Question = dialogue.current
-        let earlier: String =
+        let turn = dialogue.current
+        let earlier =
             dialogue.questions.dropLast().last.map { $0.exchanges.isEmpty ? "" : $0.answer + " " } ?? ""
         func glimpse(_ text: String) -> String { String(text.prefix(glimpseLength)).hangingIndented }
-        let steps: [String] = turn.exchanges.map {
+        let steps = turn.exchanges.map {
             " \(glimpse($0.call.inPython))\nResult: \(glimpse($0.report))\nStep:"
         }
         return "\nRequest: \(glimpse(earlier.suffix(glimpseLength / 3) + turn.prompt))\nStep:" + steps.joined()

@@ -17,7 +17,7 @@ struct XMLCallSyntax: CallSyntax {
 
     func grammar(for tools: [OfferedTool], vocabulary: Vocabulary) throws -> Grammar {
         let bodies: [Grammar] = try tools.map { tool in
-            let forms: [Grammar] = try tool.grammar().objectForms.map(Self.grammar)
+            let forms = try tool.grammar().objectForms.map(Self.grammar)
             return .sequence([.literal("\(tool.name)>\n"), forms.isEmpty ? "" : .choice(forms)])
         }
         return .sequence([
@@ -63,7 +63,7 @@ struct XMLCallSyntax: CallSyntax {
 
     /// The schema gives each text its type. Where it allows a string and something else, the other comes first.
     private static func arguments(from texts: [(key: String, text: String)], of tool: OfferedTool) throws -> JSON {
-        let members: [ValueGrammar.ObjectForm.Member] = try tool.grammar().objectForms.flatMap(\.members)
+        let members = try tool.grammar().objectForms.flatMap(\.members)
         let schema = try Schema.cached(tool.parameters)
         func faultCount(_ arguments: JSON.Object) -> Int { schema.violations(in: .object(arguments)).count }
         var arguments = JSON.Object(texts.map { ($0.key, JSON.string($0.text)) })
@@ -71,7 +71,7 @@ struct XMLCallSyntax: CallSyntax {
             let types: Types = members.filter { $0.name == key }.reduce([]) { $0.union($1.value.types) }
             guard types != .string, let value = pythonConstants[text] ?? (try? JSON(parsing: text)), value.string == nil
             else { continue }
-            var typed: JSON.Object = arguments
+            var typed = arguments
             typed[key] = value
             if !types.contains(.string) || faultCount(typed) <= faultCount(arguments) { arguments = typed }
         }

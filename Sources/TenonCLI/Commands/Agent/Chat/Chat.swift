@@ -17,8 +17,8 @@ struct Chat {
         greet()
         conversation.session.prewarm()
         while !isOver {
-            let name: String = conversation.team.members.count > 1 ? member.definition.name : ""
-            let input: LineEditor.Input = await LineEditor.read(prompt: "\(name)> ")
+            let name = conversation.team.members.count > 1 ? member.definition.name : ""
+            let input = await LineEditor.read(prompt: "\(name)> ")
             try Task.checkCancellation()
             switch input {
             case .line(let line): await accept(line.trimmingCharacters(in: .whitespacesAndNewlines))
@@ -61,11 +61,11 @@ struct Chat {
 
     private func answer(_ prompt: String) async throws {
         let start: ContinuousClock.Instant = .now
-        let response: LanguageModelSession.Response<String> = try await Interrupts.confined { [conversation, mode] in
+        let response = try await Interrupts.confined { [conversation, mode] in
             try await conversation.respond(to: prompt, mode: mode, streams: true)
         }
         if let warning = TurnReport(response).warning { Console.note(warning, style: .failure) }
-        let limit: String = (member.model as? LocalLanguageModel).map { " of \($0.contextSize)" } ?? ""
+        let limit = (member.model as? LocalLanguageModel).map { " of \($0.contextSize)" } ?? ""
         let seconds: Double = ((.now - start).seconds * 10).rounded() / 10
         Console.note("[\(conversation.tokensInContext)\(limit) tokens of context, \(seconds) s]", style: .dim)
     }

@@ -23,7 +23,7 @@ enum ChatCommand: String, CaseIterable {
         guard let match = line.wholeMatch(of: /\/([a-z]+)(?:\s+(.*))?/) else { return nil }
         let word = String(match.1)
         guard let command = ChatCommand(rawValue: word == "quit" ? "exit" : word) else {
-            let suggestion: String = "/\(word)".suggestion(from: allCases.map { "/\($0)" })
+            let suggestion = "/\(word)".suggestion(from: allCases.map { "/\($0)" })
             throw TenonError(.usage, "There is no command /\(word).\(suggestion) /help lists them.")
         }
         return (command, String(match.2 ?? ""))
@@ -61,8 +61,8 @@ extension Chat {
     }
 
     private func handOver(to name: String) async throws {
-        let names: [String] = conversation.team.members.map(\.definition.name)
-        let list: String = "The agents are: \(names.joined(separator: ", "))."
+        let names = conversation.team.members.map(\.definition.name)
+        let list = "The agents are: \(names.joined(separator: ", "))."
         guard !name.isEmpty else { return Console.print(list) }
         guard names.contains(name) else {
             throw TenonError(.usage, "There is no agent named '\(name)'.\(name.suggestion(from: names)) \(list)")
@@ -71,7 +71,7 @@ extension Chat {
     }
 
     private func undo() async throws {
-        let didUndo: Bool = try await conversation.update { [conversation] in
+        let didUndo = try await conversation.update { [conversation] in
             conversation.team.undoTurn(in: conversation.session)
         }
         Console.print(didUndo ? "Undid the last turn." : "There is nothing to undo.")

@@ -24,7 +24,8 @@ enum AgentFlags {
 
     /// Gets the user's consent, loads the plugins and starts the servers. `view` is shown the calls.
     static func team(_ arguments: Arguments, view: LiveView? = nil) async throws -> Team {
-        let (models, generation) = (try ModelFlags(arguments), try GenerationFlags(arguments))
+        let models = try ModelFlags(arguments)
+        let generation = try GenerationFlags(arguments)
         let plugins = try PluginFlags(arguments)
         var agents: [AgentDefinition] = [AgentDefinition()]
         if let url = arguments.url(agent) { agents = try await AgentDefinition.team(startingAt: url) }

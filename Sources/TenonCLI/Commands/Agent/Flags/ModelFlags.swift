@@ -37,12 +37,12 @@ struct ModelFlags: Sendable {
 
     /// The model that the flags choose, or else the one that is wanted.
     func model(_ wanted: AgentDefinition.Model = .init()) -> any LanguageModel {
-        let model: AgentDefinition.Model = choice ?? wanted
+        let model = choice ?? wanted
         if let name = model.name, let endpoint = model.endpoint {
             let key: String? = ProcessInfo.processInfo.environment["TENON_API_KEY"]
             return ChatCompletionsLanguageModel(name: name, url: endpoint, apiKey: key?.isEmpty == false ? key : nil)
         }
-        var configuration: LocalLanguageModel.Configuration = local
+        var configuration = local
         configuration.model = model.name ?? local.model
         return LocalLanguageModel(configuration: configuration, onEvent: show)
     }

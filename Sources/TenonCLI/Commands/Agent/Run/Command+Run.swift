@@ -14,11 +14,11 @@ extension Command {
         flags: Conversation.flags + [schema, strict, .json],
         notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
     ) { arguments in
-        let prompt: String = try await prompt(from: arguments.operands)
+        let prompt = try await prompt(from: arguments.operands)
         let start: ContinuousClock.Instant = .now
         let schema: GenerationSchema? = try arguments.url(schema).map(answerSchema)
         let conversation = try await Conversation(arguments, deadlineFrom: start)
-        let report: TurnReport = try await conversation.team.closing {
+        let report = try await conversation.team.closing {
             guard let schema else {
                 return TurnReport(try await conversation.respond(to: prompt, streams: !arguments.has(.json)))
             }
@@ -42,15 +42,15 @@ extension Command {
             throw TenonError(
                 .usage, "Unexpected argument '\(operands[1])'. Put quotes around a prompt that has spaces.")
         }
-        let piped: String = operands.contains("-") ? try await Console.readInput() : ""
-        let prompt: String = operands.map { $0 == "-" ? piped.trimmingCharacters(in: .newlines) : $0 }.joined(
+        let piped = operands.contains("-") ? try await Console.readInput() : ""
+        let prompt = operands.map { $0 == "-" ? piped.trimmingCharacters(in: .newlines) : $0 }.joined(
             separator: "\n\n")
         guard !prompt.allSatisfy(\.isWhitespace) else { throw TenonError(.usage, "The prompt is empty.") }
         return prompt
     }
 
     private static func answerSchema(at url: URL) throws -> GenerationSchema {
-        let document: JSON = try TextFile(url).json()
+        let document = try TextFile(url).json()
         do {
             _ = try Schema(document)
         } catch {

@@ -24,7 +24,7 @@ struct TurnReport {
 
     /// The first failure that no later call of the same tool made up for.
     var lastingFailure: ToolFailure? {
-        let outputs: [Transcript.ToolOutput] = calls.map(\.output)
+        let outputs = calls.map(\.output)
         let failed: Transcript.ToolOutput? = outputs.first { output in
             output.isFailure && output == outputs.last { $0.toolName == output.toolName }
         }

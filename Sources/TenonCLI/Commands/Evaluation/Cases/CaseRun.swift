@@ -17,7 +17,7 @@ struct CaseRun {
 
     /// A result for each case, in order. The team is only made if some case has still to run.
     func results(makeTeam: () async throws -> Team) async throws -> [CaseResult] {
-        let saved: [CaseResult] = cases.compactMap { file?.finished[$0.id] }
+        let saved = cases.compactMap { file?.finished[$0.id] }
         if !saved.isEmpty { Console.note("\(saved.count) of \(cases.count) cases are done already.", style: .dim) }
         guard saved.count < cases.count else {
             for result in saved { show(result) }
@@ -25,9 +25,9 @@ struct CaseRun {
         }
         let trace: Trace? = traceURL.map { _ in Trace() }
         try save(trace)
-        let team: Team = try await makeTeam()
+        let team = try await makeTeam()
         do {
-            let results: [CaseResult] = try await team.closing { try await run(with: team, trace: trace) }
+            let results = try await team.closing { try await run(with: team, trace: trace) }
             try save(trace)
             return results
         } catch {
@@ -47,10 +47,10 @@ struct CaseRun {
                 continue
             }
             Console.progress(progress(after: results))
-            let session: LanguageModelSession = team.session(
+            let session = team.session(
                 instructions: next.instructions, tools: next.inlineTools ?? [])
             session.trace = trace
-            let result: CaseResult = try await next.run(in: session)
+            let result = try await next.run(in: session)
             try file?.append(result, of: next)
             results.append(result)
             show(result)
@@ -67,11 +67,11 @@ struct CaseRun {
     }
 
     private func progress(after results: [CaseResult]) -> String {
-        let count: String = "Case \(results.count + 1) of \(cases.count)"
+        let count = "Case \(results.count + 1) of \(cases.count)"
         guard !results.isEmpty else { return count }
         let left: Double =
             results.map(\.seconds).reduce(0, +) / Double(results.count) * Double(cases.count - results.count)
-        let time: String = left < 90 ? "\(left.fixed(0)) s" : "\((left / 60).fixed(0)) min"
+        let time = left < 90 ? "\(left.fixed(0)) s" : "\((left / 60).fixed(0)) min"
         return "\(count), \(results.count { $0.passed == true }) passed, about \(time) left"
     }
 

@@ -19,7 +19,7 @@ extension Command {
         guard !pair.shared.isEmpty else {
             throw TenonError(.invalidInput, "The two files have no scored case in common. Run the same cases for both.")
         }
-        let unpaired: Int = runs[0].count + runs[1].count - 2 * pair.shared.count
+        let unpaired = runs[0].count + runs[1].count - 2 * pair.shared.count
         if unpaired > 0 { Console.note("Left out, as only one of the runs has them: \(unpaired).", style: .dim) }
         if arguments.has(.json) { Console.print(json: pair.json) } else { Console.print(pair.text) }
         return .done
@@ -32,13 +32,14 @@ private struct RunPair {
     let shared: [CaseResult]
 
     init(before: [CaseResult], after: [CaseResult]) {
-        let earlier: [String: CaseResult] = Dictionary(before.map { ($0.id, $0) }) { $1 }
-        (self.before, shared) = (earlier, after.filter { earlier[$0.id] != nil })
+        let earlier = Dictionary(before.map { ($0.id, $0) }) { $1 }
+        self.before = earlier
+        shared = after.filter { earlier[$0.id] != nil }
     }
 
     var text: String {
         let rows: [[String]] = shared.byCategory.map { name, results in
-            let part: PairedComparison = comparison(results)
+            let part = comparison(results)
             return [name]
                 + [part.count, part.kept + part.broken, part.kept + part.fixed, part.fixed, part.broken].map(
                     String.init)
@@ -55,7 +56,7 @@ private struct RunPair {
     }
 
     var json: JSON {
-        let whole: PairedComparison = comparison(shared)
+        let whole = comparison(shared)
         return [
             "cases": JSON(whole.count), "fixed": .array(changed(to: true).map(JSON.string)),
             "broken": .array(changed(to: false).map(JSON.string)), "difference": JSON(whole.difference),

@@ -23,11 +23,11 @@ extension Command {
 
     private static func evaluateCases(_ arguments: Arguments) async throws -> ExitStatus {
         let threshold: Double? = try arguments.number(.threshold, in: 0...1)
-        let cases: [Case] = try chosenCases(arguments)
+        let cases = try chosenCases(arguments)
         guard threshold == nil || cases.contains(where: \.isScored) else {
             throw TenonError(.usage, "--threshold needs cases that have an 'expected' or an 'answer'.")
         }
-        let settings: String = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
+        let settings = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
             .map { "\($0.name)\(arguments.strings($0))" }.joined()
         let run = CaseRun(
             cases: cases,
@@ -46,11 +46,11 @@ extension Command {
     }
 
     private static func chosenCases(_ arguments: Arguments) throws -> [Case] {
-        let limit: Int = try arguments.number(.limit, in: 1...1_000_000_000) ?? .max
+        let limit = try arguments.number(.limit, in: 1...1_000_000_000) ?? .max
         let (all, wanted): ([Case], [String]) = (
             try Case.load(from: URL(filePath: arguments.operands[0])), arguments.strings(.only)
         )
-        let names: [String] = all.map(\.category) + all.map(\.id)
+        let names = all.map(\.category) + all.map(\.id)
         if let unknown = wanted.first(where: { !names.contains($0) }) {
             throw TenonError(.usage, "No case or category is named '\(unknown)'.\(unknown.suggestion(from: names))")
         }

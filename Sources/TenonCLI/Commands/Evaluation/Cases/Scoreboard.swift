@@ -28,7 +28,7 @@ struct Scoreboard {
     }
 
     var table: String {
-        let groups: [(String, [CaseResult])] = results.byCategory + [("all", results)]
+        let groups = results.byCategory + [("all", results)]
         let rows: [[String]] = groups.map { name, members in
             let rate = PassRate(members.compactMap(\.passed))
             let score: [String] = [
@@ -53,7 +53,7 @@ struct Scoreboard {
 extension [CaseResult] {
     /// The results of each category, in the order in which the categories first appear.
     var byCategory: [(String, [CaseResult])] {
-        var groups: [String: [CaseResult]] = Dictionary(grouping: self, by: \.category)
+        var groups = Dictionary(grouping: self, by: \.category)
         return compactMap { result in groups.removeValue(forKey: result.category).map { (result.category, $0) } }
     }
 }

@@ -12,13 +12,13 @@ struct Timeline {
             let times: [Double] = events.filter { $0.kind == kind }.map(\.duration.seconds)
             return "\(times.count) \(noun)\(times.count == 1 ? "" : "s") (\(times.reduce(0, +).fixed(2)) s)"
         }
-        let misses: Int = events.count { $0.cacheMiss != nil }
+        let misses = events.count { $0.cacheMiss != nil }
         return "\(length.fixed(2)) s: \(total(.request, "model request")), \(total(.tool, "tool call")), "
             + "\(misses) cache miss\(misses == 1 ? "" : "es")"
     }
 
     var text: String {
-        let rows: [[String]] = events.flatMap { event in
+        let rows = events.flatMap { event in
             [["\(event.start.seconds.fixed(2)) s", event.took, event.kind.rawValue, event.headline]]
                 + (event.cacheMiss.map { [["", "", "", $0]] } ?? [])
         }
@@ -38,12 +38,12 @@ extension Trace.Event {
         case .profile, .guard:
             return name.excerpt()
         case .tool:
-            let outcome: String = failure ?? details["output"]?.string?.excerpt() ?? ""
+            let outcome = failure ?? details["output"]?.string?.excerpt() ?? ""
             return "\(name.excerpt()) \((details["arguments"] ?? [:]).description.excerpt()) → \(outcome)"
         case .request:
             func count(_ key: String) -> Int { details[key]?.int ?? 0 }
-            let forced: String = details[MetadataKey.forcedTokens]?.int.map { " (\($0) forced)" } ?? ""
-            let wait: String =
+            let forced = details[MetadataKey.forcedTokens]?.int.map { " (\($0) forced)" } ?? ""
+            let wait =
                 details[MetadataKey.timeToFirstToken]?.double.map { ", first after \($0.fixed(2)) s" } ?? ""
             return failure
                 ?? "read \(count("prompt_tokens")) tokens (\(count("cached_tokens")) cached), wrote \(count("generated_tokens"))\(forced)\(wait)"

@@ -7,7 +7,7 @@ struct TracePage {
     let title: String
 
     var html: String {
-        let length: Double = max(timeline.length, 1e-6)
+        let length = max(timeline.length, 1e-6)
         let page: Markup = """
             <!DOCTYPE html>
             <html lang="en">

@@ -14,7 +14,7 @@ struct BoundFunction: Sendable {
 
     init(_ declaration: Binding.Function, in library: DynamicLibrary) throws {
         self.declaration = declaration
-        let types: [ValueType] = declaration.parameters.map {
+        let types = declaration.parameters.map {
             if case .value(let type) = $0.form { type } else { ForeignFunction.pointer }
         }
         code = try ForeignFunction(
@@ -37,20 +37,20 @@ struct BoundFunction: Sendable {
             for (free, string) in frame.ownedStrings { releases[free]?(string) }
             extendLifetime(frame)
         }
-        let errorNumber: Int32 = code.call(frame.arguments, result: frame.result)
+        let errorNumber = code.call(frame.arguments, result: frame.result)
         try checkStatus(at: frame.result, errorNumber: errorNumber)
         return try read(frame)
     }
 
     private func checkStatus(at result: UnsafeRawPointer, errorNumber: Int32) throws {
         guard let status = declaration.result.status, let type = declaration.result.type else { return }
-        let code: Int128 = type.loadCode(from: result)
+        let code = type.loadCode(from: result)
         if status.isSuccess(code) { return }
         let explanation: UnsafePointer<CChar>? =
             status.message == Binding.Status.errno
             ? UnsafePointer(strerror(errorNumber)) : explain?(Int32(truncatingIfNeeded: code))
         let reason: String? = status.errors[code] ?? explanation.map { String(cString: $0) }
-        let shown: JSON = type.load(from: result)
+        let shown = type.load(from: result)
         throw TenonError(
             .invalidInput,
             "\(declaration.symbol) failed with status \(shown.string ?? shown.text())\(reason.map { ": \($0)" } ?? ".")"

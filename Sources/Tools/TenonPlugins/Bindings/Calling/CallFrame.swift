@@ -58,7 +58,7 @@ struct CallFrame {
     func outputs() throws -> JSON.Object {
         var outputs: JSON.Object = [:]
         if function.result.isShown {
-            let isTaken: Bool = function.parameters.contains { $0.isOutput && $0.name == "result" }
+            let isTaken = function.parameters.contains { $0.isOutput && $0.name == "result" }
             outputs[isTaken ? "return value" : "result"] = function.result.type?.load(from: result)
         }
         for parameter in function.parameters where parameter.isOutput {
@@ -84,10 +84,10 @@ struct CallFrame {
         case .argument(let fallback):
             return given[parameter.name] ?? fallback ?? .null
         case .setting(let section, let key):
-            let text: String = settings[section]?[key]?.string ?? ""
+            let text = settings[section]?[key]?.string ?? ""
             return parameter.schema["type"] == "string" ? .string(text) : (try? JSON(parsing: text)) ?? .null
         case .length(let buffer):
-            let count: Int = pointees[buffer]?.count ?? 0
+            let count = pointees[buffer]?.count ?? 0
             if let limit = parameter.valueType?.integerType?.range.upperBound, count > limit {
                 throw TenonError(.invalidInput, "\(buffer) is too long: its length is \(count), and \(limit) fits.")
             }
@@ -99,11 +99,11 @@ struct CallFrame {
         throws -> Pointee
     {
         guard let value else { return (arena.allocate((parameter.count ?? 0) * content.stride), parameter.count ?? 0) }
-        let hasLength: Bool = function.parameters.contains { $0.source == .length(of: parameter.name) }
+        let hasLength = function.parameters.contains { $0.source == .length(of: parameter.name) }
         if case .text = content, !hasLength, value.string?.utf8.contains(0) == true {
             throw TenonError(.invalidInput, "\(parameter.name) must be text without NUL.")
         }
-        let buffer: Pointee = try content.store(value, in: arena, name: parameter.name)
+        let buffer = try content.store(value, in: arena, name: parameter.name)
         if let count = parameter.count, count != buffer.count {
             throw TenonError(.invalidInput, "\(parameter.name) must have a length of \(count), not \(buffer.count).")
         }

@@ -22,7 +22,7 @@ extension ValueType {
             let value: Double? = json.double.flatMap { $0.isFinite ? $0 : nil }
             address.storeBytes(of: try require(value, "within ±\(Double.greatestFiniteMagnitude)"), as: Double.self)
         case .string:
-            let text: String = try require(json.string.flatMap { $0.utf8.contains(0) ? nil : $0 }, "text without NUL")
+            let text = try require(json.string.flatMap { $0.utf8.contains(0) ? nil : $0 }, "text without NUL")
             address.storeBytes(of: arena.copy(Array(text.utf8)), as: UnsafeMutablePointer<UInt8>.self)
         case .structure(let members):
             for member in members {
@@ -38,7 +38,7 @@ extension ValueType {
         case .bool: return .bool(address.load(as: UInt8.self) != 0)
         case .integer(let type): return JSON(type.load(from: address))
         case .enumeration(let cases, let base):
-            let value: Int128 = base.load(from: address)
+            let value = base.load(from: address)
             return cases.first { $0.value == value }.map { .string($0.name) } ?? JSON(value)
         case .float: return Self.number(address.load(as: Float.self).description)
         case .double: return Self.number(address.load(as: Double.self).description)
@@ -82,7 +82,7 @@ extension Binding.Parameter.Content {
             let digits: [Int] = (json.string ?? "").compactMap(\.hexDigitValue)
             bytes = Swift.stride(from: 1, to: digits.count, by: 2).map { UInt8(digits[$0 - 1] << 4 | digits[$0]) }
         case .elements(let type):
-            let elements: [JSON] = json.array ?? []
+            let elements = json.array ?? []
             let address: UnsafeMutableRawPointer = arena.allocate(elements.count * stride)
             for (index, element) in elements.enumerated() {
                 try type.store(element, at: address + index * stride, in: arena, name: "\(name)[\(index)]")

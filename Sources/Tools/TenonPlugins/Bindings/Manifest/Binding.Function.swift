@@ -27,7 +27,7 @@ extension Binding {
         }
 
         init(_ field: JSONReader, symbol: String, types: [String: ValueType]) throws {
-            let fields: [JSONReader] = try field.list("parameters")
+            let fields = try field.list("parameters")
             guard fields.count <= 127 else { throw field.fault(at: "parameters", "has more than C's 127 parameters.") }
             self.symbol = symbol
             parameters = try fields.map { try Parameter($0, types: types) }
@@ -43,7 +43,7 @@ extension Binding {
         }
 
         private mutating func pair(bufferNamedBy field: JSONReader, with length: ValueType?) throws {
-            let buffer: String = try field.string()
+            let buffer = try field.string()
             guard case .integer(let type) = length else { throw field.fault("is only for an integer.") }
             guard let index = parameters.firstIndex(where: { $0.name == buffer && $0.content != nil }) else {
                 let buffers: [String] = parameters.filter { $0.content != nil }.map(\.name)
@@ -80,16 +80,16 @@ extension Binding {
         var isShown: Bool { type != nil && lengthOf == nil && status?.successes == nil }
 
         init(_ field: JSONReader, types: [String: ValueType]) throws {
-            let isDetailed: Bool = field.json.object != nil
+            let isDetailed = field.json.object != nil
             if isDetailed { try field.allow(keys: "type", "free", "length_of", "ok", "errors", "message") }
             let typeField: JSONReader = try isDetailed ? field.required("type") : field
-            let name: String = try typeField.string()
+            let name = try typeField.string()
             isContext = name == "context"
             type = isContext || name == "void" ? nil : try ValueType(named: name, at: typeField, known: types)
             free = try field["free"]?.string()
             if free != nil, name != "string" { throw field.fault(at: "free", "is only for a string.") }
             lengthOf = try field["length_of"]?.string()
-            let isStatus: Bool = ["ok", "errors", "message"].contains { field[$0] != nil }
+            let isStatus = ["ok", "errors", "message"].contains { field[$0] != nil }
             status = isStatus ? try Status(field, type: type) : nil
         }
     }
@@ -116,7 +116,7 @@ extension Binding {
                 if let value = type?.integerType?.value(of: json) { return value }
                 throw field.fault("must be a value of the result's type, which must be an integer, enum or bool.")
             }
-            let ok: JSONReader = try field.required("ok")
+            let ok = try field.required("ok")
             if ok.json == "nonnegative", type?.integerType?.isSigned == true {
                 successes = nil
             } else {

@@ -85,7 +85,7 @@ extension Binding.Parameter {
         count = try Self.count(of: field, form: form, isFilledIn: source == .unset)
         free = try field["free"]?.string()
         schema = [:]
-        let receivesString: Bool = if case .reference(.string) = form { true } else { false }
+        let receivesString = if case .reference(.string) = form { true } else { false }
         if free != nil, !receivesString {
             throw field.fault(at: "free", "is only for a string with the direction out and no capacity.")
         }
@@ -98,8 +98,8 @@ extension Binding.Parameter {
     }
 
     private static func form(of field: JSONReader, direction: String?, types: [String: ValueType]) throws -> Form {
-        let typeField: JSONReader = try field.required("type")
-        let name: String = try typeField.string()
+        let typeField = try field.required("type")
+        let name = try typeField.string()
         if field.json["value"] == .null {
             guard ["pointer", "string", "bytes"].contains(name) || name.hasSuffix("[]") else {
                 throw field.fault(at: "value", "can be null only for a pointer, a string or an array.")
@@ -124,7 +124,7 @@ extension Binding.Parameter {
         let given: [String] = ["value", "config", "secret", "length_of", "default"].filter { field[$0] != nil }
         guard given.count < 2 else { throw field.fault("cannot have both \(given[0]) and \(given[1]).") }
         if let buffer = try field["length_of"]?.string() { return .length(of: buffer) }
-        let isContext: Bool = if case .context = form { true } else { false }
+        let isContext = if case .context = form { true } else { false }
         if isContext || direction == "out" {
             if let key = given.first { throw field.fault(at: key, "has no use here, since nothing is passed in.") }
             return .unset
@@ -145,7 +145,8 @@ extension Binding.Parameter {
             return nil
         }
         guard isFilledIn || field[key] != nil else { return nil }
-        let (count, limit) = (try field.required(key).integer(Int.self), maximumBufferSize / content.stride)
+        let count = try field.required(key).integer(Int.self)
+        let limit = maximumBufferSize / content.stride
         guard (1...limit).contains(count) else { throw field.fault(at: key, "must be from 1 to \(limit).") }
         return count
     }

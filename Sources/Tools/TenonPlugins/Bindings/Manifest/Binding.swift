@@ -8,8 +8,10 @@ package struct Binding: Sendable {
     /// The type names that are no ``ValueType``.
     static let specialTypes: Set<String> = ["void", "bytes", "pointer", "context"]
 
-/// Whether a type's name is taken, so that a manifest cannot declare it.
-package static func isBuiltIn(type name: String) -> Bool { ValueType.builtIn[name] != nil || specialTypes.contains(name) }
+    /// Whether a type's name is taken, so that a manifest cannot declare it.
+    package static func isBuiltIn(type name: String) -> Bool {
+        ValueType.builtIn[name] != nil || specialTypes.contains(name)
+    }
 
     /// An absolute path, or a name for the dynamic loader to look up.
     let library: String
@@ -32,7 +34,7 @@ package static func isBuiltIn(type name: String) -> Bool { ValueType.builtIn[nam
         try root.allow(
             keys: "version", "name", "description", "library", "types", "context", "tools", "concurrent", "config",
             "secrets", "permissions")
-        let library: String = try root.required("library").string()
+        let library = try root.required("library").string()
         guard !library.isEmpty else { throw root.fault(at: "library", "must name a library, such as libm.so.6.") }
         self.library = Self.file(ofLibrary: library, in: folder)?.path ?? library
         isConcurrent = try root.flag("concurrent")
@@ -68,8 +70,8 @@ package static func isBuiltIn(type name: String) -> Bool { ValueType.builtIn[nam
             try field.allow(
                 keys: "name", "symbol", "description", "parameters", "returns", "examples", "changes_state",
                 "permissions")
-            let name: String = try field.required("name").identifier()
-            let function: Function = try function(field, symbol: field["symbol"]?.string() ?? name)
+            let name = try field.required("name").identifier()
+            let function = try function(field, symbol: field["symbol"]?.string() ?? name)
             if function.yieldsContext { throw field.fault("makes a context, which only context.open may do.") }
             if function.usesContext, root["context"] == nil {
                 throw field.fault("takes a context, but the manifest has no context section.")
@@ -79,9 +81,9 @@ package static func isBuiltIn(type name: String) -> Bool { ValueType.builtIn[nam
 
         func context(_ field: JSONReader) throws -> (Function, String?) {
             try field.allow(keys: "open", "close")
-            let opening: JSONReader = try field.required("open")
+            let opening = try field.required("open")
             try opening.allow(keys: "symbol", "parameters", "returns")
-            let open: Function = try function(opening, symbol: opening.required("symbol").string())
+            let open = try function(opening, symbol: opening.required("symbol").string())
             guard open.yieldsContext else {
                 throw opening.fault("must return a context, or have a context parameter with the direction out.")
             }
@@ -125,7 +127,7 @@ extension JSONReader {
     }
 
     fileprivate func replacing(_ key: String, with value: JSON) -> JSON {
-        var members: JSON.Object = json.object ?? [:]
+        var members = json.object ?? [:]
         members[key] = value
         return .object(members)
     }

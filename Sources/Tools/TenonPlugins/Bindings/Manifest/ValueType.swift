@@ -70,7 +70,7 @@ extension ValueType {
 
     init(named name: String, at field: JSONReader, known: [String: ValueType]) throws {
         guard let type = known[name] else {
-            let names: [String] = known.keys.sorted()
+            let names = known.keys.sorted()
             throw field.fault(
                 "names no type: '\(name)'. The types of values are \(names.joined(separator: ", "))."
                     + name.suggestion(from: names + Binding.specialTypes.sorted()))
@@ -82,7 +82,7 @@ extension ValueType {
         guard let base = builtIn[try field["base"]?.string() ?? "int32"]?.integerType else {
             throw field.fault(at: "base", "must be an integer type.")
         }
-        let cases: [(String, Int128)] = try field.table("enum").map { name, number in
+        let cases = try field.table("enum").map { name, number in
             guard let value = base.value(of: number.json) else { throw number.fault("must fit in \(base.name).") }
             return (name, value)
         }
@@ -94,7 +94,7 @@ extension ValueType {
         var members: [Member] = []
         for entry in try field.elements() {
             try entry.allow(keys: "name", "type", "description")
-            let name: String = try entry.required("name").identifier()
+            let name = try entry.required("name").identifier()
             let type = try ValueType(named: entry.required("type").string(), at: entry.required("type"), known: known)
             if case .structure = type { throw entry.fault(at: "type", "is a struct, and structs must be flat.") }
             if members.contains(where: { $0.name == name }) { throw entry.fault(at: "name", "is used twice.") }
@@ -109,17 +109,19 @@ extension ValueType {
 
 /// One of C's integer types.
 package struct IntegerType: Sendable {
- package static let all: [Self] = [true, false].flatMap { sign in [1, 2, 4, 8].map { Self(size: $0, isSigned: sign) } }
+    package static let all: [Self] = [true, false].flatMap { sign in
+        [1, 2, 4, 8].map { Self(size: $0, isSigned: sign) }
+    }
 
     package let size: Int
-let isSigned: Bool
+    let isSigned: Bool
 
-package init(size: Int, isSigned: Bool) {
-self.size = size
-self.isSigned = isSigned
-}
+    package init(size: Int, isSigned: Bool) {
+        self.size = size
+        self.isSigned = isSigned
+    }
 
-package var name: String { "\(isSigned ? "" : "u")int\(size * 8)" }
+    package var name: String { "\(isSigned ? "" : "u")int\(size * 8)" }
 
     package var range: ClosedRange<Int128> {
         let count: Int128 = 1 << (size * 8)
@@ -142,7 +144,7 @@ extension JSON.Object {
     }
 
     package func described(_ description: String?) -> Self {
-        var schema: Self = self
+        var schema = self
         schema["description"] = description.map(JSON.string)
         return schema
     }
