@@ -1,4 +1,6 @@
 #!/bin/sh
-# The held-out multi-step tasks: 80% right, and none ending in a bare refusal, call markup or a loop.
+# The held-out tasks, on the default model. Arguments go to evaluations/run.py.
 set -eu
-exec "${PYTHON:-python3}" -B benchmarks/calls/measure.py tasks "$@"
+# mcp-server-git is installed beside the Python that has verify/requirements.txt.
+PATH=$PATH:$("${PYTHON:-python3}" -c 'import sysconfig; print(sysconfig.get_path("scripts"))')
+exec "${PYTHON:-python3}" -B evaluations/run.py held-out "$@"

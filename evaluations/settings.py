@@ -1,0 +1,134 @@
+"""The settings that tasks run in: how each is laid out, what tenon is given, and what a task can change."""
+
+import os
+import shlex
+import shutil
+import sqlite3
+import subprocess
+from abc import ABC, abstractmethod
+from contextlib import closing
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+# The text of each thing that a tool could change, by its name.
+State = dict[str, str]
+
+
+class Setting(ABC):
+    changing_tools: frozenset[str]
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.data = HERE / name
+
+    @abstractmethod
+    def prepare(self, folder: Path) -> None:
+        """Lays the setting out in an empty folder."""
+
+    @abstractmethod
+    def flags(self, folder: Path) -> list[str]:
+        """The flags that give tenon the setting's tools."""
+
+    @abstractmethod
+    def state(self, folder: Path) -> State:
+        """What the folder holds now."""
+
+    def instructions(self, folder: Path) -> str | None:
+        return None
+
+
+class Files(Setting):
+    """A folder of notes. Its state is the text of each file."""
+
+    changing_tools = frozenset(["write_file", "append_file", "edit_file"])
+
+    def prepare(self, folder: Path) -> None:
+        shutil.copytree(self.data / "files", folder / "files")
+
+    def state(self, folder: Path) -> State:
+        root = folder / "files"
+        paths = [path for path in root.rglob("*") if path.is_file()]
+        return {str(path.relative_to(root)): path.read_text("utf-8", "replace") for path in paths}
+
+
+class Records(Files):
+    """Notes and a database, both read-only."""
+
+    def __init__(self, name: str, database: str) -> None:
+        super().__init__(name)
+        self.database = database
+
+    def prepare(self, folder: Path) -> None:
+        super().prepare(folder)
+        with closing(sqlite3.connect(folder / f"{self.database}.db")) as connection:
+            connection.executescript((self.data / f"{self.database}.sql").read_text("utf-8"))
+
+    def flags(self, folder: Path) -> list[str]:
+        return [
+            *(f"--plugin={plugin}" for plugin in ["calculator", "files", "sqlite", "clock", "text"]),
+            f"--config=files.root={folder / 'files'}",
+            f"--config=sqlite.path={folder / self.database}.db",
+        ]
+
+
+class Notebook(Files):
+    """Notes that the agent may change."""
+
+    def flags(self, folder: Path) -> list[str]:
+        return [
+            *(f"--plugin={plugin}" for plugin in ["files", "calculator", "clock"]),
+            f"--config=files.root={folder / 'files'}",
+            f"--allow-write={folder / 'files'}",
+        ]
+
+
+class Repository(Setting):
+    """A git repository behind mcp-server-git. Its state is the current branch, each branch's log, and what is dirty."""
+
+    changing_tools = frozenset(["git_add", "git_checkout", "git_commit", "git_create_branch", "git_reset"])
+
+    def prepare(self, folder: Path) -> None:
+        git(folder, "init", "--initial-branch=main")
+        git(folder, "config", "user.name", "Maintainer")
+        git(folder, "config", "user.email", "maintainer@example.invalid")
+        git(folder, "fast-import", "--quiet", stdin=(self.data / "history.txt").read_text("utf-8"))
+        git(folder, "reset", "--hard")
+        shutil.copytree(self.data / "staged", folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        git(folder, "add", ".")
+        shutil.copytree(self.data / "unstaged", folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+
+    def flags(self, folder: Path) -> list[str]:
+        server = shutil.which("mcp-server-git")
+        if server is None:
+            raise FileNotFoundError("mcp-server-git is not on PATH. Install it from verify/requirements.txt.")
+        return [f"--mcp={shlex.join([server, '--repository', str(folder)])}"]
+
+    def instructions(self, folder: Path) -> str:
+        return f"The user's git repository is at {folder}."
+
+    def state(self, folder: Path) -> State:
+        branches = git(folder, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
+        return {
+            "head": git(folder, "branch", "--show-current"),
+            "staged": git(folder, "diff", "--cached", "--name-only"),
+            "unstaged": git(folder, "ls-files", "--modified", "--others"),
+            **{f"branch {name}": git(folder, "log", "--format=%h %s", f"refs/heads/{name}") for name in branches},
+        }
+
+
+def git(folder: Path, *arguments: str, stdin: str = "") -> str:
+    """Runs git without the user's own configuration, so that every machine builds the same repository."""
+    environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", "GIT_DIR": str(folder / ".git")}
+    return subprocess.check_output(["git", *arguments], cwd=folder, env=environment, input=stdin, encoding="utf-8")
+
+
+SETTINGS: dict[str, Setting] = {
+    setting.name: setting
+    for setting in [
+        Records("household", database="shop"),
+        Records("club", database="club"),
+        Notebook("notebook"),
+        Repository("repository"),
+    ]
+}
