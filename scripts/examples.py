@@ -2,8 +2,11 @@
 
 Usage: examples.py BUILT_TENON
 
-Examples/ gets Tenon from a git URL and a tag. In each page below, the Swift blocks together are one program, a block
-that starts with a comment naming a file is that file's content, and each line after a `$` must succeed.
+Examples/ gets Tenon from a git URL and a tag. In each page below:
+
+- A block is a file's content if it starts with a comment that names a Swift file, or follows the words "in `FILE`:".
+- The other Swift blocks together are one program.
+- Each line after a `$` must succeed, and print the tool outputs (`← …`) shown under it. `cd` holds for the page.
 """
 
 import os
@@ -12,12 +15,26 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-PAGES = ["README.md", "docs/command-line.md", "docs/sessions.md"]
+PAGES = ["README.md", "docs/tutorial.md", "docs/command-line.md", "docs/sessions.md"]
 ASSISTANT_STEPS = ["[costing]", "calculate(", "[advising]", "ask_guide(", "[writing]", "activate_skill(", "Summary of"]
-BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"// (\S+\.swift)\n")
+BLOCK = re.compile(r"(?:\bin `([\w./-]+\.\w+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FILE_COMMENT = re.compile(r"// (\S+\.swift)\n")
+
+
+class Block(NamedTuple):
+    language: str
+    text: str
+    file: str | None
+
+
+def blocks(page: str) -> Iterator[Block]:
+    for file, language, text in BLOCK.findall(Path(page).read_text()):
+        comment = FILE_COMMENT.match(text)
+        yield Block(language, text, comment[1] if comment else file or None)
 
 
 def run(command: str | list[str], folder: Path) -> None:
@@ -37,13 +54,27 @@ def publish(repository: Path) -> None:
     run(f"git init -q -b main && git add -A && git {identity} commit -q -m Release && git tag 1.0.0", repository)
 
 
+def run_expecting(command: str, lines: list[str], folder: Path) -> None:
+    print(f"$ {command}", flush=True)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    process = subprocess.run(command, cwd=folder, shell=True, text=True, check=False, **streams)
+    print(process.stdout, end="", flush=True)
+    process.check_returncode()
+    if missing := [line for line in lines if line not in process.stdout.splitlines()]:
+        sys.exit(f"The command's output lacks: {missing}")
+
+
 def run_commands(page: str, folder: Path) -> None:
-    for language, text in BLOCK.findall(Path(page).read_text()):
-        if language == "swift" and (name := FILE_NAME.match(text)):
-            (folder / name[1]).write_text(text)
-        elif language == "console":
-            for command in re.findall(r"^\$ (.*)$", text, re.MULTILINE):
-                run(command, folder)
+    for block in blocks(page):
+        if block.file:
+            (folder / block.file).write_text(block.text)
+        elif block.language == "console":
+            for example in re.split(r"^\$ ", block.text, flags=re.MULTILINE)[1:]:
+                command, *shown = example.splitlines()
+                if change := re.fullmatch(r"cd (\S+)", command):
+                    folder /= change[1]
+                else:
+                    run_expecting(command, [line for line in shown if line.startswith("← ")], folder)
 
 
 def run_programs(package: Path, repository: Path) -> None:
@@ -54,8 +85,7 @@ def run_programs(package: Path, repository: Path) -> None:
         sys.exit("Examples/Package.swift no longer names its dependency as this script expects.")
     programs = []
     for page in PAGES:
-        blocks = BLOCK.findall(Path(page).read_text())
-        code = [text for language, text in blocks if language == "swift" and not FILE_NAME.match(text)]
+        code = [block.text for block in blocks(page) if block.language == "swift" and not block.file]
         if not code:
             continue
         name = f"{Path(page).stem.title()}Page"

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Takes seeded random walks through the masks of real schemas, and has Python's jsonschema judge each result.
 set -eu
-cases=../shared/data/schemas.jsonl
+cases=${TENON_DATA:?Set TENON_DATA to the folder of public data. See docs/performance.md.}/data/schemas.jsonl
 test -f "$cases" || { echo "$cases is missing." >&2; exit 1; }
 walks=$(mktemp)
 trap 'rm -f "$walks"' EXIT

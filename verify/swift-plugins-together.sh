@@ -14,8 +14,8 @@ build() {
         Tests/link-swift.sh "$2" "TenonSDK TenonJSON" "$3" -emit-library -module-name $module \
             Tests/Tools/TenonPluginsTests/Fixtures/Probe.swift -o "$work/$1/$module.so"
     done
-    Tests/link-swift.sh "$2" "TenonPlugins CTenonWorker TenonSchema TenonSupport TenonSDK TenonJSON" "$3" -lffi \
-        -module-name Host verify/swift-plugins-together/main.swift -o "$work/$1/host"
+    Tests/link-swift.sh "$2" "TenonPlugins CTenonWorker TenonSchema TenonSupport CTenonSpawn TenonSDK TenonJSON" "$3" \
+        -lffi -lnettle -module-name Host verify/swift-plugins-together/main.swift -o "$work/$1/host"
 }
 build debug "$debug" -Onone
 build release "$release" -O

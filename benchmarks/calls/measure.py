@@ -2,34 +2,33 @@
 
 usage: measure.py speed|accuracy|first-call|many-tools|tasks [COUNT]
 
-COUNT shortens a run to that many cases.
+COUNT shortens a run to that many cases. All but `tasks` need TENON_DATA, the folder of public data.
 """
 
 import json
 import random
+import runpy
 import statistics
 import sys
 
 import jsonschema
-from runners import SHARED, TENON, Bench, json_lines, leaderboard, output
-
-sys.path.append(str(SHARED / "tools"))
-import score_calls
+from runners import TENON, Bench, data_folder, json_lines, leaderboard, output
 
 
-def check(label, value, least=float("-inf"), most=float("inf")):
+def check(label: str, value: float, least: float = float("-inf"), most: float = float("inf")) -> bool:
     is_met = least <= value <= most
     target = f"at most {most:g}" if most < float("inf") else f"at least {least:g}"
     print(f"{label}: {value:.3g} (target {target}){'' if is_met else ' MISSED'}")
     return is_met
 
 
-def score(name, cases, results, seconds):
+def score(name: str, cases: list[dict], results: list[dict], seconds: float) -> float:
+    report = runpy.run_path(str(data_folder() / "tools/score_calls.py"))["report"]
     print(f"\n{name}, {seconds:.0f} s")
-    return round(100 * score_calls.report(cases, results), 6)
+    return round(100 * report(cases, results), 6)
 
 
-def invalid_calls(cases, results):
+def invalid_calls(cases: list[dict], results: list[dict]) -> int:
     tools = {case["id"]: {tool["name"]: tool["parameters"] for tool in case["tools"]} for case in cases}
     return sum(
         not jsonschema.Draft202012Validator(tools[result["id"]].get(call["name"], False)).is_valid(call["arguments"])
@@ -38,7 +37,7 @@ def invalid_calls(cases, results):
     )
 
 
-def beside_peer(cases, least_gain, most_time):
+def beside_peer(cases: list[dict], least_gain: float, most_time: float) -> list[bool]:
     bench = Bench()
     (ours, our_time), (theirs, their_time) = bench.tenon(cases), bench.peer(cases)
     gain = score("Tenon", cases, ours, our_time) - score("llama.cpp", cases, theirs, their_time)
@@ -49,15 +48,15 @@ def beside_peer(cases, least_gain, most_time):
     ]
 
 
-def speed(count=50):
+def speed(count: int = 50) -> list[bool]:
     return beside_peer(leaderboard()[:count], least_gain=0, most_time=0.4)
 
 
-def accuracy(count=100):
+def accuracy(count: int = 100) -> list[bool]:
     return beside_peer(leaderboard()[-count:], least_gain=10, most_time=0.5)
 
 
-def first_call(count=3):
+def first_call(count: int = 3) -> list[bool]:
     bench, plugins = Bench(), ["calculator", "files", "clock"]
     tools = [tool for plugin in plugins for tool in json.loads(output(TENON, "tools", plugin, "--json"))]
     print(f"Tenon, empty cache: {bench.seconds_to_first_call('Add 2 and 3.', plugins):.2f} s")
@@ -68,7 +67,7 @@ def first_call(count=3):
     return [check("share of the time", ours / theirs, most=0.2)]
 
 
-def many_tools(count=30):
+def many_tools(count: int = 30) -> list[bool]:
     """Every case is asked with the same 100 tools: those of all the cases, and then others from the file."""
     cases, tools = [], {}
     for case in leaderboard()[:200]:
@@ -86,7 +85,7 @@ def many_tools(count=30):
     return [check("\npoints lost", few - many, most=10)]
 
 
-def tasks(count=1000):
+def tasks(count: int = 1000) -> list[bool]:
     results = json_lines(output("evaluations/run.sh", "held-out", "--json", "--limit", str(count), *Bench().flags))
     bad = [result["id"] for result in results if result["flaws"]]
     print("failed:", *(result["id"] for result in results if not result["passed"]), "\nended badly:", *bad)

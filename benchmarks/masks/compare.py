@@ -1,6 +1,6 @@
 """Runs `tenon bench masks` and llguidance on the same schemas, and fails if a target is missed.
 
-usage: compare.py TENON [TOKENIZER.json]
+usage: compare.py TENON DATA_FOLDER [TOKENIZER.json]
 """
 
 import json
@@ -10,8 +10,6 @@ import sys
 import urllib.request
 from pathlib import Path
 
-CASES = "../shared/data/schemas.jsonl"
-PEER = "../shared/tools/peer_masks.py"
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct/resolve/12fd25f77366fa6b3b4b768ec3050bf629380bac/tokenizer.json"
 LEAST_PASSING = 850
 # The most that each time may be, as a share of the peer's.
@@ -28,9 +26,11 @@ def fetch_tokenizer() -> str:
     return str(path)
 
 
-def main(tenon: str, tokenizer: str | None = None) -> int:
-    peer = json.loads(subprocess.check_output([sys.executable, PEER, CASES, tokenizer or fetch_tokenizer()]))
-    ours = json.loads(subprocess.check_output([tenon, "bench", "masks", CASES, "--json"]))
+def main(tenon: str, data: str, tokenizer: str | None = None) -> int:
+    cases = Path(data, "data/schemas.jsonl")
+    peer_script = Path(data, "tools/peer_masks.py")
+    peer = json.loads(subprocess.check_output([sys.executable, peer_script, cases, tokenizer or fetch_tokenizer()]))
+    ours = json.loads(subprocess.check_output([tenon, "bench", "masks", cases, "--json"]))
     print(f"tenon       {json.dumps(ours)}\nllguidance  {json.dumps(peer)}")
     checks = [
         (f"{ours['passing']} passing, at least {LEAST_PASSING}", ours["passing"] >= LEAST_PASSING),

@@ -1,6 +1,6 @@
 """Compares `tenon bench engine` with llama.cpp, and checks how it grows with the context.
 
-Usage: engine.py TENON MODEL.gguf
+Usage: engine.py TENON MODEL.gguf PEER_SCRIPT
 """
 
 import json
@@ -22,12 +22,12 @@ def measure(*command: str) -> dict:
     return json.loads(output) | {"peak": usage.ru_maxrss * 1024}
 
 
-def main(tenon: str, model: str) -> bool:
+def main(tenon: str, model: str, peer_script: str) -> bool:
     def bench(*flags: str) -> dict:
         return measure(tenon, "bench", "engine", "--model", model, "--threads", "2", "--json", *flags)
 
     own = bench()
-    peer = measure(sys.executable, "../shared/tools/peer_engine.py", model, "2")
+    peer = measure(sys.executable, peer_script, model, "2")
     short, long = (bench("--prompt-tokens", count, "--runs", "1") for count in ("400", "4000"))
     runs = {"llama.cpp": peer, f"Tenon, {own['kernels']}": own, "Tenon, 400 tokens": short, "Tenon, 4000 tokens": long}
     if own["kernels"] == "avx512":
