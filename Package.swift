@@ -64,8 +64,9 @@ let sdk: [Target] = [
 
 let plugins: [Target] = [
     plugin("CalculatorPlugin", path: "Plugins/calculator", imports: ["TenonSDK"]),
-    plugin("FilesPlugin", path: "Plugins/files", imports: ["TenonSDK"]),
-    plugin("SQLitePlugin", path: "Plugins/sqlite", imports: ["CSQLite", "TenonSDK"]),
+    plugin("FilesPlugin", path: "Plugins/files", imports: ["PluginSQL", "TenonSDK"]),
+    plugin("SQLitePlugin", path: "Plugins/sqlite", imports: ["PluginSQL", "TenonSDK"]),
+    module("PluginSQL", in: "Plugins", imports: ["CSQLite", "TenonSDK"]),
     systemLibrary("CSQLite", in: "Plugins", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
 ]
 

@@ -1,6 +1,8 @@
 import TenonSDK
 
-#exportPlugin("calculator", description: "Arithmetic that is exact on integers.", tools: [Calculate()])
+#exportPlugin(
+    "calculator", description: "Arithmetic that is exact on integers.",
+    instructions: "Do all arithmetic with calculate, on numbers that the user or a result gave.", tools: [Calculate()])
 
 struct Calculate: PluginTool {
     @Generable

@@ -150,6 +150,7 @@ static void days_between(tenon_call *call) {
 static const char manifest[] = TENON_JSON({
     "name": "clock",
     "description": "The time in any zone, and arithmetic on dates.",
+    "instructions": "Work out dates with add_days and days_between, never in your head.",
     "tools": [{
         "name": "current_time",
         "description": "Get the current date and time.",

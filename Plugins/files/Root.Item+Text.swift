@@ -5,8 +5,7 @@ import TenonSDK
 extension Root.Item {
     private static let maximumSize: Int = 32 << 20
 
-    /// The file's lines, the same whatever its byte-order mark and line ends.
-    func lines() throws -> [String] {
+    private func data() throws -> Data {
         guard isFile else {
             throw ToolFailure(isFolder ? "That is a folder. Name a file in it." : "\(name) is not an ordinary file.")
         }
@@ -17,6 +16,12 @@ extension Root.Item {
         guard let data = try? Data(contentsOf: URL(filePath: path)) else {
             throw ToolFailure("\(name) cannot be read.")
         }
+        return data
+    }
+
+    /// The file's lines, the same whatever its byte-order mark and line ends.
+    func lines() throws -> [String] {
+        let data = try data()
         let isUTF16 = data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF])
         let content: [UInt8] = isUTF16 ? Array((String(data: data, encoding: .utf16) ?? "").utf8) : Array(data)
         guard !content.prefix(8192).contains(0) else { throw ToolFailure("\(name) is not a text file.") }
@@ -26,8 +31,20 @@ extension Root.Item {
         return lines.last == "" ? lines.dropLast() : lines
     }
 
+    /// Changes the file's text. `change` sees line feeds, and a file that has Windows line ends keeps them.
+    func rewrite(_ change: (String) throws -> String) throws {
+        guard let text = String(validating: try data(), as: UTF8.self), !text.utf8.contains(0) else {
+            throw ToolFailure("\(name) is not UTF-8 text, so it cannot be changed in part.")
+        }
+        let isWindows = text.contains("\r\n") && !text.contains("\n")
+        let changed = try change(isWindows ? text.replacing("\r\n", with: "\n") : text)
+        try write(isWindows ? changed.replacing("\n", with: "\r\n") : changed)
+    }
+
     /// Replaces the file all at once, making its folders if need be. An existing file keeps its permissions.
     func write(_ text: String) throws {
+        guard !isFolder else { throw ToolFailure("That is a folder. Name a file in it.") }
+        guard !isReadOnly else { throw ToolFailure("\(name) is read-only.") }
         let folder = URL(filePath: path).deletingLastPathComponent().path
         try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
         let draft = "\(folder)/.\(UUID()).partial"

@@ -1,8 +1,13 @@
+import PluginSQL
 import TenonSDK
 
 // The folder is needed because a live database's -wal and -shm files come and go beside it.
 #exportPlugin(
     "sqlite", description: "Answers questions from one SQLite database, and never changes it.",
+    instructions: """
+        For a question about the database, first call list_tables, then query. Let SQL do the counting and adding, \
+        and join tables to get names in place of ids.
+        """,
     settings: [PluginSetting("path", description: "The database file.", example: ":memory:")],
     permissions: [.read("{path}/..")],
     tools: [ListTables(), DescribeTable(), Query()]

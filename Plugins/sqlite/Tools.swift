@@ -1,3 +1,4 @@
+import PluginSQL
 import TenonSDK
 
 struct ListTables: Tool {
@@ -45,9 +46,6 @@ struct Query: PluginTool {
         @Guide(description: "One SELECT statement.") let sql: String
     }
 
-    private static let maximumRows: Int = 50
-    private static let maximumCell: Int = 500
-
     let name: String = "query"
     let description: String = "Run a read-only SQL query on the database."
 
@@ -59,36 +57,11 @@ struct Query: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let database = try Database()
-        let table: Database.Table
-        do {
-            table = try database.run(arguments.sql, maximumRows: Self.maximumRows)
-        } catch let failure as ToolFailure where failure.message.contains("no such") {
-            throw ToolFailure("\(failure.message) The tables are:\n\(try database.overview())")
-        }
-        guard !table.rows.isEmpty else { return "No rows." }
-        let lines: [String] = ([table.columns] + table.rows).map { $0.map(Self.shown).joined(separator: " | ") }
-        let note = "[Cut after \(Self.maximumRows) rows. Narrow the query, or use COUNT or OFFSET.]"
-        return (lines + (table.hasMoreRows ? [note] : [])).joined(separator: "\n")
-    }
-
-    /// A cell on one line, so that a row is a line.
-    private static func shown(_ cell: String?) -> String {
-        guard let cell else { return "NULL" }
-        let start: Substring = cell.prefix(maximumCell)
-        return start.map { $0.isNewline ? #"\n"# : $0 == "|" ? #"\|"# : String($0) }.joined()
-            + (start.endIndex < cell.endIndex ? "[cut]" : "")
+        try Database().answer(arguments.sql)
     }
 }
 
 extension Database {
-    /// A line for each table, as in `tides(port, time)`.
-    fileprivate func overview() throws -> String {
-        try tableNames().map { table in
-            // A broken view has no columns to show, and must not hide the other tables.
-            let columns: Table? = try? run("SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 1", parameter: table)
-            return "\(table)(\((columns?.rows ?? []).compactMap { $0[0] }.joined(separator: ", ")))"
-        }
-        .joined(separator: "\n")
-    }
+    /// Opens the database that the user configured.
+    convenience init() throws { try self.init(path: PluginHost.setting("path") ?? "") }
 }

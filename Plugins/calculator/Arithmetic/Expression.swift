@@ -5,12 +5,16 @@ struct Expression {
 
     private var rest: Substring
     private var depth: Int = 0
-    /// Among the arguments of `min`, `max` and `pow` a comma always separates; elsewhere it may group digits.
+    /// Among the arguments of a function that takes a list, a comma always separates; elsewhere it may group digits.
     private var isInList: Bool = false
 
     static func evaluate(_ text: String) throws(ArithmeticError) -> Number {
         guard text.utf8.count <= maximumLength else {
             throw ArithmeticError("The expression is longer than \(maximumLength) characters.")
+        }
+        if let date = text.firstMatch(of: /\d{4}-[01]\d-[0-3]\d/) {
+            throw ArithmeticError(
+                "\(date.output) is a date, which this tool cannot count with. To subtract, put spaces around -.")
         }
         var expression = Expression(rest: text.lowercased()[...])
         let value = try expression.sum()
@@ -68,24 +72,37 @@ struct Expression {
         guard rest.first?.isLetter == true else { return try number() }
         let name = String(take { $0.isLetter || $0.isNumber })
         if let constant = ["pi": Double.pi, "π": .pi, "e": 2.718_281_828_459_045][name] { return .real(constant) }
-        guard let function = Function(rawValue: name) else {
+        guard let function = Function(rawValue: ["avg", "average"].contains(name) ? "mean" : name) else {
             let names = Function.allCases.map(\.rawValue).joined(separator: ", ")
-            throw ArithmeticError("Unknown name '\(name)'. Use numbers, + - * / % ^, pi, e or \(names).")
+            throw ArithmeticError(
+                "Unknown name '\(name)'. Write the numbers themselves, as in sum(2, 3) * 4. The functions are \(names)."
+            )
         }
-        return try function.apply(to: arguments(areList: [.min, .max, .pow].contains(function)))
+        if function == .log, let call = rest.prefixMatch(of: /\(\s*(\d{1,3}),([1-9]\d\d)\s*\)/) {
+            throw ArithmeticError(
+                "The comma has two readings. Write log(\(call.1), \(call.2)) or log(\(call.1)\(call.2)).")
+        }
+        return try function.apply(to: arguments(areList: function.takesList))
     }
 
     private mutating func arguments(areList: Bool) throws(ArithmeticError) -> [Number] {
         guard take("(") else { throw expected("'('") }
         let wasInList = exchange(&isInList, with: areList)
         defer { isInList = wasInList }
+        let isBracketed = areList && take("[")
         var values = [try sum()]
         while take(",") { values.append(try sum()) }
+        if isBracketed, !take("]") { throw expected("']'") }
         guard take(")") else { throw expected("')'") }
         return values
     }
 
     private mutating func number() throws(ArithmeticError) -> Number {
+        if rest.hasPrefix("0x"), rest.dropFirst(2).first?.isHexDigit == true {
+            rest.removeFirst(2)
+            let digits = take(while: \.isHexDigit).compactMap(\.hexDigitValue)
+            return try Number(digits.reduce(BigInteger(0)) { $0 * BigInteger(16) + BigInteger($1) })
+        }
         var whole = String(take(while: \.isDigit))
         let mayBeGrouped = !isInList && (1...3).contains(whole.count)
         while mayBeGrouped, rest.first == ",", rest.dropFirst().prefix(while: \.isDigit).count == 3 {
@@ -132,7 +149,8 @@ struct Expression {
     }
 
     private func expected(_ what: String) -> ArithmeticError {
-        ArithmeticError("Expected \(what) at \(rest.isEmpty ? "the end" : "'\(rest.prefix(20))'").")
+        ArithmeticError(
+            "Expected \(what) at \(rest.isEmpty ? "the end" : "'\(rest.prefix(20))'"). Write one like (2 + 3) * 4.")
     }
 }
 

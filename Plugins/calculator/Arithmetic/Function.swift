@@ -3,7 +3,10 @@ import Glibc
 /// A named function of an expression.
 enum Function: String, CaseIterable {
     case sqrt, cbrt, abs, round, floor, ceil, exp, ln, log, log2, log10, sin, cos, tan, asin, acos, atan
-    case factorial, pow, min, max
+    case factorial, pow, min, max, sum, mean
+
+    /// Whether a comma among the arguments always separates them, and never groups digits.
+    var takesList: Bool { [.pow, .min, .max, .sum, .mean].contains(self) }
 
     func apply(to arguments: [Number]) throws(ArithmeticError) -> Number {
         switch (self, arguments.count) {
@@ -13,6 +16,12 @@ enum Function: String, CaseIterable {
                 best = argument
             }
             return best
+        case (.sum, 1...):
+            var total = arguments[0]
+            for argument in arguments.dropFirst() { total = try total.adding(argument) }
+            return total
+        case (.mean, 1...):
+            return try Function.sum.apply(to: arguments).divided(by: Number(Double(arguments.count)))
         case (.pow, 2):
             return try arguments[0].raised(to: arguments[1])
         case (.log, 2):
@@ -34,6 +43,10 @@ enum Function: String, CaseIterable {
     private func apply(to argument: Number) throws(ArithmeticError) -> Number {
         if case .integer = argument, [.round, .floor, .ceil].contains(self) { return argument }
         let value = argument.approximation
+        // Past this a Double skips whole numbers, and so whole turns.
+        guard abs(value) < 0x1p53 || ![.sin, .cos, .tan].contains(self) else {
+            throw ArithmeticError("The angle is too large for \(rawValue) to be exact. Keep it below 2^53.")
+        }
         return switch self {
         case .abs: value < 0 ? argument.negated : argument
         case .factorial: try argument.factorial()
@@ -52,7 +65,7 @@ enum Function: String, CaseIterable {
         case .asin: try Number(Glibc.asin(value))
         case .acos: try Number(Glibc.acos(value))
         case .atan: try Number(Glibc.atan(value))
-        case .pow, .min, .max: throw wrongArgumentCount
+        case .pow, .min, .max, .sum, .mean: throw wrongArgumentCount
         }
     }
 }

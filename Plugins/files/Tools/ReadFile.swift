@@ -7,8 +7,8 @@ struct ReadFile: PluginTool {
         @Guide(description: "The line to start at.", .minimum(1)) let line: Int?
     }
 
-    /// About 4,000 tokens.
-    private static let maximumCharacters: Int = 16_000
+    /// With its footer, a page is within the 8,000 scalars of an output that a session shows the model.
+    private static let pageLength: Int = 7_800
 
     let name: String = "read_file"
     let description: String = "Read a text file."
@@ -28,11 +28,13 @@ struct ReadFile: PluginTool {
         guard lines.indices.contains(first) else { throw ToolFailure("\(file.name) ends at line \(lines.count).") }
 
         var shown: [String] = []
-        var room = Self.maximumCharacters
+        var room = Self.pageLength
         for line in lines[first...] {
-            room -= line.count + 1
+            room -= line.unicodeScalars.count + 1
             guard room >= 0 || shown.isEmpty else { break }
-            shown.append(room >= 0 ? line : line.prefix(Self.maximumCharacters) + "[the rest of this line is cut]")
+            shown.append(
+                room >= 0
+                    ? line : String(line.unicodeScalars.prefix(Self.pageLength)) + "[the rest of this line is cut]")
         }
         let next = first + shown.count + 1
         if next <= lines.count { shown.append("[Cut. The file has \(lines.count) lines; continue at line \(next).]") }

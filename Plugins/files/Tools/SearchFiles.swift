@@ -1,67 +1,62 @@
-import Glibc
 import TenonSDK
 
 struct SearchFiles: PluginTool {
     @Generable
     struct Arguments {
-        @Guide(description: "The text to find.") let query: String
+        @Guide(description: "One or two key words.") let query: String
     }
 
-    private static let maximumMatches: Int = 50
-    private static let maximumExcerpt: Int = 200
+    /// The matches stop here, which leaves room for the rest within what a session shows the model.
+    private static let maximumLength: Int = 6_000
+    /// The best file follows whole if it has no more characters than this, since the answer is often on another line.
+    private static let longestShown: Int = 800
+    private static let maximumNames: Int = 30
 
     let name: String = "search_files"
-    let description: String = "Find the files and lines that contain some text."
+    let description: String = "Find the files and lines that contain some words."
 
     var examples: [ToolExample<Arguments>] {
         [ToolExample(Arguments(query: "ferry"), contains: "log.txt:2: Ferry at 9", files: ["log.txt": "\nFerry at 9"])]
     }
 
     func call(arguments: Arguments) throws -> String {
-        let query = arguments.query.lowercased()
-        guard !query.isEmpty else { throw ToolFailure("query must not be empty.") }
-        let words: [String] = query.split(whereSeparator: \.isWhitespace).map(String.init)
-        var matches = try matches(of: [query])
-        if matches.isEmpty, words.count > 1 { matches = try self.matches(of: words) }
-        return matches.isEmpty ? "No file contains '\(arguments.query)'." : matches.joined(separator: "\n")
-    }
-
-    private func matches(of terms: [String]) throws -> [String] {
-        var matches: [String] = []
-        for file in try Root().files() {
-            matches += self.matches(of: terms, in: file)
-            if matches.count > Self.maximumMatches {
-                return matches.prefix(Self.maximumMatches) + ["[More matches are not shown. Use a narrower query.]"]
+        guard !arguments.query.isEmpty else { throw ToolFailure("query must not be empty.") }
+        let root = try Root()
+        let search = try Search(arguments.query, in: root)
+        var lines: [String]
+        if let best = search.hits.first {
+            lines = (search.isPartial ? ["[No file has all of the words. These have some.]"] : []) + matches(of: search)
+            if let whole = try? best.file.lines(), whole.count(where: { !$0.isEmpty }) > best.lineCount,
+                whole.joined().count <= Self.longestShown
+            {
+                lines += ["[All of \(best.file.name):]"] + whole
+            }
+        } else {
+            let names = try root.files().prefix(Self.maximumNames + 1).map(\.name)
+            lines = ["No file\(search.skipped.isEmpty ? "" : " that was searched") contains '\(arguments.query)'."]
+            if (1...Self.maximumNames).contains(names.count) {
+                lines.append("[The files are \(names.joined(separator: ", "))]")
             }
         }
-        try Task.checkCancellation()
-        return matches
-    }
-
-    /// The lines that have any of the terms, if the file's name and text have them all.
-    private func matches(of terms: [String], in file: Root.Item) -> [String] {
-        let lines: [String] = (try? file.lines()) ?? []
-        let texts: [String] = [file.name] + lines
-        guard terms.allSatisfy({ term in texts.contains { offset(of: term, in: $0) != nil } }) else { return [] }
-        let found = lines.enumerated().compactMap { number, line in
-            terms.compactMap { offset(of: $0, in: line) }.first.map {
-                "\(file.name):\(number + 1): \(excerpt(of: line, around: $0))"
-            }
+        if !search.skipped.isEmpty {
+            let rest = search.skipped.count > 3 ? " and \(search.skipped.count - 3) more" : ""
+            lines.append(
+                "[Too large or not text, so not searched: \(search.skipped.prefix(3).joined(separator: ", "))\(rest)]")
         }
-        return found.isEmpty ? [file.name] : found
+        return lines.joined(separator: "\n")
     }
 
-    /// Where lowercase text starts in a line, in bytes and whatever the line's case.
-    private func offset(of query: String, in line: String) -> Int? {
-        line.lowercased().withCString { start in strstr(start, query).map { UnsafePointer($0) - start } }
-    }
-
-    private func excerpt(of line: String, around offset: Int) -> String {
-        guard line.utf8.count > Self.maximumExcerpt else { return line }
-        let rest: Substring.UTF8View = line.utf8.dropFirst(max(offset - Self.maximumExcerpt / 2, 0))
-            .drop(while: UTF8.isContinuation)
-        let text = String(decoding: rest, as: UTF8.self)
-        return (rest.count < line.utf8.count ? "…" : "") + text.prefix(Self.maximumExcerpt)
-            + (text.count > Self.maximumExcerpt ? "…" : "")
+    private func matches(of search: Search) -> [String] {
+        var room = Self.maximumLength
+        let all = search.hits.lazy.flatMap { $0.lines.isEmpty ? [$0.file.name] : $0.lines }
+        let shown = Array(all.prefix(Search.maximumLines)).prefix { line in
+            room -= line.unicodeScalars.count + 1
+            return room >= 0
+        }
+        let total = search.hits.reduce(0) { $0 + max($1.lineCount, 1) }
+        guard total > shown.count else { return Array(shown) }
+        return shown + [
+            "[\(shown.count) of \(total) matches are shown, from \(search.hits.count) \(search.hits.count == 1 ? "file" : "files") in all. Use a narrower query.]"
+        ]
     }
 }

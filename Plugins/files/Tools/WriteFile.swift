@@ -8,7 +8,7 @@ struct WriteFile: PluginTool {
     }
 
     let name: String = "write_file"
-    let description: String = "Create or replace a text file."
+    let description: String = "Create a text file, or replace all of one."
     let changesState: Bool = true
     let permissions: [PluginPermission] = [.write("{root}")]
 
@@ -18,8 +18,7 @@ struct WriteFile: PluginTool {
 
     func call(arguments: Arguments) throws -> String {
         let file = try Root().item(at: arguments.path)
-        guard !file.isFolder else { throw ToolFailure("That is a folder. Name a file in it.") }
-        guard !file.isReadOnly else { throw ToolFailure("\(file.name) is read-only.") }
+
         try file.write(arguments.content)
         let size = arguments.content.utf8.count
         return "Wrote \(size) \(size == 1 ? "byte" : "bytes") to \(file.name)."

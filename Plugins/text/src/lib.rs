@@ -32,6 +32,7 @@ fn transform_text(call: &Call) -> Result<String> {
 fn plugin() -> Plugin {
     Plugin::new("text")
         .description("Counts and changes text exactly.")
+        .instructions("Count words and letters with a tool, and give it the text itself, never the name of a file.")
         .tool(
             Tool::new("count_text", "Count the words, characters or lines in a text.", count_text)
                 .string("text", "The text.")

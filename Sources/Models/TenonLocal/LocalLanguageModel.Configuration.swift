@@ -6,15 +6,16 @@ extension LocalLanguageModel {
     /// Which model to run, and the bounds on what it may use.
     public struct Configuration: Hashable, Sendable {
         /// The model that is used when none is named. `TENON_MODEL` sets it.
-        public static var defaultModel: String {
-            ProcessInfo.processInfo.environment["TENON_MODEL"].flatMap { $0.isEmpty ? nil : $0 }
-                ?? ModelStore.defaultModel
-        }
+        ///
+        /// It is `smollm3-3b`, or `smollm2-1.7b` where only that has been pulled.
+        public static var defaultModel: String { ModelStore().preferredModel }
 
         /// An alias, a hub repository, a folder or a `.gguf` file.
         public var model: String
         /// What computes the model.
         public var engine: EngineKind = .auto
+        /// How the model is led to its calls.
+        public var dialect: DialectKind = .auto
         /// How many threads compute. By default there is one for each core that the process may use.
         public var threads: Int?
         /// The most tokens in a prompt and its response. The model's own limit and ``memoryLimit`` cap it.

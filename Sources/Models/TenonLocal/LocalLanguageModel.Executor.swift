@@ -34,7 +34,7 @@ extension LocalLanguageModel {
                 let generator = Generator(model: loaded, options: request.generationOptions, onUsage: reply.report)
                 defer { generator.finish() }
                 do {
-                    let shortlist = Shortlist(format: loaded.format, size: loaded.dialect.mostTools)
+                    let shortlist = Shortlist(format: loaded.format, size: loaded.format.family.mostTools)
                     try await shortlist.narrow(&assignment, using: generator)
                     try await loaded.dialect.write(reply, to: assignment, using: generator)
                 } catch is Generator.CutOff {

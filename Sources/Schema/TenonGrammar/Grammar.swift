@@ -41,6 +41,7 @@ package enum Notation: Equatable, Sendable {
     /// JSON, with optional whitespace after `{`, `[`, `,` and `:` and before `}` and `]`.
     case json
     /// JSON with one space after `,` and `:` and no other whitespace, which leaves the most text forced.
+    /// A string has a `\u` escape only where its schema demands a control character.
     case spacedJSON
     /// A string as it is, without quotes and never containing `before`. Any other value as JSON, or as Python
     /// spells `True`, `False` and `None`.

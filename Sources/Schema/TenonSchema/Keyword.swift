@@ -16,6 +16,8 @@ package enum Keyword: Sendable {
     case maxLength(Int)
     case pattern(Pattern)
     case format(Format)
+    /// A `format` that nothing checks. It does not affect validity.
+    case unknownFormat(String)
 
     case items(prefix: [Schema.ID], rest: Schema.ID?)
     case minItems(Int)

@@ -34,9 +34,12 @@ public final class MCPClient: Sendable {
         self.launcher = launcher
         do {
             var names: Set<String> = []
-            listed = try await launcher.connection().listTools().compactMap { definition in
+            let connection = try await launcher.connection()
+            let advice = launcher.log.scrub(connection.instructions)
+            listed = try await connection.listTools().compactMap { definition in
                 do throws(TenonError) {
-                    let tool = try ServerTool(JSONReader(definition, source: "The definition"), launcher: launcher)
+                    let tool = try ServerTool(
+                        JSONReader(definition, source: "The definition"), advice: advice, launcher: launcher)
                     guard names.insert(tool.name).inserted else {
                         throw TenonError(.invalidInput, "Its name is taken.")
                     }

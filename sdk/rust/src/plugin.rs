@@ -6,6 +6,7 @@ pub struct Plugin {
     pub(crate) tools: Vec<Tool>,
     name: String,
     description: String,
+    instructions: String,
     config: Vec<(String, Json)>,
     secrets: Vec<Json>,
     read: Vec<Json>,
@@ -22,6 +23,12 @@ impl Plugin {
     /// Says what the plugin is for.
     pub fn description(mut self, description: &str) -> Plugin {
         self.description = description.into();
+        self
+    }
+
+    /// Gives a sentence or two that the model reads along with the tools.
+    pub fn instructions(mut self, instructions: &str) -> Plugin {
+        self.instructions = instructions.into();
         self
     }
 
@@ -71,6 +78,7 @@ impl Plugin {
         Json::object([
             ("name", self.name.as_str().into()),
             ("description", self.description.as_str().into()),
+            ("instructions", self.instructions.as_str().into()),
             ("concurrent", Json::Bool(true)),
             ("config", Json::Object(self.config.clone())),
             ("secrets", Json::Array(self.secrets.clone())),

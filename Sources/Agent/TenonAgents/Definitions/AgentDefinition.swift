@@ -35,7 +35,7 @@ package struct AgentDefinition: Sendable {
     package var selection = ToolSelection()
     package var options = GenerationOptions()
     package var reasoningLevel: ContextOptions.ReasoningLevel?
-    package var guards = LoopGuards(policy: .answer)
+    package var guards: LoopGuards = .forAgents
     var history = History()
     var skills: [SkillDefinition] = []
     var recipients: [Reference] = []
@@ -49,5 +49,14 @@ extension AgentDefinition {
     struct Reference: Sendable {
         let url: URL
         let place: Place
+    }
+}
+
+extension LoopGuards {
+    /// A person waits for an agent, and is better served by a checked answer than by an error.
+    fileprivate static var forAgents: Self {
+        var guards = LoopGuards(policy: .answer)
+        guards.rechecksAnswers = true
+        return guards
     }
 }

@@ -6,11 +6,15 @@ package struct CallObserver: Sendable {
     let willCall: @Sendable (Transcript.ToolCall, _ changesState: Bool) async throws -> Void
     let didCall: @Sendable (Transcript.ToolCall, Transcript.ToolOutput) -> Void
 
+    let didThink: @Sendable (Transcript.Reasoning) -> Void
+
     package init(
         willCall: @escaping @Sendable (Transcript.ToolCall, _ changesState: Bool) async throws -> Void,
-        didCall: @escaping @Sendable (Transcript.ToolCall, Transcript.ToolOutput) -> Void = { _, _ in }
+        didCall: @escaping @Sendable (Transcript.ToolCall, Transcript.ToolOutput) -> Void = { _, _ in },
+        didThink: @escaping @Sendable (Transcript.Reasoning) -> Void = { _ in }
     ) {
         self.willCall = willCall
         self.didCall = didCall
+        self.didThink = didThink
     }
 }

@@ -2,6 +2,7 @@ import Foundation
 package import TenonMCP
 package import TenonPlugins
 package import TenonSession
+import TenonSupport
 import TenonUtilities
 
 /// Agents that are ready to run: the one that starts, and those that it can hand over to or consult.
@@ -53,6 +54,14 @@ package struct Team: Sendable {
     }
 
     package var plugins: [Plugin] { members.flatMap(\.toolbox.sources).compactMap(\.plugin) }
+
+    /// Stands for the agents' files, their skills and their plugins' libraries, and changes when any of those does.
+    package func digest() throws -> String {
+        let files = try (members.compactMap(\.definition.url) + plugins.map(\.url)).map { try Data(contentsOf: $0) }
+        let skills = members.flatMap(\.definition.skills).map { Data(($0.description + $0.text).utf8) }
+        let digests = (files + skills).map { SHA256.hexDigest(of: $0) }
+        return String(SHA256.hexDigest(of: digests.joined().utf8).prefix(16))
+    }
 
     /// Starts a conversation. `instructions` replace those of the first agent, and `tools` add to its own.
     package func session(history: [Transcript.Entry] = [], instructions: String? = nil, tools: [any Tool] = [])

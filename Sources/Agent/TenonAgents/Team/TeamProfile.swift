@@ -31,6 +31,7 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
         .reasoningLevel(agent.reasoningLevel)
         .guards(agent.guards)
         .modifier(HistoryPolicy(history: agent.history, model: member.model))
+        .onReasoning { team.observer.didThink($0) }
         .onToolCall { call in try await team.observer.willCall(call, call.changesState(among: tools)) }
         .onToolOutput { call, output in team.observer.didCall(call, output) }
         .named(agent.name)
@@ -68,7 +69,7 @@ private struct HistoryPolicy: LanguageModelSession.DynamicProfileModifier {
         var profile: any DynamicProfile = content.rollingWindow(size: .context)
         if let tokens = history.tokens { profile = profile.rollingWindow(size: .tokens(tokens)) }
         if let entries = history.entries { profile = profile.rollingWindow(entries: entries) }
-        if history.dropsToolCalls { profile = profile.droppingCompletedToolCalls() }
+        if history.dropsToolCalls { profile = profile.droppingEarlierTurnsCalls() }
         if let threshold = history.summaryThreshold {
             profile = profile.summarizeHistory(entryThreshold: threshold, model: model)
         }

@@ -38,7 +38,7 @@ package struct ToolSelection: Sendable {
     }
 }
 
-private struct RenamedTool: Tool {
+private struct RenamedTool: AdvisedTool {
     let name: String
     let original: any Tool
 
@@ -46,6 +46,7 @@ private struct RenamedTool: Tool {
     var parameters: GenerationSchema { original.parameters }
     var includesSchemaInInstructions: Bool { original.includesSchemaInInstructions }
     var changesState: Bool { original.changesState }
+    var advice: String { (original as? any AdvisedTool)?.advice ?? "" }
 
     func call(arguments: GeneratedContent) async throws -> Prompt { try await original.call(content: arguments) }
 }

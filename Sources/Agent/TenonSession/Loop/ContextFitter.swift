@@ -1,4 +1,7 @@
-import TenonSDK
+package import TenonSDK
+
+/// A tool whose output is the app's own instructions, of which a model must miss nothing.
+package protocol InstructingTool: Tool {}
 
 /// Shrinks a history that overflows the model's context: first to fewer turns, if allowed, then to shorter outputs.
 struct ContextFitter {
@@ -7,13 +10,21 @@ struct ContextFitter {
 
     private var windows: [ArraySlice<Transcript.Entry>]
     private var outputLimit: Int
+    /// The tools whose outputs are never shortened.
+    private let wholeTools: Set<String>
 
-    init(_ history: [Transcript.Entry], mayDropTurns: Bool, outputLimit: Int) {
+    init(_ history: [Transcript.Entry], mayDropTurns: Bool, outputLimit: Int, wholeTools: Set<String>) {
+        self.wholeTools = wholeTools
         windows = mayDropTurns ? history.shrinkingWindows : [history[...]]
         self.outputLimit = outputLimit
     }
 
-    var history: [Transcript.Entry] { windows[0].map { $0.shorteningOutput(to: outputLimit) } }
+    var history: [Transcript.Entry] {
+        windows[0].map { entry in
+            if case .toolOutput(let output) = entry, wholeTools.contains(output.toolName) { return entry }
+            return entry.shorteningOutput(to: outputLimit)
+        }
+    }
 
     /// Makes the history smaller, and returns false once it cannot be.
     mutating func shrink() -> Bool {

@@ -23,6 +23,8 @@ struct GuardLedger {
         start + guards.deadline.clampedForClock
     }
 
+    func hasRoundLeft(_ guards: LoopGuards) -> Bool { rounds < guards.maximumRounds }
+
     /// Counts a round that is about to run, or returns false if there may be no more.
     mutating func admitRound(_ guards: LoopGuards) -> Bool {
         rounds += 1

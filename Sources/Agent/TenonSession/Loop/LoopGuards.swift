@@ -47,6 +47,11 @@ public struct LoopGuards: Sendable, Equatable {
     /// What happens when a guard trips.
     public var policy: Policy
 
+    /// Whether an answer with a figure that no source bears out sends the model back to its tools, once in a turn.
+    ///
+    /// Either way, the response's `unsupported` lists such figures.
+    public var rechecksAnswers: Bool = false
+
     /// Creates guards.
     public init(
         maximumRounds: Int = 8, maximumRepeats: Int = 3, maximumConsecutiveFailures: Int = 3, tokenBudget: Int = 32_768,

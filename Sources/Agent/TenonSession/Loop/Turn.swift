@@ -11,6 +11,7 @@ final class Turn {
         var entries: [Transcript.Entry] = []
         var usage: LanguageModelSession.Usage = .zero
         var stop: StopReason = .answered
+        var unsupported: [String] = []
     }
 
     /// The most that the last request may take once a guard has tripped.
@@ -28,6 +29,7 @@ final class Turn {
     private var progress: Progress = Progress()
     private var ledger: GuardLedger = GuardLedger()
     private var hasCalledTool: Bool = false
+    private var hasRechecked: Bool = false
 
     private var guards: LoopGuards { profile.guards ?? session.guards }
     private var schema: GenerationSchema? { prompt.responseFormat?.schema }
@@ -47,10 +49,12 @@ final class Turn {
         try await refreshProfile()
         try await fire(.prompt(prompt))
         var reminder: String?
+        var doubtedFigures: [String] = []
         while true {
             try await refreshProfile()
             let trip = try checkGuards()
-            let step = try makeStep(isLast: trip != nil)
+            var step = try makeStep(isLast: trip != nil)
+            step.doubtedFigures = exchange(&doubtedFigures, with: [])
             let result = try await take(step, reminder: reminder.take(), isLast: trip != nil)
             if let trip {
                 return try await finish(
@@ -61,6 +65,8 @@ final class Turn {
             let reply = result.reply
             switch result.outcome {
             case .answer(let text):
+                if step.offersTools, !reply.wasCutOff { doubtedFigures = figuresToRecheck(in: text, of: reply) }
+                guard doubtedFigures.isEmpty else { continue }
                 return try await finish(text, reply: reply, stop: reply.wasCutOff ? .length : .answered)
             case .brokenMode(let text):
                 ledger.recordBrokenMode()
@@ -132,7 +138,9 @@ final class Turn {
         var history = Array(transcript.history)
         for transform in profile.transforms { history = try await transform(history, profile.model) }
         let ending: [Transcript.Entry] = reminder.map { [.prompt(.init(segments: .init(text: $0)))] } ?? []
-        var fitter = ContextFitter(history, mayDropTurns: profile.fitsContext, outputLimit: guards.maximumOutputLength)
+        var fitter = ContextFitter(
+            history, mayDropTurns: profile.fitsContext, outputLimit: guards.maximumOutputLength,
+            wholeTools: Set(profile.tools.filter { $0 is any InstructingTool }.map(\.name)))
         while true {
             transcript.history = Transcript.HistoryView(fitter.history + ending)
             do {
@@ -218,6 +226,22 @@ final class Turn {
 
     // MARK: Ending
 
+    private func unsupportedFigures(in text: String, of reply: ModelReply?) -> [String] {
+        let involvesTools = hasCalledTool || hasRechecked || reply?.usage.metadata[MetadataKey.nearlyCalled] != nil
+        return Grounding(transcript: session.transcript, prompt: prompt, involvesTools: involvesTools)
+            .unsupportedFigures(in: text)
+    }
+
+    /// The figures for which an answer goes back to the model. There are none if it may not go back.
+    private func figuresToRecheck(in text: String, of reply: ModelReply) -> [String] {
+        guard guards.rechecksAnswers, !hasRechecked, ledger.hasRoundLeft(guards) else { return [] }
+        let figures = unsupportedFigures(in: text, of: reply)
+        guard !figures.isEmpty else { return [] }
+        hasRechecked = true
+        session.trace?.record(.guard, "sent back, since no source has \(figures.joined(separator: ", "))")
+        return figures
+    }
+
     private nonisolated(nonsending) func finish(_ text: String, reply: ModelReply?, stop: StopReason) async throws
         -> Progress
     {
@@ -225,6 +249,11 @@ final class Turn {
         var response = reply?.response ?? Transcript.Response(segments: [])
         progress.text = text
         progress.stop = stop
+        progress.unsupported = unsupportedFigures(in: text, of: reply)
+        if !progress.unsupported.isEmpty {
+            session.trace?.record(
+                .guard, "answered, although no source has \(progress.unsupported.joined(separator: ", "))")
+        }
         if let schema {
             let content = try GeneratedContent(answer: text, under: schema, stop: stop)
             response.segments = [.structure(.init(schemaName: schema.name, content: content))]

@@ -27,19 +27,19 @@ extension LanguageModelExecutorGenerationChannel {
         }
 
         /// Says why the model stopped. Without it, the reply counts as complete.
-        package static func finish(_ reason: FinishReason) -> Event {
+        public static func finish(_ reason: FinishReason) -> Event {
             Event(target: .response, entryID: nil, change: .finish(reason))
         }
     }
 
     /// Why a model stopped writing.
-    package struct FinishReason: Hashable, Sendable {
+    public struct FinishReason: Hashable, Sendable {
         private let name: String
 
         /// It had written all that it meant to.
-        package static let complete: Self = Self(name: "complete")
+        public static let complete: Self = Self(name: "complete")
         /// A limit on tokens, or the end of the context, cut it off. None of its calls is run.
-        package static let length: Self = Self(name: "length")
+        public static let length: Self = Self(name: "length")
     }
 
     /// A change to one kind of transcript content.

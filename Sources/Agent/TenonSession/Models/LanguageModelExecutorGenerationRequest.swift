@@ -19,6 +19,8 @@ public struct LanguageModelExecutorGenerationRequest: Sendable, Identifiable {
     public var metadata: [String: GeneratedContent]
     /// Whether a ``MaskedModel`` may answer although the mode is required.
     package var mayAnswerDespiteMode: Bool = false
+    /// The figures for which a ``MaskedModel``'s answer was sent back.
+    package var doubtedFigures: [String] = []
 
     /// Creates a value from its parts.
     public init(

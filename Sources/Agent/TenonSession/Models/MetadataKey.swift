@@ -12,8 +12,13 @@ package enum MetadataKey {
     /// The output before it was parsed.
     package static let rawOutput: String = "raw_output"
 
+    /// What the host weighed on the way to the calls or the answer, a line for each decision.
+    package static let decisions: String = "decisions"
+    /// True when the model answered without a tool, but came close to calling one.
+    package static let nearlyCalled: String = "nearly_called"
+
     /// These add up over requests.
     static let counts: Set<String> = [forwardPasses, forcedTokens, draftedTokens]
     /// These describe one request, so they go to a trace and stay out of totals.
-    static let perRequest: Set<String> = [timeToFirstToken, promptText, rawOutput]
+    static let perRequest: Set<String> = [timeToFirstToken, promptText, rawOutput, decisions, nearlyCalled]
 }

@@ -14,6 +14,10 @@ extension LanguageModelSession {
         public let usage: Usage
         /// Whether the model finished, or a limit or a guard ended the turn.
         public let stop: StopReason
+        /// The answer's numbers, dates and codes that are in no instruction, prompt or result, and so may be made up.
+        ///
+        /// It is empty for an answer that had no need of a tool, such as plain chat.
+        public let unsupported: [String]
 
         init(_ progress: Turn.Progress, prompt: Transcript.Prompt, id: GenerationID) throws {
             rawContent = try progress.content(for: prompt, id: id)
@@ -21,6 +25,7 @@ extension LanguageModelSession {
             transcriptEntries = progress.entries[...]
             usage = progress.usage
             stop = progress.stop
+            unsupported = progress.unsupported
         }
     }
 }

@@ -33,6 +33,8 @@ package struct Step: Sendable {
     /// The reply is cut off once it has more tokens than this.
     package var tokenBudget: Int = .max
 
+    /// The figures for which the last answer was sent back.
+    var doubtedFigures: [String] = []
     package let model: any LanguageModel
     /// The tools that may be called.
     private let tools: [any Tool]
@@ -66,10 +68,13 @@ package struct Step: Sendable {
 
     /// The request that continues a transcript.
     package func request(continuing transcript: Transcript) -> LanguageModelExecutorGenerationRequest {
+        let definitions = offered.map { Transcript.ToolDefinition(tool: $0) }
         var request = LanguageModelExecutorGenerationRequest(
-            transcript: transcript, enabledTools: offered.map { Transcript.ToolDefinition(tool: $0) }, schema: schema,
+            transcript: model is any MaskedModel ? transcript : spellingOut(definitions.advice, in: transcript),
+            enabledTools: definitions, schema: schema,
             generationOptions: options, contextOptions: contextOptions, metadata: metadata)
         request.mayAnswerDespiteMode = mayAnswer && finalAnswer == nil
+        request.doubtedFigures = doubtedFigures
         return request
     }
 
@@ -101,6 +106,27 @@ package struct Step: Sendable {
         guard schema != nil else { return answer.string }
         // A structure keeps its open text until it is whole, so that it does not pass for complete.
         return isComplete ? answer.text(.spaced) : String(call.argumentText.drop { $0 != ":" }.dropFirst())
+    }
+
+    var offersTools: Bool { !tools.isEmpty }
+
+    /// Puts in words what a local model's dialect takes from the request itself.
+    private func spellingOut(_ advice: String, in transcript: Transcript) -> Transcript {
+        var transcript = transcript
+        if !advice.isEmpty {
+            var instructions = transcript.instructions ?? Transcript.Instructions(segments: [], toolDefinitions: [])
+            instructions.segments =
+                .init(text: advice + (instructions.segments.isEmpty ? "" : "\n\n")) + instructions.segments
+            transcript.instructions = instructions
+        }
+        if !doubtedFigures.isEmpty {
+            let reminder = """
+                You were about to answer with \(doubtedFigures.joined(separator: ", ")), which no result gives. \
+                Get that with a tool, or say that you could not.
+                """
+            transcript.append(.prompt(.init(segments: .init(text: reminder))))
+        }
+        return transcript
     }
 
     private var offered: [any Tool] { tools + (finalAnswer.map { [$0] } ?? []) }

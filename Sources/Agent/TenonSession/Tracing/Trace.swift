@@ -89,6 +89,15 @@ extension Trace {
                 "generated_tokens": JSON(usage.output.totalTokenCount), "model": .string(current.model),
                 "was_cut_off": .bool(reply.wasCutOff),
             ]
+            let asked = request.transcript.last(where: \.isPrompt)
+            let calls = reply.calls.map { "\($0.name) \($0.argumentText)" }.joined(separator: "\n")
+            let texts = [
+                "question": asked?.text ?? "", "thought": reply.reasoning.segments.text, "calls": calls,
+                "answer": reply.text,
+            ]
+            for (key, text) in texts.sorted(by: { $0.key > $1.key }) where !text.isEmpty {
+                details[key] = .string(text)
+            }
             details["cache_miss"] = remember(current).flatMap(current.causeOfCacheMiss).map(JSON.string)
             for (key, value) in usage.metadata.json?.object ?? [:] { details[key] = value }
             trace.record(.request, "model request", since: start, details: .object(details))

@@ -1,5 +1,6 @@
 public import FoundationEssentials
 public import TenonSDK
+import TenonSupport
 
 extension Transcript {
     /// The standing directions and the tools that the model is given.
@@ -40,12 +41,29 @@ extension Transcript {
 
         /// Whether a prompt should show the parameters.
         package var includesSchemaInInstructions: Bool = true
+        /// Whether a call may change something outside the conversation.
+        package var changesState: Bool = false
+        /// The instructions of the plugin or server that the tool comes from.
+        package var advice: String = ""
 
         /// Describes a tool.
         public init(tool: some Tool) {
             self.init(name: tool.name, description: tool.description, parameters: tool.parameters)
             includesSchemaInInstructions = tool.includesSchemaInInstructions
-
+            changesState = tool.changesState
+            advice = (tool as? any AdvisedTool)?.advice ?? ""
         }
+
+        /// Leaves out what a saved transcript does not hold, so that one equals the transcript that it was saved from.
+        public static func == (left: Self, right: Self) -> Bool {
+            left.name == right.name && left.description == right.description && left.parameters == right.parameters
+        }
+    }
+}
+
+extension [Transcript.ToolDefinition] {
+    /// The instructions of the plugins and servers that these tools come from, each once.
+    package var advice: String {
+        map(\.advice).filter { !$0.isEmpty }.removingDuplicates(by: \.self).joined(separator: "\n")
     }
 }

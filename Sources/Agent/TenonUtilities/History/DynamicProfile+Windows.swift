@@ -37,6 +37,14 @@ extension LanguageModelSession.DynamicProfile {
             return history[..<latest].filter { !$0.isToolCalls && !$0.isToolOutput } + history[latest...]
         }
     }
+
+    /// Hides the calls and outputs of earlier turns. Those of this turn stay, since its answer may need them all.
+    package func droppingEarlierTurnsCalls() -> some DynamicProfile {
+        historyTransform { history in
+            let start = history.lastIndex(where: \.isPrompt) ?? 0
+            return history[..<start].filter { !$0.isToolCalls && !$0.isToolOutput } + history[start...]
+        }
+    }
 }
 
 extension [Transcript.Entry] {

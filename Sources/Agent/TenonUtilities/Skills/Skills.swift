@@ -99,7 +99,7 @@ public struct Skills: DynamicInstructions {
     }
 }
 
-private struct SkillTool: Tool {
+private struct SkillTool: InstructingTool {
     let name: String
     let description: String
     let actions: [String: @Sendable () -> Prompt]

@@ -4,8 +4,8 @@ import TenonEngine
 struct Prose: Constraint {
     /// What ends the text early.
     enum Stop: Sendable {
-        /// This text, anywhere.
-        case at(String)
+        /// One of these texts, anywhere.
+        case at([String])
         /// This text, if it comes before anything else.
         case atStart(String)
         /// One of these texts at the start, or anything that rules that out.
@@ -13,10 +13,13 @@ struct Prose: Constraint {
 
         var texts: [String] {
             switch self {
-            case .at(let text), .atStart(let text): [text]
-            case .onceDecided(let texts): texts
+            case .atStart(let text): [text]
+            case .at(let texts), .onceDecided(let texts): texts
             }
         }
+
+        /// This stop with more texts, if it is one that may come anywhere.
+        func alsoAt(_ more: [String]) -> Stop { if case .at(let texts) = self { .at(texts + more) } else { self } }
     }
 
     private let vocabulary: Vocabulary

@@ -2,10 +2,8 @@ import TenonGrammar
 import TenonJSON
 import TenonSDK
 
-/// How one family of models is told about tools, and how it is led to a call or an answer.
+/// A policy by which a model is led to a call or an answer. ``Family`` has what differs between models.
 protocol Dialect: Sendable {
-    /// How many tools a prompt may define. Past that, only those that suit the question are offered.
-    var mostTools: Int { get }
 
     /// The prompts that the model may read for an assignment, in the order that it would.
     func prompts(for assignment: Assignment) throws -> [TokenPrompt]
@@ -15,14 +13,9 @@ protocol Dialect: Sendable {
 }
 
 extension ChatFormat {
-    /// The dialect that the chat template points to. Vocabularies and architectures cannot tell fine-tunes apart.
-    var dialect: any Dialect {
-        func has(_ marks: String...) -> Bool { marks.allSatisfy(source.contains) }
-        if has("<function=", "<parameter=") { return TemplateDialect(format: self, syntax: XMLCallSyntax()) }
-        if has("<|start_header_id|>", "ipython") { return TemplateDialect(format: self, syntax: JSONCallSyntax.llama) }
-        if has("<tool_call>", "tool_calls") { return TemplateDialect(format: self, syntax: JSONCallSyntax.hermes) }
-        if has("named SmolLM"), !has("xml_tools") { return SmolLMDialect(format: self) }
-        return TemplateDialect(format: self, syntax: JSONCallSyntax.hermes, isNative: false)
+    func dialect(_ kind: DialectKind) -> any Dialect {
+        if kind == .steps || (kind == .auto && family.policy == .steps) { return StepDialect(format: self) }
+        return family.policy == .callList ? SmolLMDialect(format: self) : NativeDialect(format: self)
     }
 }
 

@@ -7,9 +7,11 @@ struct Reasoning {
     private static let closer: String = "</think>"
 
     private let budget: Int
+    private let isAskedFor: Bool
 
     /// A custom level is a number of tokens, and any other word counts as moderate.
     init(level: ContextOptions.ReasoningLevel?) {
+        isAskedFor = level != nil
         budget =
             switch level {
             case nil, .light: 256
@@ -25,15 +27,17 @@ struct Reasoning {
         return ending.hasSuffix(opener) || ending.hasSuffix(opener + "\n")
     }
 
-    /// Returns the prompt with the reasoning after it. The block is closed for a model that runs out of budget.
-    func write(_ reply: ReplyWriter, after prompt: TokenPrompt, using generator: Generator) async throws -> TokenPrompt
+    /// Returns the prompt with any reasoning after it. The block is closed for a model that runs out of budget.
+    func writeIfDue(_ reply: ReplyWriter, after prompt: TokenPrompt, using generator: Generator) async throws
+        -> TokenPrompt
     {
         let tokenizer: any Tokenizer = generator.model.format.tokenizer
         let isOpen = Self.isOpen(after: prompt, vocabulary: tokenizer.vocabulary)
-        let start: TokenPrompt = isOpen ? prompt : prompt + tokenizer.encode(trusted: Self.opener + "\n")
+        guard isAskedFor || isOpen else { return prompt }
+        let start = isOpen ? prompt : prompt + tokenizer.encode(trusted: Self.opener + "\n")
         var thoughts = ""
         try await generator.reasoning(after: start) { room in
-            let prose = Prose(generator.model, stop: .at(Self.closer), mayEndTurn: false)
+            let prose = Prose(generator.model, stop: .at([Self.closer]), mayEndTurn: false)
             try await generator.write(prose, after: start, budget: min(budget, room)) { text in
                 thoughts += text
                 reply.appendReasoning(text)

@@ -21,7 +21,7 @@ struct LoadedModel: Sendable {
             configuration.memoryLimit.map { $0 / max(engine.stateBytesPerToken, 1) } ?? 2 * engine.contextLength
         contextSize = min(engine.contextLength, capacity)
         format = try ChatFormat(tokenizer: engine.tokenizer, path: path, contextSize: contextSize)
-        dialect = format.dialect
+        dialect = format.dialect(configuration.dialect)
         let textTokens = TokenSet(vocabulary) {
             vocabulary.kind(of: $0) == .normal && !vocabulary.endOfGeneration.contains($0)
         }

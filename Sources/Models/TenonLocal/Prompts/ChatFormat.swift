@@ -21,7 +21,11 @@ struct ChatFormat: Sendable {
     /// Text with more characters than this for each token of the context is refused without being encoded.
     private static let longestToken: Int = 128
 
+    /// Stands for the system text while a template that reads switches in it runs.
+    private static let systemPlaceholder: Unicode.Scalar = "\u{2}"
+
     let source: String
+    let family: Family
     let tokenizer: any Tokenizer
     let contextSize: Int
     private let template: Template
@@ -33,6 +37,7 @@ struct ChatFormat: Sendable {
     /// `path` is the model's file, for errors to name.
     init(tokenizer: any Tokenizer, path: String, contextSize: Int) throws(TenonError) {
         source = tokenizer.vocabulary.chatTemplate ?? Self.fallback
+        family = .of(template: source)
         self.tokenizer = tokenizer
         self.path = path
         self.contextSize = contextSize
@@ -80,15 +85,23 @@ struct ChatFormat: Sendable {
         for index in messages.indices where messages[index].role == .system && !hasSystemRole {
             messages[index].role = .user
         }
+        messages = messages.alternating
+        var hidden: MarkedText?
+        if family.readsSwitches, messages.first?.role == .system {
+            hidden = exchange(&messages[0].content, with: MarkedText(data: String(Self.systemPlaceholder)))
+        }
         do {
-            let text: MarkedText = try template.render([
-                "messages": .list(messages.alternating.map(\.value)),
+            var text = try template.render([
+                "messages": .list(messages.map(\.value)),
                 "tools": tools.isEmpty ? .none : Value(data: .array(tools)),
                 "add_generation_prompt": .bool(true),
                 "enable_thinking": .bool(thinks),
                 "bos_token": spelling(vocabulary.beginningOfSequence),
                 "eos_token": spelling(vocabulary.endOfSequence),
             ])
+            if let hidden, let place = text.elements.firstIndex(where: { $0.scalar == Self.systemPlaceholder }) {
+                text = MarkedText(text.elements[..<place] + hidden.elements + text.elements[(place + 1)...])
+            }
             // Harmony's template leaves the choice of a channel to the model, and only this one is for the user.
             return source.contains("<|channel|>") ? text + "<|channel|>final<|message|>" : text
         } catch {
@@ -97,7 +110,7 @@ struct ChatFormat: Sendable {
     }
 
     /// Neighbouring text and data are encoded together, so that tokens fall where they did in training.
-    private func encode(_ text: MarkedText) -> [Token] {
+    func encode(continuation text: MarkedText) -> [Token] {
         var tokens: [Token] = []
         var pending = ""
         for run in text.runs {
@@ -111,7 +124,11 @@ struct ChatFormat: Sendable {
                 }
             }
         }
-        tokens += tokenizer.encode(pending)
+        return tokens + tokenizer.encode(pending)
+    }
+
+    private func encode(_ text: MarkedText) -> [Token] {
+        var tokens = encode(continuation: text)
         if vocabulary.startsWithBeginningOfSequence, let first = vocabulary.beginningOfSequence, tokens.first != first {
             tokens.insert(first, at: 0)
         }

@@ -43,3 +43,8 @@ extension [Message] {
         }
     }
 }
+
+extension String {
+    /// The texts that are not empty, with a blank line between them.
+    init(paragraphs: String...) { self = paragraphs.filter { !$0.isEmpty }.joined(separator: "\n\n") }
+}

@@ -1,6 +1,7 @@
 import TenonJSON
 import TenonSDK
 import TenonSession
+import TenonSupport
 
 /// What one request asks of the model, in the terms that dialects work with.
 struct Assignment: Sendable {
@@ -15,7 +16,26 @@ struct Assignment: Sendable {
 
     var reasoningLevel: ContextOptions.ReasoningLevel?
 
+    /// The figures for which the model's answer was sent back.
+    var doubtedFigures: [String]
+
+    /// What the tools' plugins and servers say of them.
+    var advice: String {
+        tools.map(\.advice).filter { !$0.isEmpty }.removingDuplicates(by: \.self).joined(separator: "\n")
+    }
+
+    /// After an answer was sent back, the same with no way on but a call of a tool that reads.
+    var insistingIfSentBack: Assignment {
+        let readers = tools.filter { !$0.changesState }
+        guard !doubtedFigures.isEmpty, !readers.isEmpty else { return self }
+        var assignment = self
+        assignment.tools = readers
+        assignment.mayAnswer = false
+        return assignment
+    }
+
     init(_ request: LanguageModelExecutorGenerationRequest) {
+        doubtedFigures = request.doubtedFigures
         let enabled: [Transcript.ToolDefinition] = request.mode == .disallowed ? [] : request.enabledToolDefinitions
         dialogue = Dialogue(request)
         tools = enabled.map(OfferedTool.init)

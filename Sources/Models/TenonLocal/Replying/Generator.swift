@@ -68,6 +68,21 @@ final class Generator {
         return scores
     }
 
+    /// The logarithm of the odds that one word follows a prompt rather than another, going by their first tokens.
+    func odds(of word: String, against other: String, after prompt: TokenPrompt) async throws -> Double {
+        let scores = try await scores(after: prompt).values
+        let tokens = [word, other].map { Int(model.format.tokenizer.encode($0)[0]) }
+        return Double(scores[tokens[0]] - scores[tokens[1]])
+    }
+
+    /// Records a decision for the trace, with the logarithm of the odds that it rests on.
+    func note(_ decision: String, odds: Double? = nil) {
+        meter.decisions.append(decision + (odds.map { " (log odds \(($0 * 10).rounded() / 10))" } ?? ""))
+    }
+
+    /// Records that an answer without any call might well have had one.
+    func noteNearCall() { meter.nearlyCalled = true }
+
     /// The likeliest of some texts to follow a prompt. It is no part of the reply, so the limit does not count it.
     func choose(among texts: [String], after prompt: TokenPrompt) async throws -> String {
         let constraint = GrammarConstraint(

@@ -16,6 +16,8 @@ struct UsageMeter {
     private var isPromptNew: Bool = false
 
     var isReasoning: Bool = false
+    var decisions: [String] = []
+    var nearlyCalled: Bool = false
 
     var generatedTokens: Int { output.count }
 
@@ -35,6 +37,10 @@ struct UsageMeter {
         usage.metadata[MetadataKey.timeToFirstToken] = timeToFirstToken?.seconds.generatedContent
         usage.metadata[MetadataKey.promptText] = prompts.map(vocabulary.text).joined(separator: "\n\n").generatedContent
         usage.metadata[MetadataKey.rawOutput] = vocabulary.text(of: output).generatedContent
+        if !decisions.isEmpty {
+            usage.metadata[MetadataKey.decisions] = decisions.joined(separator: "\n").generatedContent
+        }
+        if nearlyCalled { usage.metadata[MetadataKey.nearlyCalled] = true.generatedContent }
         return usage
     }
 

@@ -11,10 +11,15 @@ struct OfferedTool: Sendable {
     let description: String
     /// The schema of its arguments.
     let parameters: JSON
+    let changesState: Bool
+    /// The instructions of its plugin or server.
+    let advice: String
     private let showsParameters: Bool
 
     init(_ definition: Transcript.ToolDefinition) {
         name = definition.name
+        changesState = definition.changesState
+        advice = definition.advice
         description = definition.description
         parameters = definition.parameters.json.asArguments
         showsParameters = definition.includesSchemaInInstructions

@@ -24,7 +24,8 @@ struct Shortlist {
             tools[$0].name
         }
         let named: String? = try await name(
-            among: listed, isStable: listed.count == tools.count, for: question, using: generator)
+            among: listed, isStable: listed.count == tools.count, for: question,
+            under: assignment.dialogue.instructions, using: generator)
         // A follow-up question seldom names its subject again.
         let recent: [String] = assignment.dialogue.questions.suffix(2).flatMap(\.exchanges).suffix(2).map(\.call.name)
         var chosen: [Int] = []
@@ -43,13 +44,18 @@ struct Shortlist {
         tools.reduce(0) { $0 + $1.definition.text().utf8.count } / 3 > format.contextSize / 2
     }
 
-    private func name(among names: [String], isStable: Bool, for question: String, using generator: Generator)
+    private func name(
+        among names: [String], isStable: Bool, for question: String, under instructions: String,
+        using generator: Generator
+    )
         async throws -> String?
     {
         guard names.count > 1 else { return nil }
         let system = Message(
             .system,
-            "Name the function that best serves the user's request.\n\nFunctions: \(names.joined(separator: ", "))")
+            String(
+                paragraphs: "Name the function that best serves the user's request.",
+                "Functions: \(names.joined(separator: ", "))", instructions))
         let prompt: TokenPrompt =
             try format.prompt([system, Message(.user, question)], stable: isStable ? [[system]] : [])
             + format.tokenizer.encode("The best function is `")

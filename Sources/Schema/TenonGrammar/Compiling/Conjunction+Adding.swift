@@ -32,6 +32,8 @@ extension Conjunction {
         case .type(let allowed): types.formIntersection(allowed)
         case .values(let list, let set): values = values?.filter(set.contains) ?? list
         case .order(let names): order = order ?? names
+        case .unknownFormat(let name):
+            unmasked.append((.string, "the format \(name) is neither masked nor checked", origin))
         case .reference(let id): if taken.insert(.holds(id)).inserted { add(.holds(id), from: origin, in: schema) }
         case .allOf(let ids): for id in ids { add(.holds(id), from: origin, in: schema) }
         case .not(let id): add(.fails(id), from: origin, in: schema)

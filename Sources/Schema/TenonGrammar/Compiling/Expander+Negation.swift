@@ -11,7 +11,7 @@ extension Expander {
         func only(_ types: Types, _ opposite: Keyword) -> [[Condition]] { [[.type(types), .keyword(opposite)]] }
         return switch keyword {
         case .never: [[]]
-        case .order: []
+        case .order, .unknownFormat: []
         case .type(let types): [[.type(Types.all.subtracting(types))]]
         case .values(let values, _): [[.noneOf(values)]]
 

@@ -24,7 +24,8 @@ extension Automaton {
         case (.number(let rule), .byte(let byte)):
             read(byte, in: Unowned(rule), after: Numeral(), parent: parent)
         case (.text(let rule), syntax.quote):
-            enter(Frame.Text(rule: Unowned(rule), quoting: syntax.quoting), parent: parent)
+            let text = Frame.Text(rule: Unowned(rule), quoting: syntax.quoting, avoidsEscapes: syntax == .spacedJSON)
+            enter(text, parent: parent)
         case (.array(let rule), Symbol("[")):
             add(
                 .array(Unowned(rule), .init(site: site, progress: 0, phase: .opened, gap: syntax.padding)),
@@ -73,10 +74,23 @@ extension Frame.Text {
     var canEnd: Bool { spelling == .whole && rule.object.canEnd(at: state, count: count) }
     fileprivate var canContinue: Bool { rule.object.canRead(0...UInt32.max, from: state, count: count) }
 
+    /// A model that writes `ü` by its number often gets the number wrong, or loses its place in the word.
+    private var refusesUnicodeEscape: Bool {
+        avoidsEscapes && rule.object.canRead(0x20...UInt32.max, from: state, count: count)
+    }
+
     func appending(_ byte: UInt8) -> Self? {
         let rule = rule.object
         var next = self
         switch spelling.step(byte, quoting: quoting, escapesAnything: rule.isFreeText) {
+        case .partial(.hexadecimal) where refusesUnicodeEscape:
+            return nil
+        case .partial(.escape(let lead)) where refusesUnicodeEscape:
+            next.spelling = .escape(lead: lead)
+            let isViable = Spelling.shortEscapes.contains {
+                rule.canRead($0.scalar...$0.scalar, from: state, count: count)
+            }
+            return isViable ? next : nil
         case .partial(let spelling):
             next.spelling = spelling
             let isViable = spelling.canBecome(escapesAnything: rule.isFreeText) {

@@ -19,6 +19,8 @@ enum Frame: Equatable, Sendable {
     struct Text: Equatable, Sendable {
         let rule: Unowned<TextRule>
         let quoting: Quoting
+        /// Whether `\u` is kept for places where only a control character can come.
+        var avoidsEscapes: Bool = false
         var state: Int = 0
         var count: Int = 0
         var spelling: Spelling = .whole

@@ -18,6 +18,11 @@ enum Spelling: Equatable, Sendable {
         case character(UInt32)
     }
 
+    /// The characters that a backslash and one letter stand for, and that have no plainer spelling.
+    static let shortEscapes: [(letter: UInt8, scalar: UInt32)] = zip(
+        #""\bfnrt"#.utf8, "\"\\\u{8}\u{C}\n\r\t".unicodeScalars
+    ).map { ($0, $1.value) }
+
     /// What `byte` amounts to, or `nil` if it cannot come here.
     ///
     /// Printable ASCII has one spelling, so that names and patterns force their text. With `escapesAnything` it may
@@ -42,8 +47,8 @@ enum Spelling: Equatable, Sendable {
         case .escape(let lead):
             if byte == UInt8(ascii: "u") { return .partial(.hexadecimal(lead: lead, unit: 0, left: 4)) }
             guard lead == 0, escapesAnything || byte != UInt8(ascii: "/") else { return nil }
-            return zip(#""\/bfnrt"#.utf8, "\"\\/\u{8}\u{C}\n\r\t".utf8).first { $0.0 == byte }
-                .map { .character(UInt32($0.1)) }
+            return byte == UInt8(ascii: "/")
+                ? .character(UInt32(byte)) : Self.shortEscapes.first { $0.letter == byte }.map { .character($0.scalar) }
         case .hexadecimal(let lead, let start, let left):
             guard let digit = Character(Unicode.Scalar(byte)).hexDigitValue else { return nil }
             let unit = start | UInt16(digit) << (4 * UInt16(left - 1))

@@ -47,7 +47,9 @@ extension SchemaReader {
         case "minLength": return .minLength(try value.count())
         case "maxLength": return .maxLength(try value.count())
         case "pattern": return .pattern(try pattern(value.string(), at: value))
-        case "format" where formats == .asserted: return Format(rawValue: try value.string()).map(Keyword.format)
+        case "format" where formats == .asserted:
+            let name = try value.string()
+            return Format(rawValue: name).map(Keyword.format) ?? .unknownFormat(name)
         case "minItems": return .minItems(try value.count())
         case "maxItems": return .maxItems(try value.count())
         case "uniqueItems":

@@ -55,8 +55,12 @@ final class Conversation: Sendable {
         try await turn {
             let stream = session.streamResponse(to: prompt, options: GenerationOptions(toolCallingMode: mode))
             defer { view.endAnswer() }
-            for try await snapshot in stream where streams { view.show(answer: snapshot.content) }
-            return try await stream.collect()
+            // An answer may yet be sent back to the tools, and a script that reads a pipe must get only the last one.
+            let isLive = streams && (Console.hasTerminalOutput || session.offeredTools.isEmpty)
+            for try await snapshot in stream where isLive { view.show(answer: snapshot.content) }
+            let response = try await stream.collect()
+            if streams { view.show(answer: response.content) }
+            return response
         }
     }
 

@@ -2,12 +2,18 @@ import Synchronization
 import TenonJSON
 import TenonSession
 
-/// Shows a turn as it happens: calls and their results on standard error, and the answer on standard output.
+/// Shows a turn as it happens: thoughts, calls and their results on standard error, and the answer on standard output.
 final class LiveView: Sendable {
     private static let longestExcerpt: Int = 200
 
     /// The text on standard output that no line break has ended yet.
     private let streamed = Mutex<String>("")
+
+    /// A thought is only reported once its step is over, so one that led to an answer on the screen would come too late.
+    func show(_ reasoning: Transcript.Reasoning) {
+        guard streamed.withLock({ $0.isEmpty }) else { return }
+        Console.note("… \(reasoning.segments.text.excerpt(Self.longestExcerpt))", style: .dim)
+    }
 
     func show(_ call: Transcript.ToolCall) {
         endAnswer()

@@ -30,7 +30,7 @@ extension Command {
             throw TenonError(.usage, "--kernels is for the embedded engine.")
         }
         let store = ModelStore()
-        let model = arguments.string(.model) ?? ModelStore.defaultModel
+        let model = arguments.string(.model) ?? ModelStore().preferredModel
         let url: URL =
             if let installed = try store.installedFile(for: model) { installed } else {
                 try await store.pullShowingProgress(model)

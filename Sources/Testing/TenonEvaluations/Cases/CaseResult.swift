@@ -22,6 +22,8 @@ package struct CaseResult: Sendable {
     var usage: JSON = [:]
     /// Stands for the case and the settings that it ran under.
     var fingerprint: String?
+    /// Stands for the agents and plugins that it ran with. The first release's results have none.
+    var sources: String?
 
     package var json: JSON {
         [
@@ -31,6 +33,7 @@ package struct CaseResult: Sendable {
             "error": error.map(JSON.string),
             "usage": usage, "seconds": JSON((seconds * 1000).rounded() / 1000),
             "fingerprint": fingerprint.map(JSON.string),
+            "sources": sources.map(JSON.string),
             "version": JSON(Self.version),
         ]
     }
@@ -50,6 +53,6 @@ extension CaseResult {
             invalidCalls: Int(try record["invalid_calls"]?.integer(UInt16.self) ?? 0),
             error: try record["error"]?.string(),
             seconds: try record["seconds"]?.double() ?? 0, usage: record["usage"]?.json ?? [:],
-            fingerprint: try record["fingerprint"]?.string())
+            fingerprint: try record["fingerprint"]?.string(), sources: try record["sources"]?.string())
     }
 }

@@ -7,6 +7,7 @@ package import TenonSupport
 package struct ResultsFile {
     private let file: File
     private let settings: String
+    private let sources: String?
     /// The cases that need not run again, by their ids.
     package private(set) var finished: [String: CaseResult] = [:]
 
@@ -16,7 +17,9 @@ package struct ResultsFile {
     ///   - url: The file.
     ///   - cases: The cases of the run.
     ///   - settings: Whatever else decides the results. Results under other settings are refused, never mixed in.
-    package init(_ url: URL, cases: [Case], settings: String) throws {
+    ///   - sources: A digest of the agents and plugins, which is held to the same rule.
+    package init(_ url: URL, cases: [Case], settings: String, sources: String? = nil) throws {
+        self.sources = sources
         file = try File(url, flags: O_RDWR | O_CREAT | O_APPEND)
         self.settings = settings
         guard try file.tryLock() else {
@@ -30,6 +33,12 @@ package struct ResultsFile {
                 throw TenonError(
                     .invalidInput,
                     "\(url.path) holds a result for '\(next.id)' from other options or another version of the case. Delete the file, or use another."
+                )
+            }
+            guard result.sources == nil || result.sources == sources else {
+                throw TenonError(
+                    .invalidInput,
+                    "\(url.path) holds results from before an agent, a skill or a plugin changed. Delete the file, or use another."
                 )
             }
             if result.error == nil { finished[next.id] = result }
@@ -46,6 +55,7 @@ package struct ResultsFile {
     package func append(_ result: CaseResult, of source: Case) throws(TenonError) {
         var result = result
         result.fingerprint = fingerprint(of: source)
+        result.sources = sources
         try file.write(result.json.text(.spaced) + "\n")
     }
 

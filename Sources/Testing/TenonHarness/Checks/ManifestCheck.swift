@@ -5,7 +5,7 @@ import TenonSupport
 /// Looks for what a host accepts in a manifest, though its author cannot have meant it.
 struct ManifestCheck: Inspection {
     private static let pluginKeys: [String] = [
-        "name", "description", "config", "secrets", "permissions", "concurrent", "nonblocking", "tools",
+        "name", "description", "instructions", "config", "secrets", "permissions", "concurrent", "nonblocking", "tools",
     ]
     private static let toolKeys: [String] = [
         "name", "description", "parameters", "changes_state", "hides_schema", "permissions", "examples",

@@ -14,7 +14,7 @@ final class ServerConnection: Sendable {
     private let inbox: Inbox
     /// For everything but calls.
     private let timeout: Duration
-    private let agreed = Mutex<(isStateless: Bool, hasTools: Bool)>((true, false))
+    private let agreed = Mutex(Agreement())
 
     private init(_ configuration: MCPServerConfiguration, timeout: Duration, log: ServerLog) throws {
         let inbox = Inbox(log: log)
@@ -83,12 +83,15 @@ final class ServerConnection: Sendable {
         throw ServerFailure.misbehaved(how: "asked for input that Tenon cannot give")
     }
 
+    /// What the server wants a model to know about its tools.
+    var instructions: String { agreed.withLock { $0.instructions } }
+
     /// Whether the server speaks the stateless revision.
     private func discover(within patience: Duration) async throws -> Bool {
         agreed.withLock { $0.isStateless = true }
         do {
             let result = try await request("server/discover", [:], timeout: patience)
-            agreed.withLock { $0.hasTools = result["capabilities"]?["tools"] != nil }
+            agreed.withLock { $0.adopt(result) }
             return result["supportedVersions"]?.array?.contains(.string(Revision.stateless)) == true
         } catch let error as RPCError {
             guard error.code == RPCError.unsupportedVersion, let supported = error.data?["supported"]?.array,
@@ -111,7 +114,7 @@ final class ServerConnection: Sendable {
             guard Revision.handshaking.contains(result["protocolVersion"]?.string ?? "") else {
                 throw Self.mismatch(result["protocolVersion"] ?? .null)
             }
-            agreed.withLock { $0.hasTools = result["capabilities"]?["tools"] != nil }
+            agreed.withLock { $0.adopt(result) }
             process.input.send(.notification(method: "notifications/initialized", parameters: [:]))
         } catch let error as RPCError {
             // A stateless server that was slow to start has missed its chance, and gets another.
@@ -149,5 +152,18 @@ final class ServerConnection: Sendable {
             }
             throw error
         }
+    }
+}
+
+/// What was settled when the connection opened.
+private struct Agreement {
+    var isStateless: Bool = true
+    var hasTools: Bool = false
+    var instructions: String = ""
+
+    /// Takes in the server's account of itself, which has one shape in every revision.
+    mutating func adopt(_ result: JSON) {
+        hasTools = result["capabilities"]?["tools"] != nil
+        instructions = result["instructions"]?.string ?? ""
     }
 }

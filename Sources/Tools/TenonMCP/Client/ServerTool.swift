@@ -3,15 +3,17 @@ import TenonSchema
 import TenonSession
 
 /// One of a server's tools, as a session sees it.
-struct ServerTool: Tool {
+struct ServerTool: AdvisedTool {
     let name: String
     let description: String
     let parameters: GenerationSchema
     let changesState: Bool
+    let advice: String
     private let schema: Schema
     private let launcher: ServerLauncher
 
-    init(_ definition: JSONReader, launcher: ServerLauncher) throws(TenonError) {
+    init(_ definition: JSONReader, advice: String, launcher: ServerLauncher) throws(TenonError) {
+        self.advice = advice
         name = try definition.required("name").string()
         description = try (definition["description"] ?? definition["title"])?.string() ?? ""
         schema = try Schema((definition["inputSchema"]?.json ?? [:]).asObjectSchema)

@@ -2,7 +2,7 @@ import TenonSDK
 import TenonSchema
 
 /// One of a plugin's tools, as a session sees it.
-struct LoadedTool: Tool {
+struct LoadedTool: AdvisedTool {
     let plugin: Plugin
     let entry: Manifest.Entry
 
@@ -11,6 +11,7 @@ struct LoadedTool: Tool {
     var parameters: GenerationSchema { GenerationSchema(document: entry.parameters.json) }
     var includesSchemaInInstructions: Bool { !entry.hidesSchema }
     var changesState: Bool { entry.changesState }
+    var advice: String { plugin.manifest.instructions }
 
     func call(arguments: GeneratedContent) async throws -> Prompt {
         try await plugin.output(of: name, arguments: arguments.json)

@@ -30,6 +30,8 @@ package struct Manifest: Sendable {
     package let text: String
     package let name: String
     package let description: String
+    /// What the model is told along with the tools.
+    package let instructions: String
     package let settings: [Setting]
     package let secrets: [String]
     package let permissions: Plugin.Permissions
@@ -42,6 +44,7 @@ package struct Manifest: Sendable {
         self.text = text
         name = try root.required("name").identifier()
         description = try root["description"]?.string() ?? ""
+        instructions = try root["instructions"]?.string() ?? ""
         settings = try root.table("config").map { key, setting in
             try Setting(
                 key: key, description: setting["description"]?.string() ?? "",

@@ -22,6 +22,16 @@ public macro exportPlugin(
     permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
 ) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
 
+/// Exports tools as a plugin, with a sentence or two of `instructions` that the model reads along with them.
+///
+/// The other parameters are those of ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)``.
+@freestanding(declaration, names: named(tenon_plugin_v1))
+public macro exportPlugin(
+    _ name: String, description: String = "", instructions: String, settings: [PluginSetting] = [],
+    secrets: [String] = [],
+    permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
+) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
+
 /// What ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)`` expands to. Use the macro instead.
 public struct PluginExport: Sendable {
     /// A C function cannot capture. Each plugin links its own copy of the SDK, so this is that plugin's export.
@@ -39,8 +49,21 @@ public struct PluginExport: Sendable {
         permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
         start: @escaping @Sendable () throws -> Void = {}
     ) {
+        self.init(
+            name, description: description, instructions: "", settings: settings, secrets: secrets,
+            permissions: permissions, tools: tools(), start: start)
+    }
+
+    /// Makes the table and a manifest that has instructions.
+    public init(
+        _ name: String, description: String = "", instructions: String, settings: [PluginSetting] = [],
+        secrets: [String] = [],
+        permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
+        start: @escaping @Sendable () throws -> Void = {}
+    ) {
         let manifest: JSON = [
             "name": .string(name), "description": .string(description), "concurrent": true, "nonblocking": true,
+            "instructions": instructions.isEmpty ? nil : .string(instructions),
             "config": .object(JSON.Object(settings.map { ($0.key, $0.json) })),
             "secrets": .array(secrets.map(JSON.string)), "permissions": permissions.json,
             "tools": .array(tools().map(\.manifestEntry)),

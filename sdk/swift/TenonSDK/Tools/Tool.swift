@@ -85,3 +85,9 @@ extension Tool where Arguments == Bool {
     @available(*, unavailable, message: "Put the value in a @Generable struct, and use that as Arguments.")
     public var parameters: GenerationSchema { Arguments.generationSchema }
 }
+
+/// A tool from a plugin or a server that has advice for the model on all of its tools.
+package protocol AdvisedTool: Tool {
+    /// The instructions of the tool's source. They are empty if it has none.
+    var advice: String { get }
+}

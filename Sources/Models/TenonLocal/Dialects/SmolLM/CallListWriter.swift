@@ -8,7 +8,7 @@ struct CallListWriter {
     /// A call that the model has written, and that may yet be set aside.
     struct Draft {
         let written: Call
-        /// The call without the optional arguments that were guessed.
+        /// The call without the optional arguments that were guessed. One that changes things is never edited.
         let call: Call
         /// Whether a required argument was guessed.
         let isGuess: Bool
@@ -55,7 +55,8 @@ struct CallListWriter {
         let text: Substring = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
         let written = try JSONCallSyntax.element.call(from: String(text), tools: tools)
 
-        let parameters = tools.first { $0.name == written.name }?.parameters ?? [:]
+        let tool = tools.first { $0.name == written.name }
+        let parameters = tool?.parameters ?? [:]
         var arguments = written.arguments.object ?? [:]
         var certaintyOfRequired: Double = 0
         // One of a few listed values is a choice, however unsure.
@@ -66,7 +67,7 @@ struct CallListWriter {
             rest[key] = nil
             if !parameters.accepts(.object(rest)) {
                 certaintyOfRequired += certainty
-            } else if certainty < Self.leastCertainty {
+            } else if certainty < Self.leastCertainty, tool?.changesState != true {
                 arguments = rest
             }
         }

@@ -33,6 +33,7 @@ struct CallPlanner {
     private var listed: [Call]
     private var router: ToolRouter?
 
+    private var gate: ChangeGate { ChangeGate(assignment: assignment, generator: writer.generator) }
     private var routesTools: Bool { assignment.tools.count > Self.mostUnroutedTools && !assignment.hasShortlist }
 
     init(_ assignment: Assignment, writer: CallListWriter) {
@@ -53,7 +54,8 @@ struct CallPlanner {
             // A guess here is mostly at another call's result, so it waits for the next round. So does a change of
             // tool, where that is the router's to choose.
             guard let next = try await writer.write(among: assignment.tools, after: listed), isNew(next),
-                !calls.contains(next.call), !routesTools || next.call.name == last.call.name
+                !calls.contains(next.call), !routesTools || next.call.name == last.call.name,
+                try await gate.admits(next.call)
             else { break }
             calls.append(next.call)
             last = next
@@ -84,7 +86,11 @@ struct CallPlanner {
         for _ in 0...Self.mostRejections where !tools.isEmpty {
             let offered: [OfferedTool] = routesTools ? try await consultRouter().tool(among: tools) : tools
             guard let draft = try await writer.write(among: offered, after: listed) else { break }
-            if isNew(draft), need == .clear || usesResult(draft.call) { return draft }
+            if isNew(draft), need == .clear || usesResult(draft.call) {
+                if try await gate.admits(draft.call) { return draft }
+                tools.removeAll(where: \.changesState)
+                continue
+            }
             fallback = fallback ?? draft
             if need == .slight { break }
             // A call that has failed joins the list, so that the model writes a different one after it.
@@ -106,7 +112,7 @@ struct CallPlanner {
     }
 
     private func isNew(_ draft: CallListWriter.Draft) -> Bool {
-        !draft.isGuess && !exchanges.contains { $0.call == draft.call }
+        !draft.isGuess && assignment.earlierResults(of: draft.call).isEmpty
     }
 
     private func usesResult(_ call: Call) -> Bool {

@@ -5,14 +5,13 @@
 struct SmolLMDialect: Dialect {
     let format: ChatFormat
 
-    var mostTools: Int { 16 }
-
     func prompts(for assignment: Assignment) throws -> [TokenPrompt] {
         let prompts = SmolLMPrompts(format: format, assignment: assignment)
         return try (assignment.tools.isEmpty ? [] : [prompts.forCalls()]) + [prompts.forAnswer()]
     }
 
     func write(_ reply: ReplyWriter, to assignment: Assignment, using generator: Generator) async throws {
+        let assignment = assignment.insistingIfSentBack
         let prompts = SmolLMPrompts(format: format, assignment: assignment)
         if !assignment.tools.isEmpty {
             let writer = CallListWriter(

@@ -21,7 +21,7 @@ struct SmolLMPrompts {
         """
     private static let answeringRole: String = "You are a helpful assistant. Answer directly and briefly."
     private static let requestForAnswer: String = "Answer my question in a sentence or more, from these results."
-    /// To choose the next call, this much of a result is enough. The answer is written from all of it.
+    /// Of an earlier turn's result, this much is shown to choose a call. This turn's results are shown whole.
     private static let glimpseLength: Int = 1200
 
     let format: ChatFormat
@@ -35,22 +35,24 @@ struct SmolLMPrompts {
     func forCalls() throws -> TokenPrompt {
         let tools = "\n" + assignment.tools.map { $0.signature + "\n" }.joined()
         let system = Message(
-            .system, Self.paragraphs("\(Self.callingRole)\n<tools>\(tools)</tools>", dialogue.instructions))
+            .system,
+            String(paragraphs: "\(Self.callingRole)\n<tools>\(tools)</tools>", assignment.advice, dialogue.instructions)
+        )
         var messages: [Message] = [system]
         var background = ""
         for turn in dialogue.questions.dropLast() {
             let answer = turn.answer.isEmpty ? "" : "The answer was: \(turn.answer)"
             if turn.exchanges.isEmpty {
-                background = Self.paragraphs(background, "Earlier I said: \(turn.prompt)\n\(answer)")
+                background = String(paragraphs: background, "Earlier I said: \(turn.prompt)\n\(answer)")
             } else {
-                messages.append(Message(.user, Self.paragraphs(background, turn.prompt)))
+                messages.append(Message(.user, String(paragraphs: background, turn.prompt)))
                 messages.append(Message(.assistant, Self.list(turn.exchanges.map(\.call)) + Self.callsEnd))
-                background = Self.paragraphs(Self.facts(turn.exchanges, limit: Self.glimpseLength), answer)
+                background = String(paragraphs: Self.facts(turn.exchanges, limit: Self.glimpseLength), answer)
             }
         }
         let turn = dialogue.current
-        let facts = Self.facts(turn.exchanges, limit: Self.glimpseLength)
-        messages.append(Message(.user, Self.paragraphs(background, turn.prompt, facts)))
+        let facts = Self.facts(turn.exchanges)
+        messages.append(Message(.user, String(paragraphs: background, turn.prompt, facts)))
         let role = Message(.system, Self.callingRole)
         return try format.prompt(messages, stable: assignment.hasShortlist ? [[role]] : [[role], [system]])
     }
@@ -62,7 +64,7 @@ struct SmolLMPrompts {
         var messages: [Message] = [system]
         for turn in dialogue.questions {
             let facts = Self.facts(turn.informativeExchanges)
-            let question = Self.paragraphs(turn.prompt, facts, facts.isEmpty ? "" : Self.requestForAnswer)
+            let question = String(paragraphs: turn.prompt, facts, facts.isEmpty ? "" : Self.requestForAnswer)
             messages += [Message(.user, question + turn.formatNote), Message(.assistant, turn.answer)]
         }
         return try format.prompt(messages.dropLast(), stable: [[system]])
@@ -81,9 +83,6 @@ struct SmolLMPrompts {
         .joined(separator: "\n")
     }
 
-    private static func paragraphs(_ texts: String...) -> String {
-        texts.filter { !$0.isEmpty }.joined(separator: "\n\n")
-    }
 }
 
 extension Dialogue.Question {

@@ -64,7 +64,10 @@ struct ToolRouter {
 
     init(_ assignment: Assignment, generator: Generator) throws {
         let tokenizer: any Tokenizer = generator.model.format.tokenizer
-        let setting = Self.examples + assignment.tools.map { $0.headline + "\n" }.joined()
+        let rules =
+            assignment.dialogue.instructions.isEmpty
+            ? "" : "Rules: \(assignment.dialogue.instructions.hangingIndented)\n"
+        let setting = Self.examples + assignment.tools.map { $0.headline + "\n" }.joined() + rules
         let log = Self.entry(for: assignment.dialogue)
         let tokens = tokenizer.encode(setting + log)
         let stable: [String] = [Self.examples] + (assignment.hasShortlist ? [] : [setting + "\nRequest:"])

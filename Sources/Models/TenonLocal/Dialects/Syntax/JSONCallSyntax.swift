@@ -2,6 +2,7 @@ import TenonEngine
 import TenonGrammar
 import TenonJSON
 import TenonSupport
+import TenonTemplate
 
 /// A call as a JSON object that holds the tool's name and its arguments.
 struct JSONCallSyntax: CallSyntax {
@@ -21,7 +22,7 @@ struct JSONCallSyntax: CallSyntax {
     private var after: String { tags.map { "\n\($0.close)" } ?? "" }
 
     var allowsParallelCalls: Bool { tags != nil }
-    var opening: Prose.Stop { tags.map { .at($0.open) } ?? .atStart(Self.start) }
+    var opening: Prose.Stop { tags.map { .at([$0.open]) } ?? .atStart(Self.start) }
 
     /// Without tags, only the tool's name tells a call from an answer whose first property is `name`.
     func openers(of tools: [OfferedTool]) -> [String] {
@@ -48,8 +49,11 @@ struct JSONCallSyntax: CallSyntax {
         return Call(name: name, arguments: arguments)
     }
 
-    func text(of call: Call) -> String {
+    func text(of call: Call) -> String { markedText(of: call).string }
+
+    /// The call with its tags as markup, so that they become the markers that the model wrote.
+    func markedText(of call: Call) -> MarkedText {
         let body: JSON = ["name": .string(call.name), argumentsKey: call.arguments]
-        return before + body.text(.spaced) + after
+        return MarkedText(markup: before) + MarkedText(data: body.text(.spaced)) + MarkedText(markup: after)
     }
 }

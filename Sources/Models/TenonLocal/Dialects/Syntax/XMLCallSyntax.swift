@@ -13,7 +13,7 @@ struct XMLCallSyntax: CallSyntax {
     private static let pythonConstants: [String: JSON] = ["True": true, "False": false, "None": .null]
 
     let allowsParallelCalls: Bool = true
-    let opening: Prose.Stop = .at("<tool_call>")
+    let opening: Prose.Stop = .at(["<tool_call>"])
 
     func grammar(for tools: [OfferedTool], vocabulary: Vocabulary) throws -> Grammar {
         let bodies: [Grammar] = try tools.map { tool in

@@ -64,7 +64,10 @@ struct Chat {
         let response = try await Interrupts.confined { [conversation, mode] in
             try await conversation.respond(to: prompt, mode: mode, streams: true)
         }
-        if let warning = TurnReport(response).warning { Console.note(warning, style: .failure) }
+        let report = TurnReport(response)
+        for warning in [report.warning, report.doubt?.message].compactMap(\.self) {
+            Console.note(warning, style: .failure)
+        }
         let limit = (member.model as? LocalLanguageModel).map { " of \($0.contextSize)" } ?? ""
         let seconds: Double = ((.now - start).seconds * 10).rounded() / 10
         Console.note("[\(conversation.tokensInContext)\(limit) tokens of context, \(seconds) s]", style: .dim)

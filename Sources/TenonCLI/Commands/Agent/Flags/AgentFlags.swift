@@ -46,6 +46,8 @@ enum AgentFlags {
             if changesState { try await approval.require(for: call.toolName, arguments: call.arguments) }
         } didCall: { _, output in
             view?.show(output)
+        } didThink: { reasoning in
+            view?.show(reasoning)
         }
         return try await Team(
             agents,

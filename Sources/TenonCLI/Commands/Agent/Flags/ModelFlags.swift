@@ -5,11 +5,14 @@ import TenonHub
 
 /// The options that choose a model and say how to run it.
 struct ModelFlags: Sendable {
-    static let all: [Flag] = [.model, endpoint, .engine, .threads, context, noCache]
+    static let all: [Flag] = [.model, endpoint, .engine, .threads, context, dialect, noCache]
 
     private static let endpoint = Flag(
         "endpoint", "Use --model on an OpenAI-compatible server, with any key in TENON_API_KEY.", value: "URL")
     private static let context = Flag("context", "The most tokens in a local model's context.", value: "N")
+    private static let dialect = Flag(
+        "dialect", "How a local model is led to its calls (default: auto).",
+        choices: DialectKind.allCases.map(\.rawValue))
     private static let noCache = Flag("no-cache", "Neither read nor write the prefix cache on disk.")
 
     /// The user's choice, which replaces that of any agent's file.
@@ -30,6 +33,7 @@ struct ModelFlags: Sendable {
         choice = arguments.string(.model).map { AgentDefinition.Model(name: $0, endpoint: address) }
         announcesEngine = arguments.string(.engine) == EngineKind.auto.rawValue
         local.engine = arguments.string(.engine).flatMap(EngineKind.init) ?? local.engine
+        local.dialect = arguments.string(Self.dialect).flatMap(DialectKind.init) ?? local.dialect
         local.threads = try arguments.number(.threads, in: 1...1024)
         local.contextSize = try arguments.number(Self.context, in: 256...1 << 20) ?? local.contextSize
         local.usesDiskCache = !arguments.has(Self.noCache)
@@ -44,6 +48,9 @@ struct ModelFlags: Sendable {
         }
         var configuration = local
         configuration.model = model.name ?? local.model
+        if model.name == nil, let advice = ModelStore().takeAdviceOnDefault(whenUsing: local.model) {
+            Console.note(advice)
+        }
         return LocalLanguageModel(configuration: configuration, onEvent: show)
     }
 

@@ -11,7 +11,7 @@ extension Command {
             Operand("PROMPT", "What to ask, or - for standard input."),
             Operand("-", "Add standard input to the prompt.", count: .optional),
         ],
-        flags: Conversation.flags + [schema, strict, .json],
+        flags: Conversation.flags + [schema, strict, grounded, .json],
         notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
     ) { arguments in
         let prompt = try await prompt(from: arguments.operands)
@@ -26,9 +26,10 @@ extension Command {
             if !arguments.has(.json) { Console.print(json: response.content.json) }
             return TurnReport(response)
         }
-        let failure: Failure? = arguments.has(strict) ? report.lastingFailure.map(Failure.init) : nil
+        let toolFailure = arguments.has(strict) ? report.lastingFailure : nil
+        let failure = toolFailure.map(Failure.init) ?? (arguments.has(grounded) ? report.doubt.map(Failure.init) : nil)
         if arguments.has(.json) { Console.print(json: report.json(duration: .now - start, failure: failure)) }
-        for problem in [report.warning, failure?.message].compactMap(\.self) {
+        for problem in [report.warning, toolFailure?.message, report.doubt?.message].compactMap(\.self) {
             Console.note("tenon: \(problem)", style: .failure)
         }
         return failure?.status ?? report.status
@@ -36,6 +37,8 @@ extension Command {
 
     private static let schema = Flag("schema", "Answer with JSON that satisfies this JSON Schema.", value: "FILE")
     private static let strict = Flag("strict", "Fail if the last call of any tool failed.")
+
+    private static let grounded = Flag("grounded", "Fail if the answer has a figure that no prompt or result gives.")
 
     private static func prompt(from operands: [String]) async throws -> String {
         guard operands.count == 1 || operands.count(where: { $0 == "-" }) == 1 else {

@@ -8,9 +8,14 @@ struct TurnReport {
     private let usage: LanguageModelSession.Usage
     private let calls: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)]
 
+    private let thoughts: [String]
+    private let unsupported: [String]
+
     init<Content>(_ response: LanguageModelSession.Response<Content>) {
         answer = response.rawContent.json
         stop = response.stop
+        unsupported = response.unsupported
+        thoughts = response.transcriptEntries.compactMap { if case .reasoning = $0 { $0.text } else { nil } }
         usage = response.usage
         calls = response.transcriptEntries.completedCalls
     }
@@ -20,6 +25,15 @@ struct TurnReport {
     /// Why the answer may be incomplete, if it may.
     var warning: String? {
         stop == .answered ? nil : "Stopped (\(stop.rawValue)): \(LoopGuards.Trip(reason: stop).message)"
+    }
+
+    /// Names the figures that may be made up, if there are any.
+    var doubt: TenonError? {
+        guard !unsupported.isEmpty else { return nil }
+        return TenonError(
+            .unsupportedAnswer,
+            "No prompt or result gives \(unsupported.joined(separator: ", ")), so the model may have made that up. Check it before you rely on it."
+        )
     }
 
     /// The first failure that no later call of the same tool made up for.
@@ -34,8 +48,14 @@ struct TurnReport {
     func json(duration: Duration, failure: Failure?) -> JSON {
         let calls = calls.map { $0.json(output: $1) }
         return [
-            "answer": answer, "stop": .string(stop.rawValue), "calls": .array(calls), "usage": usage.json,
+            "answer": answer, "stop": .string(stop.rawValue), "unsupported": .array(unsupported.map(JSON.string)),
+            "calls": .array(calls),
+            "reasoning": .array(thoughts.map(JSON.string)), "usage": usage.json,
             "seconds": JSON((duration.seconds * 1000).rounded() / 1000), "error": failure?.json,
         ]
     }
+}
+
+extension TenonError.Code {
+    fileprivate static let unsupportedAnswer: Self = Self(rawValue: "unsupported_answer")
 }

@@ -1,10 +1,12 @@
 import FoundationEssentials
+import TenonAgents
 import TenonEvaluations
 import TenonSupport
 
 extension Flag {
     fileprivate static let output = Flag(
         "output", "Save each result to a file, and resume from what it holds.", value: "FILE")
+    fileprivate static let jobs = Flag("jobs", "Run this many cases at once (default: 1).", value: "N")
     fileprivate static let limit = Flag("limit", "Run only the first cases.", value: "N")
     fileprivate static let only = Flag("only", "Run only this case or category.", value: "NAME", isRepeatable: true)
     fileprivate static let threshold = Flag(
@@ -15,7 +17,7 @@ extension Command {
     static let evaluate = Command(
         name: "eval", summary: "Measure how often a model makes the right calls and gives the right answer.",
         operands: [Operand("CASES", "A file with one JSON case on each line.")],
-        flags: [.output, .limit, .only, .threshold, .trace, .json] + AgentFlags.all,
+        flags: [.output, .jobs, .limit, .only, .threshold, .trace, .json] + AgentFlags.all,
         notes: """
             Example, with {"prompt": "What is 847 times 293?", "answer": "248171"} in cases.jsonl:
               tenon eval cases.jsonl --plugin calculator --threshold 0.9
@@ -27,13 +29,19 @@ extension Command {
         guard threshold == nil || cases.contains(where: \.isScored) else {
             throw TenonError(.usage, "--threshold needs cases that have an 'expected' or an 'answer'.")
         }
+        let jobs = try arguments.number(.jobs, in: 1...64) ?? 1
         let settings = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
             .map { "\($0.name)\(arguments.strings($0))" }.joined()
-        let run = CaseRun(
-            cases: cases,
-            file: try arguments.url(.output).map { try ResultsFile($0, cases: cases, settings: settings) },
-            traceURL: arguments.url(.trace), printsJSON: arguments.has(.json))
-        let report = Scoreboard(cases: cases, results: try await run.results { try await AgentFlags.team(arguments) })
+        let team = try await AgentFlags.team(arguments)
+        let results = try await team.closing {
+            let file = try arguments.url(.output).map {
+                try ResultsFile($0, cases: cases, settings: settings, sources: team.digest())
+            }
+            let run = CaseRun(
+                cases: cases, file: file, jobs: jobs, traceURL: arguments.url(.trace), printsJSON: arguments.has(.json))
+            return try await run.results(with: team)
+        }
+        let report = Scoreboard(cases: cases, results: results)
         if arguments.has(.json) { Console.note(report.table) } else { Console.print(report.failures + report.table) }
 
         if let threshold, report.overall.share < threshold {

@@ -17,10 +17,18 @@ struct Timeline {
             + "\(misses) cache miss\(misses == 1 ? "" : "es")"
     }
 
+    /// What a request was asked, if that is new, and what the model made of it, a line each.
+    func notes(on event: Trace.Event) -> [String] {
+        let previous = events.last { $0.kind == .request && $0.start < event.start }
+        let isNewQuestion = previous?.details["question"] != event.details["question"]
+        let keys = (isNewQuestion ? ["question"] : []) + ["thought", MetadataKey.decisions, "answer"]
+        return keys.compactMap { key in event.details[key]?.string.map { "\(key): \($0.excerpt(300))" } }
+    }
+
     var text: String {
         let rows = events.flatMap { event in
             [["\(event.start.seconds.fixed(2)) s", event.took, event.kind.rawValue, event.headline]]
-                + (event.cacheMiss.map { [["", "", "", $0]] } ?? [])
+                + (notes(on: event) + [event.cacheMiss].compactMap(\.self)).map { ["", "", "", $0] }
         }
         return Table(rows: [["start", "took", "event", ""]] + rows, numberColumns: [0, 1]).text + "\n\n" + summary
     }

@@ -27,6 +27,7 @@ struct TracePage {
     private func row(_ event: Trace.Event, length: Double) -> Markup {
         func percent(_ time: Duration) -> String { (time.seconds / length * 100).fixed(2) }
         let miss: [Markup] = event.cacheMiss.map { ["<strong>\($0)</strong>"] } ?? []
+        let notes: [Markup] = timeline.notes(on: event).map { "<small>\($0)</small>" }
         let details: [Markup] = (event.details.object ?? [:]).map { key, value in
             "<dt>\(key.replacing("_", with: " "))</dt><dd>\(value.string ?? value.description)</dd>"
         }
@@ -34,7 +35,7 @@ struct TracePage {
             <details class="\(event.kind.rawValue)"><summary>
             <span>\(event.start.seconds.fixed(2)) s</span><span>\(event.took)</span>
             <span class="track"><i style="left: \(percent(event.start))%; width: \(percent(event.duration))%"></i></span>
-            <b>\(event.kind.rawValue)</b><span>\(event.headline)\(miss)</span>
+            <b>\(event.kind.rawValue)</b><span>\(event.headline)\(notes)\(miss)</span>
             </summary><dl>\(details)</dl></details>
             """
     }
@@ -50,6 +51,7 @@ struct TracePage {
         .track { position: relative; height: .9rem; margin-top: .3rem; background: #8882; }
         i { position: absolute; height: 100%; min-width: 2px; background: var(--hue); }
         b { color: var(--hue); }
+        small { display: block; font-size: inherit; opacity: .8; }
         strong { display: block; color: #c26a00; }
         dl { display: grid; grid-template-columns: 10.75rem 1fr; gap: .25rem .75rem; margin: .25rem 0 1rem; }
         dt { text-align: right; opacity: .7; }

@@ -32,7 +32,8 @@ package struct Binding: Sendable {
             throw root.fault(at: "version", "must be the number \(Self.version). A later version needs a later Tenon.")
         }
         try root.allow(
-            keys: "version", "name", "description", "library", "types", "context", "tools", "concurrent", "config",
+            keys: "version", "name", "description", "instructions", "library", "types", "context", "tools",
+            "concurrent", "config",
             "secrets", "permissions")
         let library = try root.required("library").string()
         guard !library.isEmpty else { throw root.fault(at: "library", "must name a library, such as libm.so.6.") }

@@ -3,13 +3,13 @@ import FoundationEssentials
 import Glibc
 import TenonSDK
 
-/// The configured database, opened read-only for one call.
-final class Database {
+/// A database that is open for one call, and that no statement can change.
+package final class Database {
     /// What a statement gave.
-    struct Table {
+    package struct Table {
         let columns: [String]
         /// Nil stands for NULL.
-        let rows: [[String?]]
+        package let rows: [[String?]]
         let hasMoreRows: Bool
     }
 
@@ -24,8 +24,7 @@ final class Database {
     /// When the file was last changed, if it is being read without locks.
     private let unlockedSince: Date?
 
-    init() throws {
-        let configured = PluginHost.setting("path") ?? ""
+    package init(path configured: String) throws {
         path = configured == ":memory:" ? configured : URL(filePath: configured).resolvingSymlinksInPath().path
         // Opening an idle WAL database would create its side files, and nothing here may write.
         unlockedSince = Self.isIdleInWALMode(path) ? Self.modificationDate(of: path) : nil
@@ -34,6 +33,34 @@ final class Database {
         guard sqlite3_open_v2(address, &handle, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nil) == SQLITE_OK else {
             throw ToolFailure("Cannot open \(configured): \(String(cString: strerror(sqlite3_system_errno(handle)))).")
         }
+        restrict()
+    }
+
+    /// Makes a database in memory that holds one table. Each of `columns` is a name with its type.
+    package init(table: String, columns: [String], rows: [[String?]]) throws {
+        path = ":memory:"
+        unlockedSince = nil
+        let creation = "BEGIN; CREATE TABLE \(table.quotedForSQL) (\(columns.joined(separator: ", ")))"
+        let insertion = "INSERT INTO \(table.quotedForSQL) VALUES (\(columns.map { _ in "?" }.joined(separator: ", ")))"
+        var statement: OpaquePointer?
+        defer { sqlite3_finalize(statement) }
+        guard sqlite3_open(path, &handle) == SQLITE_OK, sqlite3_exec(handle, creation, nil, nil, nil) == SQLITE_OK,
+            sqlite3_prepare_v2(handle, insertion, -1, &statement, nil) == SQLITE_OK
+        else { throw failure }
+        for row in rows {
+            for (position, cell) in zip(Int32(1)..., row) { Self.bind(cell, to: statement, at: position) }
+            guard sqlite3_step(statement) == SQLITE_DONE else { throw failure }
+            sqlite3_reset(statement)
+        }
+        sqlite3_exec(handle, "COMMIT", nil, nil, nil)
+        restrict()
+    }
+
+    private static func bind(_ text: String?, to statement: OpaquePointer?, at position: Int32) {
+        sqlite3_bind_text(statement, position, text.flatMap { strdup($0) }, -1) { free($0) }
+    }
+
+    private func restrict() {
         sqlite3_busy_timeout(handle, 5000)
         sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, 64 << 20)
         sqlite3_exec(handle, "PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = OFF", nil, nil, nil)
@@ -43,7 +70,7 @@ final class Database {
 
     deinit { sqlite3_close(handle) }
 
-    func tableNames() throws -> [String] {
+    package func tableNames() throws -> [String] {
         try run(
             "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name"
         )
@@ -51,10 +78,10 @@ final class Database {
     }
 
     /// Runs one statement that only reads, with `?` standing for `parameter`.
-    func run(_ sql: String, parameter: String? = nil, maximumRows: Int = .max) throws -> Table {
+    package func run(_ sql: String, parameter: String? = nil, maximumRows: Int = .max) throws -> Table {
         let statement = try prepare(sql)
         defer { sqlite3_finalize(statement) }
-        if let parameter { sqlite3_bind_text(statement, 1, strdup(parameter), -1) { free($0) } }
+        if let parameter { Self.bind(parameter, to: statement, at: 1) }
         let indices: Range<Int32> = 0..<sqlite3_column_count(statement)
         var rows: [[String?]] = []
         var status = sqlite3_step(statement)
@@ -122,4 +149,9 @@ final class Database {
     private static func modificationDate(of path: String) -> Date? {
         (try? FileManager.default.attributesOfItem(atPath: path))?[.modificationDate] as? Date
     }
+}
+
+extension String {
+    /// The text as the name of a table or a column, whatever it holds.
+    package var quotedForSQL: String { "\"" + replacing("\"", with: "\"\"") + "\"" }
 }

@@ -1,0 +1,68 @@
+import TenonSDK
+
+/// Results and errors, worded so that a model can put a wrong query right.
+extension Database {
+    private static let maximumRows: Int = 50
+    private static let maximumCell: Int = 500
+    private static let maximumSamples: Int = 10
+
+    /// The rows of a query, a line each, under the names of the columns.
+    package func answer(_ sql: String) throws -> String {
+        let table: Table
+        do {
+            table = try run(sql, maximumRows: Self.maximumRows)
+        } catch let failure as ToolFailure
+            where ["no such", "ambiguous", "syntax"].contains(where: failure.message.contains)
+        {
+            throw ToolFailure("\(failure.message) The tables are:\n\(try overview())\(try workingQuery())")
+        }
+        var lines = ([table.columns] + table.rows).map { $0.map(Self.shown).joined(separator: " | ") }
+        if table.rows.isEmpty { lines = ["No rows."] }
+        if table.hasMoreRows {
+            lines.append("[Cut after \(Self.maximumRows) rows. Narrow the query, or use COUNT or OFFSET.]")
+        }
+        if table.rows.joined().allSatisfy({ $0 == nil || $0 == "0" }) { lines += try spellings(for: sql) }
+        return lines.joined(separator: "\n")
+    }
+
+    /// A line for each table, as in `tides(port, time)`.
+    package func overview() throws -> String {
+        try tableNames().map { "\($0)(\(columns(of: $0).joined(separator: ", ")))" }.joined(separator: "\n")
+    }
+
+    /// A broken view has no columns to show, and must not hide the other tables.
+    private func columns(of table: String) -> [String] {
+        let columns = try? run("SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 1", parameter: table)
+        return (columns?.rows ?? []).compactMap { $0[0] }
+    }
+
+    private func workingQuery() throws -> String {
+        try tableNames().first.map { "\nWrite the query with these names, as in: SELECT * FROM \($0.quotedForSQL)" }
+            ?? ""
+    }
+
+    /// Some values of each column of text that a query filters on, since a value spelled otherwise matches nothing.
+    private func spellings(for sql: String) throws -> [String] {
+        let words = sql.lowercased().split { !$0.isLetter && !$0.isNumber && $0 != "_" }
+        let condition = words.drop { $0 != "where" }
+        return try tableNames().filter { words.contains($0.lowercased()[...]) }.flatMap { table in
+            try columns(of: table).filter { condition.contains($0.lowercased()[...]) }.compactMap { column in
+                let name = column.quotedForSQL
+                let found = try run(
+                    "SELECT DISTINCT quote(substr(\(name), 1, 40)) FROM \(table.quotedForSQL) WHERE typeof(\(name)) = 'text'",
+                    maximumRows: Self.maximumSamples)
+                let values = found.rows.map { Self.shown($0[0]) }.joined(separator: ", ")
+                return values.isEmpty
+                    ? nil : "[\(table).\(column) holds \(values)\(found.hasMoreRows ? " and more" : "")]"
+            }
+        }
+    }
+
+    /// A cell on one line, so that a row is a line.
+    private static func shown(_ cell: String?) -> String {
+        guard let cell else { return "NULL" }
+        let start = cell.prefix(maximumCell)
+        return start.map { $0.isNewline ? #"\n"# : $0 == "|" ? #"\|"# : String($0) }.joined()
+            + (start.endIndex < cell.endIndex ? "[cut]" : "")
+    }
+}

@@ -1,0 +1,56 @@
+import TenonSDK
+
+struct EditFile: PluginTool {
+    @Generable
+    struct Arguments {
+        @Guide(description: "The file's path.") let path: String
+        @Guide(description: "Text that is in the file now.") let old: String
+        @Guide(description: "What to put in its place. Empty to delete it.") let new: String
+    }
+
+    /// A file of up to this many characters is shown when the text is not in it.
+    private static let longestShown: Int = 1_500
+
+    let name: String = "edit_file"
+    let description: String = "Replace or delete a piece of text in a file that you have read."
+    let changesState: Bool = true
+    let permissions: [PluginPermission] = [.write("{root}")]
+
+    var examples: [ToolExample<Arguments>] {
+        let files = ["oban.txt": "High water: 06:12\n"]
+        return [
+            ToolExample(
+                Arguments(path: "oban.txt", old: "06:12", new: "06:15"), contains: "High water: 06:15", files: files)
+        ]
+    }
+
+    func call(arguments: Arguments) throws -> String {
+        let file = try Root().existingItem(at: arguments.path)
+        guard !arguments.old.isEmpty else { throw ToolFailure("old must not be empty. To add text, use append_file.") }
+        var report = ""
+        try file.rewrite { text in
+            let place = try Self.place(of: arguments.old, in: text, named: file.name)
+            let start = text[..<place.lowerBound].lastIndex(where: \.isNewline).map(text.index) ?? text.startIndex
+            let end = text[place.upperBound...].firstIndex(where: \.isNewline) ?? text.endIndex
+            let line = text[start..<place.lowerBound] + arguments.new + text[place.upperBound..<end]
+            // Deleting all that a line says deletes the line, with any bullet.
+            if arguments.new.isEmpty, line.allSatisfy({ $0.isWhitespace || "-*•".contains($0) }) {
+                report = "Deleted from \(file.name): \(arguments.old)"
+                return String(text[..<start] + text[end...].dropFirst(arguments.old.last?.isNewline == true ? 0 : 1))
+            }
+            report = "Changed \(file.name). It now says: \(line)"
+            return String(text[..<start] + line + text[end...])
+        }
+        return report
+    }
+
+    private static func place(of old: String, in text: String, named name: String) throws -> Range<String.Index> {
+        let places = text.ranges(of: old)
+        if places.count == 1 { return places[0] }
+        let cause =
+            places.isEmpty
+            ? "\(name) does not have that text. Copy old from the file exactly."
+            : "\(name) has that text \(places.count) times. Give more of the line as old."
+        throw ToolFailure("Nothing was changed. \(cause)" + (text.count <= longestShown ? " It says:\n\(text)" : ""))
+    }
+}

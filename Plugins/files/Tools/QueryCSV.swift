@@ -1,0 +1,38 @@
+import PluginSQL
+import TenonSDK
+
+struct QueryCSV: PluginTool {
+    @Generable
+    struct Arguments {
+        @Guide(description: "The file's path.") let path: String
+        @Guide(description: "One SELECT statement, on the table csv.") let sql: String
+    }
+
+    let name: String = "query_csv"
+    let description: String = "Run SQL on a CSV file, to add up, count or filter its rows."
+
+    var examples: [ToolExample<Arguments>] {
+        let arguments = Arguments(path: "tides.csv", sql: "SELECT max(height) AS top FROM csv")
+        return [ToolExample(arguments, output: "top\n3.5", files: ["tides.csv": "port,height\nOban,3.5\nWick,2\n"])]
+    }
+
+    func call(arguments: Arguments) throws -> String {
+        let file = try Root().existingItem(at: arguments.path)
+        let sheet = try Sheet(lines: file.lines(), name: file.name)
+        let columns = sheet.columns.map {
+            "\($0.name.quotedForSQL) \($0.isNumeric ? "NUMERIC" : "TEXT COLLATE NOCASE")"
+        }
+        let database = try Database(table: "csv", columns: columns, rows: sheet.rows)
+        return try ([database.answer(Self.aimingAtTable(arguments.sql, of: file))] + sheet.notes).joined(
+            separator: "\n")
+    }
+
+    /// Lets the table go by the file's name too, as models expect.
+    private static func aimingAtTable(_ sql: String, of file: Root.Item) -> String {
+        let fileName = file.name.split(separator: "/").last ?? ""
+        let names = [file.name[...], fileName, fileName.prefix { $0 != "." }].map { $0.lowercased() }
+        return sql.replacing(/(?i)\b(from|join)\s+["'`]?([\w.\/-]+)["'`]?/) { match in
+            names.contains(match.2.lowercased()) ? "\(match.1) csv" : String(match.0)
+        }
+    }
+}

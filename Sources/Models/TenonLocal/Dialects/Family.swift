@@ -1,0 +1,58 @@
+/// What is known of a family of models: how it spells prompts and calls, and which policy suits it.
+struct Family: Sendable {
+    /// How much of tool calling the family's chat template writes itself. The rest goes into the text of messages.
+    enum TemplateSupport: Sendable {
+        /// Definitions, calls and results.
+        case full
+        /// Definitions alone, without the `function` wrapper.
+        case definitions
+        case none
+    }
+
+    /// What leads the model unless the user chooses.
+    enum Policy: Sendable {
+        /// The model decides for itself, in its own format.
+        case native
+        case steps
+        /// The host decides, around the one list of calls that the model can write.
+        case callList
+    }
+
+    /// Texts that are all in the family's chat template. Vocabularies and architectures cannot tell fine-tunes apart.
+    var marks: [String] = []
+    var syntax: any CallSyntax = JSONCallSyntax.hermes
+    var templateSupport: TemplateSupport = .full
+    var policy: Policy = .native
+    /// How many tools a prompt may define. Past that, only those that suit the question are offered.
+    var mostTools: Int = 32
+    /// Whether its template obeys switches such as `/think` in the system text, which must therefore be kept from it.
+    var readsSwitches: Bool = false
+    var thresholds = StepThresholds()
+
+    /// The first that fits a template is its family.
+    private static let all: [Family] = [
+        Family(marks: ["<function=", "<parameter="], syntax: XMLCallSyntax()),
+        Family(marks: ["<|start_header_id|>", "ipython"], syntax: JSONCallSyntax.llama),
+        Family(
+            marks: ["xml_tools", "/system_override"], templateSupport: .definitions, policy: .steps, mostTools: 24,
+            readsSwitches: true),
+        Family(marks: ["<tool_call>", "tool_calls"]),
+        Family(marks: ["named SmolLM"], templateSupport: .none, policy: .callList, mostTools: 16),
+    ]
+
+    static func of(template source: String) -> Family {
+        all.first { $0.marks.allSatisfy(source.contains) } ?? Family(templateSupport: .none)
+    }
+}
+
+/// Where the steps policy draws its lines, as logarithms of odds. docs/accuracy.md says how they were chosen.
+struct StepThresholds: Sendable {
+    /// A call that a step gives odds above these is made. Below them it answers.
+    var call: Double = 0
+    /// A conversation's first call is made on the step's word alone above this range, and never below it.
+    var doubtfulFirstCall: Range<Double> = -1.0..<100
+    /// Within the range, the step's odds and those in the model's own format must add up to this.
+    var jointFirstCall: Double = -100
+    /// An answer without any call is checked against its sources above these odds of one.
+    var nearCall: Double = -2
+}

@@ -1,0 +1,51 @@
+import Glibc
+import TenonEngine
+
+/// What the model makes of a question in the format that it was trained on, before there is any result.
+///
+/// There it is better than in steps at two things: declining when no tool fits, and making several calls at once.
+struct SecondOpinion {
+    private var assignment: Assignment
+    private let prompt: TokenPrompt
+    private let generator: Generator
+
+    private var format: ChatFormat { generator.model.format }
+
+    /// Only a family that was measured in steps is consulted.
+    static func isAvailable(for assignment: Assignment, in format: ChatFormat) -> Bool {
+        format.family.policy == .steps && assignment.dialogue.questions.allSatisfy(\.exchanges.isEmpty)
+    }
+
+    init?(_ assignment: Assignment, generator: Generator) throws {
+        guard Self.isAvailable(for: assignment, in: generator.model.format) else { return nil }
+        self.assignment = assignment
+        self.assignment.reasoningLevel = nil
+        self.generator = generator
+        prompt = try NativePrompts(format: generator.model.format).prompt(for: self.assignment)
+        // Definitions in JSON are longer than signatures, and may not fit where those do.
+        guard (try? generator.begin(prompt)) != nil else { return nil }
+    }
+
+    /// The logarithm of the odds that its reply starts with a call.
+    func oddsOfCall() async throws -> Double {
+        let opener = format.tokenizer.encode(trusted: format.family.syntax.opening.texts[0])[0]
+        let chance = min(try await generator.scores(after: prompt).logProbability(at: Int(opener)), -1e-6)
+        let odds = chance - log1p(-exp(chance))
+        generator.note("a call is due in the model's own format", odds: odds)
+        return odds
+    }
+
+    /// A call and those that the model makes along with it. One that guesses, or changes things, waits for a step of its own.
+    func calls(from first: Call) async throws -> [Call] {
+        guard !assignment.changesState(first) else { return [first] }
+        let evidence = Evidence(assignment.dialogue.text)
+        let start = prompt + format.encode(continuation: JSONCallSyntax.hermes.markedText(of: first))
+        return try await NativeDialect(format: format).calls(
+            of: assignment.tools, after: start, following: [first], using: generator
+        ) { call in
+            let isWanted = !assignment.changesState(call) && evidence.supports(call.arguments)
+            if !isWanted { generator.note("left for a later step: \(call.inPython)") }
+            return isWanted
+        }
+    }
+}

@@ -1,0 +1,45 @@
+import TenonEngine
+
+/// Leads a model of any family through plain steps, in which it must choose between a call and the answer.
+struct StepDialect: Dialect {
+    let format: ChatFormat
+
+    func prompts(for assignment: Assignment) throws -> [TokenPrompt] {
+        guard involvesTools(assignment) else { return try NativeDialect(format: format).prompts(for: assignment) }
+        let opinion =
+            SecondOpinion.isAvailable(for: assignment, in: format)
+            ? try NativeDialect(format: format).prompts(for: assignment) : []
+        return [try StepPrompts(format: format).prompt(for: assignment)] + opinion
+    }
+
+    func write(_ reply: ReplyWriter, to assignment: Assignment, using generator: Generator) async throws {
+        guard involvesTools(assignment) else {
+            return try await NativeDialect(format: format).write(reply, to: assignment, using: generator)
+        }
+        var start = try StepPrompts(format: format).prompt(for: assignment)
+        try generator.begin(start)
+        start = try await Reasoning(level: assignment.reasoningLevel).writeIfDue(reply, after: start, using: generator)
+        let planner = StepPlanner(assignment: assignment, start: start, generator: generator)
+        let step = try await planner.nextStep()
+        if !step.thought.isEmpty { reply.appendReasoning(step.thought) }
+        guard step.calls.isEmpty else { return reply.end(with: step.calls) }
+        try await answer(reply, to: assignment, after: planner.prompt(after: step.thought), using: generator)
+    }
+
+    private func involvesTools(_ assignment: Assignment) -> Bool {
+        !assignment.tools.isEmpty || !assignment.dialogue.current.exchanges.isEmpty
+    }
+
+    private func answer(
+        _ reply: ReplyWriter, to assignment: Assignment, after start: TokenPrompt, using generator: Generator
+    ) async throws {
+        guard assignment.answerSchema == nil else {
+            let prompt = start + format.tokenizer.encode(StepPrompts.answerLabel + "\n")
+            return try await generator.answer(reply, schema: assignment.answerSchema, after: prompt)
+        }
+        let names = Set(assignment.tools.map(\.name) + assignment.dialogue.current.exchanges.map(\.call.name))
+        let ends = CallMarkup.spellings(for: names.sorted()) + ["\n" + StepPrompts.thoughtLabel]
+        let prompt = start + format.tokenizer.encode(StepPrompts.answerLabel)
+        try await generator.write(Prose(generator.model, stop: .at(ends)), after: prompt, onText: reply.appendAnswer)
+    }
+}

@@ -1,0 +1,98 @@
+import TenonEngine
+
+/// Has a model think and then choose, and takes a step back if its call would be wasted or was not asked for.
+///
+/// A step that is taken back never reaches the transcript. The next try starts with a thought of the host's.
+struct StepPlanner {
+    /// A thought and the calls that it led to. With none, it is time to answer.
+    struct Step {
+        let thought: String
+        var calls: [Call] = []
+    }
+
+    private static let mostTries: Int = 3
+    /// In tokens.
+    private static let longestThought: Int = 80
+
+    let assignment: Assignment
+    /// The prompt up to the model's next message.
+    let start: TokenPrompt
+    let generator: Generator
+
+    private var format: ChatFormat { generator.model.format }
+    private var thresholds: StepThresholds { format.family.thresholds }
+
+    func prompt(after thought: String) -> TokenPrompt {
+        start + format.tokenizer.encode("\(StepPrompts.thoughtLabel) \(thought)\n")
+    }
+
+    func nextStep() async throws -> Step {
+        let isSentBack = !assignment.doubtedFigures.isEmpty
+        var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
+        var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : ""
+        var repeated: Call?
+        for attempt in 1...Self.mostTries {
+            let thought = try await think(from: lead)
+            let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
+            guard !tools.isEmpty else { return Step(thought: thought) }
+            if !mustCall, try await !wantsCall(after: thought) { return Step(thought: thought) }
+            let call = try await call(among: tools, after: thought)
+            if let earlier = assignment.earlierResults(of: call).last, assignment.mayAnswer || attempt < Self.mostTries,
+                call != repeated || !mayDiffer(call)
+            {
+                generator.note("taken back, as a repeat: \(call.inPython)")
+                repeated = call
+                lead =
+                    earlier.isFailure
+                    ? "That call failed, and would fail again. Instead,"
+                    : "I already have the result of \(call.name). It shows"
+            } else if try await !ChangeGate(assignment: assignment, generator: generator).admits(call) {
+                generator.note("taken back, as a change that was not asked for: \(call.inPython)")
+                tools.removeAll(where: \.changesState)
+                lead = "The user asked for no change, so I must only look."
+            } else {
+                return Step(
+                    thought: thought,
+                    calls: try await SecondOpinion(assignment, generator: generator)?.calls(from: call) ?? [call])
+            }
+        }
+        return Step(thought: "No other call will help, so I must answer with what the results show.")
+    }
+
+    /// Whether a call that the model insists on may give something new, as a die does. It gets one more chance to.
+    private func mayDiffer(_ call: Call) -> Bool {
+        let earlier = assignment.earlierResults(of: call)
+        return !assignment.changesState(call) && !earlier.contains(where: \.isFailure)
+            && Set(earlier.map(\.output)).count == earlier.count
+    }
+
+    /// One line of thought, which begins with `lead`.
+    private func think(from lead: String) async throws -> String {
+        let prompt = start + format.tokenizer.encode(StepPrompts.thoughtLabel + (lead.isEmpty ? "" : " \(lead)"))
+        let prose = Prose(
+            generator.model, stop: .at(["\n", " \(StepCallSyntax.label)", " \(StepPrompts.answerLabel)"]))
+        var rest = ""
+        try generator.begin(start)
+        try await generator.reasoning(after: prompt) { room in
+            _ = try await generator.write(prose, after: prompt, budget: min(Self.longestThought, room)) { rest += $0 }
+        }
+        return [lead, rest].filter { !$0.isEmpty }.joined(separator: " ")
+    }
+
+    private func wantsCall(after thought: String) async throws -> Bool {
+        let odds = try await generator.odds(
+            of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: prompt(after: thought))
+        generator.note("a call is due", odds: odds)
+        if odds > thresholds.nearCall { generator.noteNearCall() }
+        guard thresholds.doubtfulFirstCall.contains(odds),
+            let opinion = try SecondOpinion(assignment, generator: generator)
+        else { return odds > thresholds.call }
+        return try await odds + opinion.oddsOfCall() >= thresholds.jointFirstCall
+    }
+
+    private func call(among tools: [OfferedTool], after thought: String) async throws -> Call {
+        let syntax = StepCallSyntax()
+        let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
+        return try syntax.call(from: await generator.write(grammar, after: prompt(after: thought)).text, tools: tools)
+    }
+}

@@ -1,0 +1,112 @@
+/// A conversation as plain steps: a line of thought, then a call and its result, or the answer.
+struct StepPrompts {
+    static let thoughtLabel: String = "Thought:"
+    static let answerLabel: String = "Answer:"
+
+    /// The tools and the tasks are invented. They come first, so that every agent shares their place in the cache.
+    private static let method: String = """
+        You are an assistant with real tools. Work in steps. Each step is one short Thought, then either one Call or \
+        the final Answer. Get everything about the user's own affairs from a tool, and never guess a value. Change \
+        something only when the user asks you to. Answer in the user's language.
+
+        Here are examples. Their tools are find_mail, open_page, evaluate, get_tide and set_alarm.
+
+        User: What would four tickets cost, going by zoo.example/prices?
+        Thought: The price is on that page, so I must open it first.
+        Call: open_page {"url": "zoo.example/prices"}
+        Result: Parking: 6. Ticket: 27.
+        Thought: One ticket is 27. The question asks for four, which a tool must work out.
+        Call: evaluate {"formula": "27 * 4"}
+        Result: 108
+        Thought: The result, 108, is what was asked for.
+        Answer: Four tickets cost 108.
+
+        User: Why is the sea salty?
+        Thought: This is general knowledge, so I need no tool.
+        Answer: Rivers wash salt from rocks into the sea, and it stays there when water evaporates.
+
+        User: Which gate does my flight leave from?
+        Thought: This is about the user's own affairs, so I must search for it.
+        Call: find_mail {"words": "flight gate"}
+        Result: Your boarding pass is at air.example/pass
+        Thought: The gate is not in this result, but it says where to look.
+        Call: open_page {"url": "air.example/pass"}
+        Result: Seat 31C, gate B52.
+        Thought: The pass gives gate B52, which is what was asked for.
+        Answer: Your flight leaves from gate B52.
+
+        User: When is high tide at Obann?
+        Thought: get_tide gives the time of high tide.
+        Call: get_tide {"port": "Obann"}
+        Result: Error: There is no such port. The ports are Oban and Wick.
+        Thought: The error shows the right name, Oban, so I will correct the call.
+        Call: get_tide {"port": "Oban"}
+        Result: 06:12
+        Thought: The result, 06:12, is what was asked for.
+        Answer: High tide at Oban is at 06:12.
+        User: And at Wick?
+        Thought: No result so far is about Wick, so I must call again.
+        Call: get_tide {"port": "Wick"}
+        Result: 09:47
+        Thought: The result, 09:47, is what was asked for.
+        Answer: At Wick it is at 09:47.
+
+        User: How warm is the water at Oban today?
+        Thought: I need a temperature. get_tide gives only times, and no other tool is made for this.
+        Answer: I have no tool that gives the water's temperature.
+
+        User: Wake me when my train's ticket office opens.
+        Thought: Before I set an alarm, I must find the time.
+        Call: find_mail {"words": "train ticket office"}
+        Result: The ticket office is open from 07:30.
+        Thought: It opens at 07:30. The user asked for an alarm, which is not set yet.
+        Call: set_alarm {"time": "07:30"}
+        Result: Set.
+        Thought: The alarm is set, so the task is done.
+        Answer: I have set an alarm for 07:30.
+
+        User: Which platform does that train leave from?
+        Thought: This is about the user's own affairs, so I must search for it.
+        Call: find_mail {"words": "train platform"}
+        Result: Your train leaves at 08:05.
+        Thought: I found the right mail, but it has no platform, so I must say so.
+        Answer: I could not find the platform. The mail gives only the time.
+
+        User: Good evening! Give me a rhyme for rain.
+        Thought: This is just chat, so I need no tool.
+        Answer: Good evening! How about "lane"?
+
+        That ends the examples.
+        """
+
+    let format: ChatFormat
+
+    /// The prompt up to the model's next message.
+    func prompt(for assignment: Assignment) throws -> TokenPrompt {
+        let signatures = assignment.tools.map(\.signature).joined(separator: "\n")
+        let tools = signatures.isEmpty ? "You can call no tool now." : "Your tools:\n\(signatures)"
+        let system = Message(
+            .system, String(paragraphs: Self.method, tools, assignment.advice, assignment.dialogue.instructions))
+        let turns = assignment.dialogue.questions.flatMap { question in
+            [Message(.user, question.prompt + question.formatNote)] + question.steps.flatMap(Self.messages)
+        }
+        let method = Message(.system, Self.method)
+        return try format.prompt(
+            [system] + turns, thinks: assignment.reasoningLevel != nil,
+            stable: assignment.hasShortlist ? [[method]] : [[method], [system]])
+    }
+
+    /// A thought is the last line of a step's reasoning. Any before it are a model's longer musings.
+    private static func messages(for step: Dialogue.Step) -> [Message] {
+        let thought = step.reasoning.split(whereSeparator: \.isNewline).last.map { "\(thoughtLabel) \($0)\n" } ?? ""
+        guard !step.exchanges.isEmpty else {
+            return step.text.isEmpty ? [] : [Message(.assistant, "\(thought)\(answerLabel) \(step.text)")]
+        }
+        let calls = step.exchanges.map { StepCallSyntax().text(of: $0.call) }
+        let results = step.exchanges.map { "Result: \($0.report)" }
+        return [
+            Message(.assistant, thought + calls.joined(separator: "\n")),
+            Message(.user, results.joined(separator: "\n")),
+        ]
+    }
+}

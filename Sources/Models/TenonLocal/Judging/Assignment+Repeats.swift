@@ -1,0 +1,10 @@
+extension Assignment {
+    /// What a call has already given in this turn, since a different call last changed something.
+    func earlierResults(of call: Call) -> [Dialogue.Exchange] {
+        let exchanges = dialogue.current.exchanges
+        let lastChange = exchanges.lastIndex { !$0.isFailure && $0.call != call && changesState($0.call) }
+        return exchanges[(lastChange ?? 0)...].filter { $0.call == call }
+    }
+
+    func changesState(_ call: Call) -> Bool { tools.contains { $0.name == call.name && $0.changesState } }
+}
