@@ -44,7 +44,7 @@ enum Function: String, CaseIterable {
         if case .integer = argument, [.round, .floor, .ceil].contains(self) { return argument }
         let value = argument.approximation
         // Past this a Double skips whole numbers, and so whole turns.
-        guard abs(value) < 0x1p53 || ![.sin, .cos, .tan].contains(self) else {
+        guard value.magnitude < 0x1p53 || ![.sin, .cos, .tan].contains(self) else {
             throw ArithmeticError("The angle is too large for \(rawValue) to be exact. Keep it below 2^53.")
         }
         return switch self {

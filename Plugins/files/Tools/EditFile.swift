@@ -30,7 +30,7 @@ struct EditFile: PluginTool {
         var report = ""
         try file.rewrite { text in
             let place = try Self.place(of: arguments.old, in: text, named: file.name)
-            let start = text[..<place.lowerBound].lastIndex(where: \.isNewline).map(text.index) ?? text.startIndex
+            let start = text[..<place.lowerBound].lastIndex(where: \.isNewline).map { text.index(after: $0) } ?? text.startIndex
             let end = text[place.upperBound...].firstIndex(where: \.isNewline) ?? text.endIndex
             let line = text[start..<place.lowerBound] + arguments.new + text[place.upperBound..<end]
             // Deleting all that a line says deletes the line, with any bullet.
