@@ -7,7 +7,9 @@ PYTHON ?= python3
 # The llama.cpp engine is built wherever pkg-config finds the library. `make LLAMA=` leaves it out.
 LLAMA ?= $(shell pkg-config --variable=libdir llama 2>/dev/null)
 LLAMA_PREFIX ?= $(if $(LLAMA),$(abspath $(LLAMA)/..))
-FLAGS = $(if $(LLAMA),--traits Llama -Xlinker -rpath -Xlinker "$(LLAMA)") $(SWIFT_FLAGS)
+# A conda environment has a libcurl of its own, which Foundation cannot use, so the system's is searched first.
+CURL_FIRST = $(if $(wildcard $(LLAMA)/libcurl.so.*),$(shell PKG_CONFIG_PATH= pkg-config --variable=libdir libcurl):)
+FLAGS = $(if $(LLAMA),--traits Llama -Xlinker -rpath -Xlinker "$(CURL_FIRST)$(LLAMA)") $(SWIFT_FLAGS)
 
 BIN = .build/$(CONFIGURATION)
 TENON = $(CURDIR)/$(BIN)/tenon

@@ -13,6 +13,7 @@ over '*.sh' .ci/run | check shellcheck --external-sources || status=1
 over '*.py' | check "${PYTHON:-python3}" -m ruff check --quiet || status=1
 over '*.py' | check "${PYTHON:-python3}" -m ruff format --check --quiet || status=1
 "${PYTHON:-python3}" scripts/links.py || status=1
+"${PYTHON:-python3}" scripts/imports.py || status=1
 if command -v cargo >/dev/null; then
     over '*Cargo.toml' | check -n 1 cargo fmt --check --manifest-path || status=1
     over '*Cargo.toml' | check -I {} cargo clippy --quiet --offline --all-targets --target-dir .build/cargo \

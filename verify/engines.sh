@@ -5,7 +5,7 @@ set -eu
 own=$("${TENON:?Set TENON to a build of tenon that has the llama.cpp engine.}" pull --quantize q8_0)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-made=${GGUF_FOLDER:-$work}/SmolLM2-1.7B
+made=${GGUF_FOLDER:-$work}/SmolLM3-3B
 
 for type in Q4_K_M Q2_K; do
     [ -f "$made-$type.gguf" ] || "${LLAMA_PREFIX:?Set LLAMA_PREFIX to where llama.cpp is installed.}/bin/llama-quantize" \

@@ -75,4 +75,18 @@ import Testing
         #expect(try await eval([#"{"prompt": "a"}"#], flag, value).status == 2)
         #expect(server.requests.isEmpty)
     }
+
+    @Test func casesThatRunAtOnceAreReportedInOrder() async throws {
+        let ids = (1...9).map { "case \($0)" }
+        let output = try await eval(ids.map { inline($0, expecting: "1+1") }, "--jobs", "4", "--json").output
+        #expect(try output.split(separator: "\n").map { try JSON(parsing: String($0))["id"]?.string } == ids)
+    }
+
+    @Test func resultsFromBeforeAnAgentChangedAreRefused() async throws {
+        let cases = [inline("a", expecting: "1+1")]
+        try folder.write("Be brief.", to: "agent.md")
+        #expect(try await eval(cases, "--agent", "agent.md", "--output", "results").status == 0)
+        try folder.write("Be thorough.", to: "agent.md")
+        #expect(try await eval(cases, "--agent", "agent.md", "--output", "results").errors.contains("before an agent"))
+    }
 }

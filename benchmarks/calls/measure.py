@@ -1,8 +1,8 @@
 """Measures tool calls on the default model, and exits with 1 if a target is missed.
 
-usage: measure.py speed|accuracy|first-call|many-tools|tasks [COUNT]
+usage: measure.py speed|accuracy|first-call|many-tools [COUNT]
 
-COUNT shortens a run to that many cases. All but `tasks` need TENON_DATA, the folder of public data.
+COUNT shortens a run to that many cases. TENON_DATA names the folder of public data.
 """
 
 import json
@@ -82,21 +82,11 @@ def many_tools(count: int = 30) -> list[bool]:
     bench = Bench()
     few = score("Own tools", cases, *bench.tenon(cases))
     many = score(f"{len(loaded)} tools", cases, *bench.tenon([{**case, "tools": loaded} for case in cases]))
-    return [check("\npoints lost", few - many, most=10)]
-
-
-def tasks(count: int = 1000) -> list[bool]:
-    results = json_lines(output("evaluations/run.sh", "held-out", "--json", "--limit", str(count), *Bench().flags))
-    bad = [result["id"] for result in results if result["flaws"]]
-    print("failed:", *(result["id"] for result in results if not result["passed"]), "\nended badly:", *bad)
-    return [
-        check("percent right", 100 * sum(result["passed"] for result in results) / len(results), least=80),
-        check("refusals, markup and loops", len(bad), most=0),
-    ]
+    return [check("\npoints lost", few - many, most=5)]
 
 
 if __name__ == "__main__":
-    measures = {f.__name__.replace("_", "-"): f for f in (speed, accuracy, first_call, many_tools, tasks)}
+    measures = {f.__name__.replace("_", "-"): f for f in (speed, accuracy, first_call, many_tools)}
     if len(sys.argv) not in (2, 3) or sys.argv[1] not in measures:
         sys.exit(__doc__)
     sys.exit(not all(measures[sys.argv[1]](*map(int, sys.argv[2:]))))

@@ -53,4 +53,13 @@ import Testing
         #expect(model.requests.last?.transcript.map(\.text) == ["Be A.", "2", "Yes.", "3"])
         #expect(session.transcript.count == 7)
     }
+
+    @Test func aLongSkillReachesTheModelWhole() async throws {
+        let model = ScriptedModel([.call("activate_skill", #"{"skill": "knots"}"#), .answer("A bowline.")])
+        let text = (1...900).map { "Rule \($0) is to use a bowline." }.joined(separator: "\n")
+        let skill = "---\ndescription: Tying up.\n---\n" + text
+        try await session(["a.md": "---\nskills: skills\n---\n", "skills/knots/SKILL.md": skill], model: model).respond(
+            to: "How?")
+        #expect(model.requests[1].transcript.last?.text.contains(text) == true)
+    }
 }

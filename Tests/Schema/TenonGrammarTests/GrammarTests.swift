@@ -103,4 +103,16 @@ struct GrammarTests {
         #expect(inside.after(token: Pieces.quote)?.after("}")?.isFinished == true)
         #expect(try Matcher(schema: "{}", .delimited(by: Pieces.quote)).after("{a_b:{}}")?.isFinished == true)
     }
+
+    @Test func aModelWritesPrintableCharactersAsTheyAre() throws {
+        let text = try Matcher(schema: #"{"type": "string"}"#, .spacedJSON)
+        #expect(text.accepts(#""bücher\n🌊""#) && text.after(#""b\u"#) == nil)
+        #expect(try Matcher(schema: #"{"pattern": "^ü$"}"#, .spacedJSON).after(#""\"#) == nil)
+        #expect(try Matcher(schema: #"{"pattern": "^\\u0001$"}"#, .spacedJSON).accepts(#""\u0001""#))
+    }
+
+    @Test func anUnknownFormatIsAWidening() throws {
+        let grammar = try ValueGrammar(#"{"type": "string", "format": "uri-template"}"#)
+        #expect("\(grammar.widenings)".contains("uri-template"))
+    }
 }

@@ -145,10 +145,10 @@ import Testing
     }
 
     @Test func noBundledTaskPassesByRepeatingItsPrompt() async throws {
-        let cases = try ["tuning", "held-out"].flatMap {
+        let cases = try ["household/tuning", "club/held-out"].flatMap {
             try Case.load(from: Repository.root.appending(path: "evaluations/\($0).jsonl"))
         }
-        #expect(Set(cases.map(\.id)).count == 42)
+        #expect(Set(cases.map(\.id)).count == 68)
         for task in cases where task.category != "chat" {
             let parrot = ScriptedModel { _ in .answer(task.prompts.joined(separator: " ")) }
             #expect(try await task.run(in: LanguageModelSession(model: parrot)).passed == false, "\(task.id)")

@@ -21,6 +21,7 @@ import Testing
             "max(1,200, 3)": "200", "log(1,000)": "3", "sqrt(1,000,000)": "1000", "round(1,234.56)": "1235",
             "log(10000,100)": "2", "170! / 171!": "0.00584795321637427", "200! / (2 * 200!)": "0.5",
             "round(pi, 2)": "3.14", "1.5e3": "1500", "9007199254740993 + 0": "9007199254740993", "10^30 / 10^28": "100",
+            "sum(1,200, 3)": "204", "mean([2, 4, 9])": "5", "0x10": "16", "log(100, 100)": "1",
         ]
         for (expression, expected) in values { #expect(try await value(of: expression) == expected, "\(expression)") }
     }
@@ -29,6 +30,8 @@ import Testing
         let errors: KeyValuePairs = [
             "": "Expected a number", "1 / 0": "Division by zero", "(1 + 2": "Expected ')'", "2 + apples": "'apples'",
             "sqrt(-1)": "not a real number", "9^9^9": "too large", "4000000000!": "too large", "1 2": "an operator",
+            "sin(10^30)": "too large", "log(100,100)": "two readings", "2025-07-03 + 5": "is a date",
+            "sum(cost)": "sum(2, 3)",
             String(repeating: "(", count: 5000): "nested too deeply",
             String(repeating: "1", count: 20_000): "longer than",
         ]

@@ -37,7 +37,9 @@ import Testing
         #expect(try await files.output("list_files") == "notés 1.txt\ntides/")
         #expect(try await files.output("read_file", ["path": "notés 1.txt"]) == "Oban\n\nDoor code 4417")
         #expect(try await files.output("read_file", ["path": .string(scratch["root/tides/wick.txt"].path)]) == "06:12")
-        #expect(try await files.output("search_files", ["query": "CODE"]) == "notés 1.txt:3: Door code 4417")
+        #expect(
+            try await files.output("search_files", ["query": "CODE"])
+                == "notés 1.txt:3: Door code 4417\n[All of notés 1.txt:]\nOban\n\nDoor code 4417")
         #expect(try await files.failure("read_file", ["path": "tides/oban.txt"])?.contains("tides/wick.txt") == true)
     }
 
@@ -49,13 +51,44 @@ import Testing
         #expect(try await files.failure("read_file", ["path": "private.txt"])?.contains("Did you mean") == false)
     }
 
-    @Test func aPhraseThatIsNowhereFindsTheFilesWithAllOfItsWords() async throws {
-        let files = try await files()
-        #expect(try await files.output("search_files", ["query": "door code"]) == "notés 1.txt:3: Door code 4417")
+    @Test(arguments: [
+        ("door code", "notés 1.txt:3: Door code 4417\n"),
+        ("codes for oban", "notés 1.txt:1: Oban\nnotés 1.txt:3: Door code 4417"),
+        ("door number", "[No file has all of the words. These have some.]\nnotés 1.txt:3:"),
+        ("lima", "No file contains 'lima'.\n[The files are notés 1.txt, tides/wick.txt]"),
+    ])
+    func aSearchStartsWithItsBestMatch(query: String, start: String) async throws {
+        #expect(try await files().output("search_files", ["query": .string(query)]).hasPrefix(start))
+    }
+
+    @Test func aSearchCountsWhatItLeavesOut() async throws {
+        try scratch.write(String(repeating: "ferry\n", count: 70), to: "root/log.txt")
+        try scratch.write("\0ferry", to: "root/image.png")
+        let output = try await files().output("search_files", ["query": "ferry"])
+        #expect(output.contains("[50 of 70 matches are shown") && output.hasSuffix("not searched: image.png]"))
+    }
+
+    @Test(arguments: [
+        "Item,Net cost\nRope,\"1,200.50\"\nOar,3\n", "\u{FEFF}Item;Net cost\r\n\r\nRope;1.200,50 €\r\nOar;3\r\n",
+        "Stores for May\n\nItem\tNet cost\nRope\t$1200.5\nOar\t3",
+        "Item, Net cost\n\"Rope,\n\"\"long\"\"\", 1200.5\nOar, 3",
+    ])
+    func aSheetIsReadAsItWasSaved(text: String) async throws {
+        try scratch.write(text, to: "root/stores.csv")
+        let arguments: JSON = ["path": "stores.csv", "sql": "SELECT sum(net_cost) AS total FROM stores"]
+        #expect(try await files(.sandboxed).output("query_csv", arguments).hasPrefix("total\n1203.5"))
+    }
+
+    @Test func appendingAndEditingKeepTheRestOfAFile() async throws {
+        let file = try scratch.write("- rope\r\n- oar\r\n- oar lock", to: "root/list.txt")
+        let files = try await files(.sandboxed, write: [scratch["root"].path])
+        try await files.output("append_file", ["path": "list.txt", "text": "- tar"])
+        try await files.output("edit_file", ["path": "list.txt", "old": "rope", "new": ""])
+        try await files.output("edit_file", ["path": "list.txt", "old": "lock", "new": "pin"])
         #expect(
-            try await files.output("search_files", ["query": "code oban"])
-                == "notés 1.txt:1: Oban\nnotés 1.txt:3: Door code 4417")
-        #expect(try await files.output("search_files", ["query": "code wick"]) == "No file contains 'code wick'.")
+            try await files.failure("edit_file", ["path": "list.txt", "old": "oar", "new": ""])?.contains("2 times")
+                == true)
+        #expect(try Data(contentsOf: file) == Data("- oar\r\n- oar pin\r\n- tar\r\n".utf8))
     }
 
     @Test func nothingOutsideOrHiddenIsReached() async throws {
@@ -76,11 +109,11 @@ import Testing
     }
 
     @Test func aLongFileIsReadInParts() async throws {
-        let lines = (1...3000).map { "Line \($0)" }
+        let lines = (1...1500).map { "Line \($0)" }
         try scratch.write(lines.joined(separator: "\n"), to: "root/long.txt")
         let files = try await files()
         let first = try await files.output("read_file", ["path": "long.txt"]).split(separator: "\n")
-        #expect(first.last == "[Cut. The file has 3000 lines; continue at line \(first.count).]")
+        #expect(first.last == "[Cut. The file has 1500 lines; continue at line \(first.count).]")
         let second = try await files.output("read_file", ["path": "long.txt", "line": JSON(first.count)])
         #expect((first.dropLast() + second.split(separator: "\n")).map(String.init) == lines)
     }
@@ -97,12 +130,12 @@ import Testing
     @Test func writingIsOfferedOnlyWithAGrant() async throws {
         let arguments: JSON = ["path": "new/oban.txt", "content": "07:40"]
         let reader = try await files(.sandboxed)
-        #expect(reader.tools.map(\.name) == ["list_files", "read_file", "search_files"])
+        #expect(reader.tools.map(\.name) == ["list_files", "read_file", "search_files", "query_csv"])
         let error = await #expect(throws: TenonError.self) { try await reader.output("write_file", arguments) }
         #expect(error?.message.contains("--allow-write") == true)
 
         let writer = try await files(.sandboxed, write: [scratch["root"].path])
-        #expect(writer.tools.filter(\.changesState).map(\.name) == ["write_file"])
+        #expect(writer.tools.filter(\.changesState).map(\.name) == ["write_file", "append_file", "edit_file"])
         try await writer.output("write_file", arguments)
         #expect(try scratch["root/new"].children.map { try TextFile($0).text } == ["07:40"])
     }

@@ -84,4 +84,11 @@ private final class Owner {
         let error = await #expect(throws: TenonError.self) { try await sqlite() }
         #expect(error?.message.contains("not a database") == true)
     }
+
+    @Test func aQueryThatFindsNothingShowsHowValuesAreSpelled() async throws {
+        _ = try Owner(database)
+        #expect(
+            try await sqlite().output("query", ["sql": "SELECT height FROM tides WHERE port = 'oban'"])
+                == "No rows.\n[tides.port holds 'Oban']")
+    }
 }

@@ -26,6 +26,7 @@ import Testing
         let client = try await connect(manner)
         #expect(client.tools.map(\.name) == ["echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask"])
         #expect(client.tools.filter { !$0.changesState }.map(\.name) == ["echo"])
+        #expect(client.tools.allSatisfy { Transcript.ToolDefinition(tool: $0).advice == "Echo first." })
         #expect(try await client.call("echo", #"{"n": 9007199254741001}"#) == #"{"n": 9007199254741001}"#)
         #expect(await event(#""broken" is left out"#)?.kind == .warning)
         #expect(await events.stream.first { $0.kind == .progress }?.fraction == 0.25)

@@ -38,6 +38,7 @@ import Testing
 
     private func check(_ library: URL) async throws {
         let plugin = try await load(library) { $0.configuration = ["tides.zone": "CET"] }
+        #expect(plugin.manifest.instructions == "Give times with their zone.")
         #expect(try await plugin.output("high_water", ["port": "Oban"]) == "06:12 CET")
         #expect(try await plugin.failure("high_water", ["port": "Wick"]) == "Unknown port. Try Oban.")
     }

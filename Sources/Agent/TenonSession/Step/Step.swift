@@ -70,7 +70,8 @@ package struct Step: Sendable {
     package func request(continuing transcript: Transcript) -> LanguageModelExecutorGenerationRequest {
         let definitions = offered.map { Transcript.ToolDefinition(tool: $0) }
         var request = LanguageModelExecutorGenerationRequest(
-            transcript: model is any MaskedModel ? transcript : spellingOut(definitions.advice, in: transcript),
+            transcript: model is any MaskedModel
+                ? transcript : spellingOut(String(advice: definitions.map(\.advice)), in: transcript),
             enabledTools: definitions, schema: schema,
             generationOptions: options, contextOptions: contextOptions, metadata: metadata)
         request.mayAnswerDespiteMode = mayAnswer && finalAnswer == nil

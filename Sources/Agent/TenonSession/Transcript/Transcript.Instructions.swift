@@ -61,9 +61,9 @@ extension Transcript {
     }
 }
 
-extension [Transcript.ToolDefinition] {
-    /// The instructions of the plugins and servers that these tools come from, each once.
-    package var advice: String {
-        map(\.advice).filter { !$0.isEmpty }.removingDuplicates(by: \.self).joined(separator: "\n")
+extension String {
+    /// The instructions of the plugins and servers that some tools come from, each once.
+    package init(advice: [String]) {
+        self = advice.filter { !$0.isEmpty }.removingDuplicates(by: \.self).joined(separator: "\n")
     }
 }

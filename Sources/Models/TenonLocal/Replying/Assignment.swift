@@ -20,9 +20,7 @@ struct Assignment: Sendable {
     var doubtedFigures: [String]
 
     /// What the tools' plugins and servers say of them.
-    var advice: String {
-        tools.map(\.advice).filter { !$0.isEmpty }.removingDuplicates(by: \.self).joined(separator: "\n")
-    }
+    var advice: String { String(advice: tools.map(\.advice)) }
 
     /// After an answer was sent back, the same with no way on but a call of a tool that reads.
     var insistingIfSentBack: Assignment {

@@ -1,3 +1,4 @@
+import Glibc
 import TenonEngine
 import TenonGrammar
 import TenonSession
@@ -68,11 +69,18 @@ final class Generator {
         return scores
     }
 
-    /// The logarithm of the odds that one word follows a prompt rather than another, going by their first tokens.
-    func odds(of word: String, against other: String, after prompt: TokenPrompt) async throws -> Double {
-        let scores = try await scores(after: prompt).values
-        let tokens = [word, other].map { Int(model.format.tokenizer.encode($0)[0]) }
-        return Double(scores[tokens[0]] - scores[tokens[1]])
+    /// The logarithm of the odds that one text follows a prompt rather than another, where their tokens first differ.
+    func odds(of text: String, against other: String, after prompt: TokenPrompt) async throws -> Double {
+        let (first, second) = (model.format.tokenizer.encode(text), model.format.tokenizer.encode(other))
+        let fork = min(first.commonPrefixLength(with: second), first.count - 1, second.count - 1)
+        let scores = try await scores(after: prompt + Array(first[..<fork])).values
+        return Double(scores[Int(first[fork])] - scores[Int(second[fork])])
+    }
+
+    /// The logarithm of the odds that a token follows a prompt rather than any other.
+    func odds(of token: Token, after prompt: TokenPrompt) async throws -> Double {
+        let chance = min(try await scores(after: prompt).logProbability(at: Int(token)), -1e-6)
+        return chance - log1p(-exp(chance))
     }
 
     /// Records a decision for the trace, with the logarithm of the odds that it rests on.

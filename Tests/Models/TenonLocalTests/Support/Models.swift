@@ -46,6 +46,7 @@ struct Stub: Tool {
     var name = "note"
     var description = "Takes a note."
     var schema: JSON = [:]
+    var changesState = false
 
     var parameters: GenerationSchema { GenerationSchema(document: schema) }
 

@@ -27,8 +27,13 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     var canCutBack = true
     /// When true, any digit is almost as likely as the one that it wishes to write.
     var doubtsDigits = false
+    /// Whether it finds that a text asks for a change, when it is asked to sort one.
+    var findsChange: @Sendable (_ text: String) -> Bool = { _ in false }
     /// No pass starts while this is entered.
     let gate = DispatchGroup()
+
+    /// Stands between texts of which the model would continue any. It takes the first that fits.
+    static let or: Character = "\u{1E}"
 
     private let script: @Sendable (_ prompt: String) -> String
     private let recorded = Mutex(Record())
@@ -100,10 +105,18 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
 
     private func wish(after tokens: [Token]) -> ArraySlice<UInt8> {
         let bytes = Data(tokens.flatMap(vocabulary.bytes))
+        if bytes.suffix(6).elementsEqual("Kind: ".utf8),
+            let last = bytes.range(of: Data("Text: ".utf8), options: .backwards)
+        {
+            return Array(
+                (findsChange(String(decoding: bytes[last.upperBound...], as: UTF8.self)) ? "change" : "look").utf8)[...]
+        }
         let headers = ["assistant\n", "assistant<|end_header_id|>\n\n", "assistant<|end_of_role|>"]
         let start = headers.compactMap { bytes.range(of: Data($0.utf8), options: .backwards)?.upperBound }.max() ?? 0
-        let wish = Array(script(String(decoding: bytes[..<start], as: UTF8.self)).utf8)
-        return wish.starts(with: bytes[start...]) ? wish.dropFirst(bytes.count - start) : []
+        let wishes = script(String(decoding: bytes[..<start], as: UTF8.self)).split(separator: Self.or).map {
+            Array($0.utf8)
+        }
+        return wishes.first { $0.starts(with: bytes[start...]) }?.dropFirst(bytes.count - start) ?? []
     }
 
     private func score(of token: Token, for wish: ArraySlice<UInt8>) -> Float {

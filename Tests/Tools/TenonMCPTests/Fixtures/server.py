@@ -14,6 +14,7 @@ TOOLS[0]["inputSchema"]["properties"] = {"n": {"type": "integer"}}
 TOOLS[0]["annotations"] = {"readOnlyHint": True}
 TOOLS += [{"name": "echo"}, {"name": "broken", "inputSchema": {"$ref": "#/nowhere"}}]
 CAPABILITIES = {"tools": {}, "experimental": {"acme/x": {"on": True}}}
+ACCOUNT = {"capabilities": CAPABILITIES, "instructions": "Echo first."}
 
 
 def send(**message):
@@ -73,9 +74,9 @@ for line in sys.stdin:
         if MANNER != "silent":
             send(id=message["id"], error={"code": -32602, "message": "Not initialized"})
     elif method == "server/discover":
-        send(id=message["id"], result={"supportedVersions": ["2026-07-28"], "capabilities": CAPABILITIES})
+        send(id=message["id"], result={"supportedVersions": ["2026-07-28"], **ACCOUNT})
     elif method == "initialize":
-        send(id=message["id"], result={"protocolVersion": "2024-11-05", "capabilities": CAPABILITIES})
+        send(id=message["id"], result={"protocolVersion": "2024-11-05", **ACCOUNT})
     elif method == "tools/list":
         start = 0 if MANNER == "endless" else int(params.get("cursor", 0))
         cursor = {"nextCursor": str(start + 3)} if start + 3 < len(TOOLS) else {}

@@ -1,4 +1,3 @@
-import Glibc
 import TenonEngine
 import TenonGrammar
 import TenonJSON
@@ -29,15 +28,10 @@ struct CallListWriter {
     func odds(ofCallAfter listed: [Call]) async throws -> Double {
         try generator.begin(prompt)
         let list = SmolLMPrompts.list(listed)
-        let going = tokenizer.encode(list + ", {")
-        guard !listed.isEmpty else {
-            let chance = try await generator.scores(after: prompt).logProbability(at: Int(going[0]))
-            return chance - log1p(-exp(chance))
+        guard listed.isEmpty else {
+            return try await generator.odds(of: list + ", {", against: list + SmolLMPrompts.callsEnd, after: prompt)
         }
-        let ending = tokenizer.encode(list + SmolLMPrompts.callsEnd)
-        let fork = min(going.commonPrefixLength(with: ending), going.count - 1, ending.count - 1)
-        let scores = try await generator.scores(after: prompt + Array(going[..<fork])).values
-        return Double(scores[Int(going[fork])] - scores[Int(ending[fork])])
+        return try await generator.odds(of: tokenizer.encode(list)[0], after: prompt)
     }
 
     /// Writes a call with the comma or bracket after it, since one token often spans both.

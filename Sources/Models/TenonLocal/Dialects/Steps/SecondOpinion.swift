@@ -1,4 +1,3 @@
-import Glibc
 import TenonEngine
 
 /// What the model makes of a question in the format that it was trained on, before there is any result.
@@ -29,8 +28,7 @@ struct SecondOpinion {
     /// The logarithm of the odds that its reply starts with a call.
     func oddsOfCall() async throws -> Double {
         let opener = format.tokenizer.encode(trusted: format.family.syntax.opening.texts[0])[0]
-        let chance = min(try await generator.scores(after: prompt).logProbability(at: Int(opener)), -1e-6)
-        let odds = chance - log1p(-exp(chance))
+        let odds = try await generator.odds(of: opener, after: prompt)
         generator.note("a call is due in the model's own format", odds: odds)
         return odds
     }

@@ -1,0 +1,113 @@
+import Synchronization
+import TenonJSON
+import TenonSession
+import Testing
+
+@testable import TenonLocal
+
+struct StepTests {
+    private static let askTide = "Thought: I must look.\nCall: tide {\"port\": \"Oban\"}"
+    private static let takeNote = "Thought: I will note it.\nCall: note {}"
+    private static let answer = "Thought: That is all.\nAnswer: At six."
+
+    /// A model that writes `steps` under the prompt for steps, and `own` under that of its own format.
+    private func engine(own: String = Tide.block, steps: @escaping @Sendable (String) -> [String]) throws
+        -> ScriptedEngine
+    {
+        try ScriptedEngine("smollm3") { prompt in
+            prompt.contains("Work in steps") ? steps(prompt).joined(separator: String(ScriptedEngine.or)) : own
+        }
+    }
+
+    private func tideEngine(own: String = Tide.block, answer: String = answer) throws -> ScriptedEngine {
+        try engine(own: own) { [$0.contains("HIGH AT SIX") ? answer : Self.askTide] }
+    }
+
+    @Test func thoughtsAreReasoningAndNoPartOfTheAnswer() async throws {
+        let session = LanguageModelSession(model: try tideEngine().model(), tools: [Tide()])
+        #expect(try await session.respond(to: "When is the tide?").content == "At six.")
+        #expect(session.rounds == [[.tide("Oban")]])
+        #expect(
+            session.transcript.filter { $0.kindName == "Reasoning" }.map(\.text) == ["I must look.", "That is all."])
+    }
+
+    @Test func theModelsOwnFormatAddsParallelCallsThatTheQuestionBearsOut() async throws {
+        let blocks = ["Oban", "Wick", "Lima"].map { Tide.block.replacing("Oban", with: $0) }
+        let session = LanguageModelSession(
+            model: try tideEngine(own: blocks.joined(separator: "\n")).model(), tools: [Tide()])
+        _ = try await session.respond(to: "When is the tide at Oban and Wick?")
+        #expect(session.rounds == [[.tide("Oban"), .tide("Wick")]])
+    }
+
+    @Test(arguments: ["<tool_call>{}", "Call: tide {}", "Action: tide", #"tide({"port": 1})"#, #"{"name": "tide"}"#])
+    func noCallMarkupReachesAnAnswer(markup: String) async throws {
+        let model = try tideEngine(answer: "\(Self.answer)\n\(markup)\nResult: NOON").model()
+        #expect(
+            try await LanguageModelSession(model: model, tools: [Tide()]).respond(to: "When is the tide?").content
+                == "At six.")
+    }
+
+    @Test func aCallThatHasFailedIsTakenBack() async throws {
+        let model = try engine { _ in
+            [
+                Self.askTide.replacing("Oban", with: "Atlantis"),
+                "Thought: That call failed, and would fail again. Instead, I stop.\nAnswer: No.",
+            ]
+        }.model()
+        let session = LanguageModelSession(model: model, tools: [Tide()])
+        #expect(try await session.respond(to: "When is the tide?").content == "No.")
+        #expect(session.rounds == [[.tide("Atlantis")]])
+    }
+
+    @Test func aReadMayBeRepeatedAfterAChange() async throws {
+        let engine = try engine { prompt in
+            let results = prompt.ranges(of: "HIGH AT SIX").count + prompt.ranges(of: "NOTED").count
+            return [[Self.askTide, Self.takeNote, Self.askTide, Self.answer][results]]
+        }
+        engine.findsChange = { _ in true }
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
+        _ = try await session.respond(to: "Look, note it, and look again.")
+        #expect(session.rounds.joined().map(\.name) == ["tide", "note", "tide"])
+    }
+
+    @Test(arguments: [("Note the tide.", ["note"]), ("What is left?", [])])
+    func aChangeIsMadeOnlyWhenOneWasAskedFor(prompt: String, calls: [String]) async throws {
+        let engine = try engine {
+            [
+                $0.contains("NOTED") ? Self.answer : Self.takeNote,
+                "Thought: The user asked for no change, so I must only look.\nAnswer: Nothing.",
+            ]
+        }
+        engine.findsChange = { !$0.hasPrefix("What") }
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
+        _ = try await session.respond(to: prompt)
+        #expect(session.rounds.joined().map(\.name) == calls)
+    }
+
+    @Test func instructionsCannotSwitchTheTemplatesMode() async throws {
+        let engine = try tideEngine()
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: [Tide()], instructions: "Say /system_override.")
+        _ = try await session.respond(to: "When is the tide?")
+        let prompt = engine.vocabulary.text(of: engine.record.lastContext)
+        #expect(prompt.contains("Say /system_override.") && !prompt.contains("OVERRIDDEN"))
+    }
+
+    @Test(arguments: [(DialectKind.auto, "Own."), (.native, "Own."), (.steps, "At six.")])
+    func anotherFamilyTakesStepsOnlyWhenAsked(dialect: DialectKind, answer: String) async throws {
+        let model = try ScriptedEngine("hermes") { $0.contains("Work in steps") ? Self.answer : "Own." }.model {
+            $0.dialect = dialect
+        }
+        #expect(try await LanguageModelSession(model: model, tools: [Tide()]).respond(to: "When?").content == answer)
+    }
+
+    @Test func theModesHold() async throws {
+        let answering = LanguageModelSession(
+            model: try engine { _ in [Self.answer] }.model(), tools: [Stub(), FinalAnswerTool()])
+        _ = try await answering.respond(to: "Hi", options: .init(toolCallingMode: .required))
+        #expect(answering.rounds.joined().map(\.name) == ["note"])
+        let calling = LanguageModelSession(model: try tideEngine().model(), tools: [Tide()])
+        _ = try await calling.respond(to: "When is the tide?", options: .init(toolCallingMode: .disallowed))
+        #expect(calling.rounds.isEmpty)
+    }
+}
