@@ -14,7 +14,7 @@ extension Database {
         } catch let failure as ToolFailure
             where ["no such", "ambiguous", "syntax"].contains(where: failure.message.contains)
         {
-            throw ToolFailure("\(failure.message) The tables are:\n\(try overview())\(try workingQuery())")
+            throw ToolFailure("\(failure.message) The tables are:\n\(try overview())\(try workingQuery(like: sql))")
         }
         var lines = ([table.columns] + table.rows).map { $0.map(Self.shown).joined(separator: " | ") }
         if table.rows.isEmpty { lines = ["No rows."] }
@@ -36,17 +36,26 @@ extension Database {
         return (columns?.rows ?? []).compactMap { $0[0] }
     }
 
-    private func workingQuery() throws -> String {
-        try tableNames().first.map { "\nWrite the query with these names, as in: SELECT * FROM \($0.quotedForSQL)" }
-            ?? ""
+    /// An example on the table that a failed query most likely meant, since a model copies it.
+    private func workingQuery(like sql: String) throws -> String {
+        let words = Set(Self.words(of: sql))
+        let scored = try tableNames().map { table in
+            (name: table, score: ([table] + columns(of: table)).count { words.contains($0.lowercased()) })
+        }
+        guard let table = scored.max(by: { $0.score < $1.score })?.name else { return "" }
+        return "\nWrite the query with these names, as in: SELECT * FROM \(table.quotedForSQL)"
+    }
+
+    private static func words(of sql: String) -> [String] {
+        sql.lowercased().split { !$0.isLetter && !$0.isNumber && $0 != "_" }.map(String.init)
     }
 
     /// Some values of each column of text that a query filters on, since a value spelled otherwise matches nothing.
     private func spellings(for sql: String) throws -> [String] {
-        let words = sql.lowercased().split { !$0.isLetter && !$0.isNumber && $0 != "_" }
+        let words = Self.words(of: sql)
         let condition = words.drop { $0 != "where" }
-        return try tableNames().filter { words.contains($0.lowercased()[...]) }.flatMap { table in
-            try columns(of: table).filter { condition.contains($0.lowercased()[...]) }.compactMap { column in
+        return try tableNames().filter { words.contains($0.lowercased()) }.flatMap { table in
+            try columns(of: table).filter { condition.contains($0.lowercased()) }.compactMap { column in
                 let name = column.quotedForSQL
                 let found = try run(
                     "SELECT DISTINCT quote(substr(\(name), 1, 40)) FROM \(table.quotedForSQL) WHERE typeof(\(name)) = 'text'",

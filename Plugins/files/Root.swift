@@ -11,10 +11,15 @@ struct Root {
         /// The absolute path, free of symbolic links.
         let path: String
 
+        var exists: Bool { mode != nil }
         var isFolder: Bool { kind == S_IFDIR }
         var isFile: Bool { kind == S_IFREG }
         /// Replacing a file takes only the right to write its folder, so the kernel would not refuse.
         var isReadOnly: Bool { mode.map { $0 & 0o222 == 0 } ?? false }
+
+        /// The last step of the path, in lower case.
+        var fileName: String { Root.steps(of: name).last?.lowercased() ?? "" }
+        var stem: String { String(fileName[..<(fileName.lastIndex(of: ".") ?? fileName.endIndex)]) }
 
         private var kind: mode_t? { mode.map { $0 & S_IFMT } }
 
@@ -58,15 +63,21 @@ struct Root {
         return Item(name: inside.joined(separator: "/"), path: Self.path(of: resolved))
     }
 
+    /// The file to read for a path, with a note if that is not the one named but the only one like it.
+    func fileToRead(at name: String) throws -> (file: Item, notes: [String]) {
+        let item = try item(at: name)
+        if !item.exists, case let namesakes = try namesakes(of: item), namesakes.count == 1 {
+            return (namesakes[0], ["[There is no \(name). This is from \(namesakes[0].name).]"])
+        }
+        return (try existingItem(at: name), [])
+    }
+
     /// An item that exists, or else an error that names what may have been meant.
     func existingItem(at name: String) throws -> Item {
         let item = try item(at: name)
-        guard access(item.path, F_OK) != 0 else { return item }
+        guard !item.exists else { return item }
         let wanted = Self.steps(of: item.name)
-        let fileName: String? = wanted.last?.lowercased()
-        let namesakes: [Item] = try files().prefix(Self.mostSuspects).filter {
-            Self.steps(of: $0.name).last?.lowercased() == fileName
-        }
+        let namesakes = try namesakes(of: item)
         guard namesakes.isEmpty else {
             let names = namesakes.prefix(5).map(\.name).joined(separator: " or ")
             throw ToolFailure("\(name) does not exist. Did you mean \(names)?")
@@ -75,6 +86,13 @@ struct Root {
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
         let names = nearby.prefix(20).map(\.name).joined(separator: ", ")
         throw ToolFailure("\(name) does not exist." + (nearby.isEmpty ? "" : " These do: \(names)"))
+    }
+
+    /// The files of the same name in any folder or, failing those, with any extension.
+    private func namesakes(of item: Item) throws -> [Item] {
+        let suspects = Array(try files().prefix(Self.mostSuspects))
+        let exact = suspects.filter { $0.fileName == item.fileName }
+        return exact.isEmpty ? suspects.filter { $0.stem == item.stem } : exact
     }
 
     /// What a folder holds, by name, less what is hidden or leads outside.

@@ -1,3 +1,4 @@
+import Foundation
 import TenonJSON
 import TestSupport
 import Testing

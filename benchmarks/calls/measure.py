@@ -1,4 +1,4 @@
-"""Measures tool calls on the default model, and exits with 1 if a target is missed.
+"""Measures tool calls, and exits with 1 if a target is missed.
 
 usage: measure.py speed|accuracy|first-call|many-tools [COUNT]
 
@@ -12,7 +12,10 @@ import statistics
 import sys
 
 import jsonschema
-from runners import TENON, Bench, data_folder, json_lines, leaderboard, output
+from runners import DEFAULT_MODEL, PEER_MODEL, TENON, Bench, data_folder, json_lines, leaderboard, output
+
+# Cases that run together share the model's passes, which changes no result.
+TOGETHER = ["--jobs", "8"]
 
 
 def check(label: str, value: float, least: float = float("-inf"), most: float = float("inf")) -> bool:
@@ -37,27 +40,28 @@ def invalid_calls(cases: list[dict], results: list[dict]) -> int:
     )
 
 
-def beside_peer(cases: list[dict], least_gain: float, most_time: float) -> list[bool]:
-    bench = Bench()
+def speed(count: int = 50) -> list[bool]:
+    bench, cases = Bench(PEER_MODEL), leaderboard()[:count]
     (ours, our_time), (theirs, their_time) = bench.tenon(cases), bench.peer(cases)
     gain = score("Tenon", cases, ours, our_time) - score("llama.cpp", cases, theirs, their_time)
     return [
-        check("\npoints gained", gain, least=least_gain),
-        check("share of the time", our_time / their_time, most=most_time),
+        check("\npoints gained", gain, least=0),
+        check("share of the time", our_time / their_time, most=0.4),
         check("invalid calls", invalid_calls(cases, ours), most=0),
     ]
 
 
-def speed(count: int = 50) -> list[bool]:
-    return beside_peer(leaderboard()[:count], least_gain=0, most_time=0.4)
-
-
 def accuracy(count: int = 100) -> list[bool]:
-    return beside_peer(leaderboard()[-count:], least_gain=10, most_time=0.5)
+    cases = leaderboard()[-count:]
+    results, seconds = Bench(DEFAULT_MODEL).tenon(cases, *TOGETHER)
+    return [
+        check("\nright of 100", score("Tenon", cases, results, seconds), least=85),
+        check("invalid calls", invalid_calls(cases, results), most=0),
+    ]
 
 
 def first_call(count: int = 3) -> list[bool]:
-    bench, plugins = Bench(), ["calculator", "files", "clock"]
+    bench, plugins = Bench(PEER_MODEL), ["calculator", "files", "clock"]
     tools = [tool for plugin in plugins for tool in json.loads(output(TENON, "tools", plugin, "--json"))]
     print(f"Tenon, empty cache: {bench.seconds_to_first_call('Add 2 and 3.', plugins):.2f} s")
     questions = [f"What is {1234 + 111 * n} times {5678 - 77 * n}?" for n in range(count)]
@@ -79,9 +83,10 @@ def many_tools(count: int = 30) -> list[bool]:
         if len(tools) < 100:
             tools.setdefault(tool["name"], tool)
     loaded = random.Random(0).sample(list(tools.values()), len(tools))
-    bench = Bench()
-    few = score("Own tools", cases, *bench.tenon(cases))
-    many = score(f"{len(loaded)} tools", cases, *bench.tenon([{**case, "tools": loaded} for case in cases]))
+    bench = Bench(DEFAULT_MODEL)
+    few = score("Own tools", cases, *bench.tenon(cases, *TOGETHER))
+    crowded = [{**case, "tools": loaded} for case in cases]
+    many = score(f"{len(loaded)} tools", cases, *bench.tenon(crowded, *TOGETHER))
     return [check("\npoints lost", few - many, most=5)]
 
 

@@ -12,6 +12,9 @@ from typing import Any
 
 TENON = os.environ["TENON"]
 THREADS = "2"
+DEFAULT_MODEL = "smollm3-3b"
+# The peer knows the prompt of this model alone.
+PEER_MODEL = "smollm2-1.7b"
 CARD = "HuggingFaceTB/SmolLM2-1.7B-Instruct/resolve/31b70e2e869a7173562077fd711b654946d38674/README.md"
 
 
@@ -36,8 +39,8 @@ def leaderboard() -> list[dict]:
 class Bench:
     """A scratch folder that is also Tenon's home, so that its cache starts empty."""
 
-    def __init__(self) -> None:
-        self.model = output(TENON, "pull", "smollm2-1.7b", "--quantize", "q4_0").splitlines()[-1]
+    def __init__(self, model: str) -> None:
+        self.model = output(TENON, "pull", model, "--quantize", "q4_0").splitlines()[-1]
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         self.environment = {**os.environ, "TENON_HOME": str(self.folder)}

@@ -17,20 +17,19 @@ struct QueryCSV: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let file = try Root().existingItem(at: arguments.path)
+        let (file, notes) = try Root().fileToRead(at: arguments.path)
         let sheet = try Sheet(lines: file.lines(), name: file.name)
         let columns = sheet.columns.map {
             "\($0.name.quotedForSQL) \($0.isNumeric ? "NUMERIC" : "TEXT COLLATE NOCASE")"
         }
         let database = try Database(table: "csv", columns: columns, rows: sheet.rows)
-        return try ([database.answer(Self.aimingAtTable(arguments.sql, of: file))] + sheet.notes).joined(
-            separator: "\n")
+        let answer = try database.answer(Self.aimingAtTable(arguments.sql, of: file))
+        return (notes + [answer] + sheet.notes).joined(separator: "\n")
     }
 
     /// Lets the table go by the file's name too, as models expect.
     private static func aimingAtTable(_ sql: String, of file: Root.Item) -> String {
-        let fileName = file.name.split(separator: "/").last ?? ""
-        let names = [file.name[...], fileName, fileName.prefix { $0 != "." }].map { $0.lowercased() }
+        let names = [file.name.lowercased(), file.fileName, file.stem]
         return sql.replacing(/(?i)\b(from|join)\s+["'`]?([\w.\/-]+)["'`]?/) { match in
             names.contains(match.2.lowercased()) ? "\(match.1) csv" : String(match.0)
         }

@@ -4,7 +4,7 @@ struct ReadFile: PluginTool {
     @Generable
     struct Arguments {
         @Guide(description: "The file's path.") let path: String
-        @Guide(description: "The line to start at.", .minimum(1)) let line: Int?
+        @Guide(description: "Only to continue a long file.", .minimum(1)) let line: Int?
     }
 
     /// With its footer, a page is within the 8,000 scalars of an output that a session shows the model.
@@ -21,14 +21,14 @@ struct ReadFile: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let file = try Root().existingItem(at: arguments.path)
+        let (file, notes) = try Root().fileToRead(at: arguments.path)
         let lines = try file.lines()
         let first: Int = (arguments.line ?? 1) - 1
-        guard !lines.isEmpty else { return "The file is empty." }
+        guard !lines.isEmpty else { return (notes + ["The file is empty."]).joined(separator: "\n") }
         guard lines.indices.contains(first) else { throw ToolFailure("\(file.name) ends at line \(lines.count).") }
 
         var shown: [String] = []
-        var room = Self.pageLength
+        var room = Self.pageLength - notes.joined().unicodeScalars.count
         for line in lines[first...] {
             room -= line.unicodeScalars.count + 1
             guard room >= 0 || shown.isEmpty else { break }
@@ -38,6 +38,6 @@ struct ReadFile: PluginTool {
         }
         let next = first + shown.count + 1
         if next <= lines.count { shown.append("[Cut. The file has \(lines.count) lines; continue at line \(next).]") }
-        return shown.joined(separator: "\n")
+        return (notes + shown).joined(separator: "\n")
     }
 }

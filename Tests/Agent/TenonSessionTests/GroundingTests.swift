@@ -12,6 +12,8 @@ struct GroundingTests {
             .respond(to: "What do 48 nights cost?").unsupported
     }
 
+    @Generable struct Bill { let total: Double }
+
     @Test(arguments: [
         "1,234.57", "1.234,57 €", "about 1,235", "roughly 1200", "July 3, 2025", "the 3rd of July", "3. Juli 2025",
         "03/07/2025",
@@ -32,7 +34,6 @@ struct GroundingTests {
     }
 
     @Test func aStructuredValueWithoutAnyCallIsChecked() async throws {
-        @Generable struct Bill { let total: Double }
         let session = LanguageModelSession(model: ScriptedModel([.answer(#"{"total": 100.5}"#)]), tools: [tide])
         #expect(try await session.respond(to: "What is the total?", generating: Bill.self).unsupported == ["100.5"])
     }

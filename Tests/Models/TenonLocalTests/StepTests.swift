@@ -1,4 +1,5 @@
 import Synchronization
+import TenonEngine
 import TenonJSON
 import TenonSession
 import Testing

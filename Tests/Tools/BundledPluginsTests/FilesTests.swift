@@ -43,11 +43,16 @@ import Testing
         #expect(try await files.failure("read_file", ["path": "tides/oban.txt"])?.contains("tides/wick.txt") == true)
     }
 
-    @Test func aPathInTheWrongFolderIsAnsweredWithTheRightOne() async throws {
+    @Test(arguments: ["Wick.txt", "notes/wick.txt", "wick.md", "wick"])
+    func theOnlyFileLikeAWrongPathIsReadButNeverChanged(path: String) async throws {
         let files = try await files()
+        let text = try await files.output("read_file", ["path": "tides/wick.txt"])
         #expect(
-            try await files.failure("read_file", ["path": "Wick.txt"])
-                == "Wick.txt does not exist. Did you mean tides/wick.txt?")
+            try await files.output("read_file", ["path": .string(path)])
+                == "[There is no \(path). This is from tides/wick.txt.]\n\(text)")
+        #expect(
+            try await files.failure("append_file", ["path": .string(path), "text": "x"])
+                == "\(path) does not exist. Did you mean tides/wick.txt?")
         #expect(try await files.failure("read_file", ["path": "private.txt"])?.contains("Did you mean") == false)
     }
 

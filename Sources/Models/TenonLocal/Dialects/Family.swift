@@ -55,4 +55,6 @@ struct StepThresholds: Sendable {
     var jointFirstCall: Double = -100
     /// An answer without any call is checked against its sources above these odds of one.
     var nearCall: Double = -2
+    /// A further call is made in the same round if the values that it did not copy are this likely.
+    var furtherCall: Double = -1.2
 }

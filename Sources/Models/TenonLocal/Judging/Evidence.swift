@@ -25,6 +25,12 @@ struct Evidence {
         return strangers.allSatisfy { Int($0) ?? .max <= 12 }
     }
 
+    /// Whether every word and number of a value is in the text.
+    func contains(_ value: JSON) -> Bool {
+        let (ownWords, ownNumbers) = Self.parts(of: value)
+        return ownWords.isSubset(of: words) && ownNumbers.allSatisfy(has(number:))
+    }
+
     /// Whether a value has a word or number from this text that is not in another.
     func contributes(to value: JSON, beyond other: Evidence) -> Bool {
         let (ownWords, ownNumbers) = Self.parts(of: value)

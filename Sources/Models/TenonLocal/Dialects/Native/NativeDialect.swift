@@ -42,7 +42,7 @@ struct NativeDialect: Dialect {
     /// `earlier` are calls that the prompt ends with. They are returned too.
     func calls(
         of tools: [OfferedTool], after start: TokenPrompt, following earlier: [Call] = [], using generator: Generator,
-        while isWanted: (Call) -> Bool = { _ in true }
+        while isWanted: ((Call, Generator.Output) -> Bool)? = nil
     ) async throws -> [Call] {
         let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
         var calls = earlier
@@ -54,9 +54,9 @@ struct NativeDialect: Dialect {
                 else { return calls }
                 prompt = prompt + format.tokenizer.encode("\n")
             }
-            let output = try await generator.write(grammar, after: prompt)
+            let output = try await generator.write(grammar, after: prompt, reportsProbabilities: isWanted != nil)
             let call = try syntax.call(from: output.text, tools: tools)
-            guard !calls.contains(call), isWanted(call) else { return calls }
+            guard !calls.contains(call), isWanted?(call, output) ?? true else { return calls }
             calls.append(call)
             prompt = prompt + output.choices.map(\.token)
         }

@@ -56,7 +56,7 @@ struct CallListWriter {
         // One of a few listed values is a choice, however unsure.
         for (key, value) in arguments where !evidence.supports(value) && parameters["properties"]?[key]?["enum"] == nil
         {
-            let certainty = certainty(of: value, named: key, in: output)
+            let certainty = output.certainty(of: value, named: key, vocabulary: tokenizer.vocabulary)
             var rest = arguments
             rest[key] = nil
             if !parameters.accepts(.object(rest)) {
@@ -69,18 +69,6 @@ struct CallListWriter {
         return Draft(written: written, call: call, isGuess: certaintyOfRequired < Self.leastCertainty, goesOn: goesOn)
     }
 
-    /// The logarithm of the probability of the tokens that start within an argument's value.
-    private func certainty(of value: JSON, named key: String, in output: Generator.Output) -> Double {
-        let spelling = value.text(.spaced)
-        let bytes = Array(output.text.utf8)
-        guard let end = bytes.firstRange(of: "\(JSON.string(key)): \(spelling)".utf8)?.upperBound else { return 0 }
-        let range: Range<Int> = end - spelling.utf8.count..<end - (value.number == nil ? 1 : 0)
-        var offset = 0
-        return output.choices.reduce(0) { sum, choice in
-            defer { offset += tokenizer.vocabulary.bytes(of: choice.token).count }
-            return sum + (range.contains(offset) ? choice.logProbability : 0)
-        }
-    }
 }
 
 extension Generator.Output {

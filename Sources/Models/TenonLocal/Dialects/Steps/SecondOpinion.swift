@@ -1,4 +1,5 @@
 import TenonEngine
+import TenonJSON
 
 /// What the model makes of a question in the format that it was trained on, before there is any result.
 ///
@@ -36,14 +37,26 @@ struct SecondOpinion {
     /// A call and those that the model makes along with it. One that guesses, or changes things, waits for a step of its own.
     func calls(from first: Call) async throws -> [Call] {
         guard !assignment.changesState(first) else { return [first] }
-        let evidence = Evidence(assignment.dialogue.text)
+
         let start = prompt + format.encode(continuation: JSONCallSyntax.hermes.markedText(of: first))
         return try await NativeDialect(format: format).calls(
             of: assignment.tools, after: start, following: [first], using: generator
-        ) { call in
-            let isWanted = !assignment.changesState(call) && evidence.supports(call.arguments)
+        ) { call, output in
+            let isWanted = !assignment.changesState(call) && !guesses(call, beside: first, in: output)
             if !isWanted { generator.note("left for a later step: \(call.inPython)") }
             return isWanted
         }
+    }
+
+    /// A call of another tool may need the first one's result, and then the model writes a placeholder for it.
+    private func guesses(_ call: Call, beside first: Call, in output: Generator.Output) -> Bool {
+        let evidence = Evidence(assignment.dialogue.text)
+        guard evidence.supports(call.arguments) else { return true }
+        guard call.name != first.name else { return false }
+        let certainty = (call.arguments.object ?? [:]).filter { !evidence.contains($0.value) }.reduce(0) {
+            $0 + output.certainty(of: $1.value, named: $1.key, vocabulary: format.vocabulary)
+        }
+        generator.note("the values for \(call.name) are known", odds: certainty)
+        return certainty < format.family.thresholds.furtherCall
     }
 }

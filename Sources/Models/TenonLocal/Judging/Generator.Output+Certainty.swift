@@ -1,0 +1,17 @@
+import TenonEngine
+import TenonJSON
+
+extension Generator.Output {
+    /// The logarithm of the probability of the tokens that start within an argument's value.
+    func certainty(of value: JSON, named key: String, vocabulary: Vocabulary) -> Double {
+        let spelling = value.text(.spaced)
+        let bytes = Array(text.utf8)
+        guard let end = bytes.firstRange(of: "\(JSON.string(key)): \(spelling)".utf8)?.upperBound else { return 0 }
+        let range = end - spelling.utf8.count..<end - (value.number == nil ? 1 : 0)
+        var offset = 0
+        return choices.reduce(0) { sum, choice in
+            defer { offset += vocabulary.bytes(of: choice.token).count }
+            return sum + (range.contains(offset) ? choice.logProbability : 0)
+        }
+    }
+}
