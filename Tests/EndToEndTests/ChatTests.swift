@@ -51,7 +51,8 @@ import Testing
         try await terminal.type("Up", "Enter", after: "undone")
         try await terminal.type("y", "Enter", after: "[y/N]")
         try await terminal.type("C-d", after: #"Saved \u001b[2J."#)
-        #expect(stage.messages(1) == ["save café"])
+        // The first message is the plugin's instructions.
+#expect(stage.messages(1).dropFirst() == ["save café"])
         #expect(try stage.text(of: "a.txt") == "hi")
     }
 

@@ -21,7 +21,7 @@ import Testing
 
     @Test(.enabled("Rust needs cargo.") { try await PluginFixture.hasCargo }) func rust() async throws {
         let manifest = """
-            package = { name = "tides", version = "0.1.0", build = "2021" }
+            package = { name = "tides", version = "0.1.0", edition = "2021" }
             lib = { crate-type = ["cdylib"] }
             dependencies = { tenon = { path = \(JSON.string(Repository.root.path + "/sdk/rust")) } }
             """

@@ -77,7 +77,7 @@ struct ProjectTemplate {
             [package]
             name = "\(name)"
             version = "0.1.0"
-            build = "2021"
+            edition = "2021"
 
             [lib]
             crate-type = ["cdylib"]

@@ -38,7 +38,8 @@ struct StepDialect: Dialect {
             return try await generator.answer(reply, schema: assignment.answerSchema, after: prompt)
         }
         let names = Set(assignment.tools.map(\.name) + assignment.dialogue.current.exchanges.map(\.call.name))
-        let ends = CallMarkup.spellings(for: names.sorted()) + ["\n" + StepPrompts.thoughtLabel]
+        let markup = CallMarkup.spellings(for: names.sorted())
+let ends = markup + (markup + [StepPrompts.thoughtLabel]).map { "\n" + $0 }
         let prompt = start + format.tokenizer.encode(StepPrompts.answerLabel)
         try await generator.write(Prose(generator.model, stop: .at(ends)), after: prompt, onText: reply.appendAnswer)
     }

@@ -49,7 +49,7 @@ struct StepPlanner {
             } else if try await !ChangeGate(assignment: assignment, generator: generator).admits(call) {
                 generator.note("taken back, as a change that was not asked for: \(call.inPython)")
                 tools.removeAll(where: \.changesState)
-                lead = "The user asked for no change, so I must only look."
+                lead = "The user asked for no change, so I must only"
             } else {
                 return Step(
                     thought: thought,
