@@ -27,8 +27,9 @@ help: ## Shows this list
 dependencies:
 	@scripts/dependencies.sh
 
-demo: build ## Fetches the default model, and has it call a plugin
-	"$(TENON)" run "What is 1234 times 5678?" --plugin calculator
+demo: build ## Fetches the default model, and gives it a chore of two steps
+	@mkdir -p .build/demo && echo "137 oak boards at 46 euros each" > .build/demo/order.txt
+	cd .build/demo && "$(TENON)" run "What does the order in order.txt cost?" --plugin files --plugin calculator
 
 # The end-to-end tests get what users get: a release build, installed outside the checkout.
 # Tests run one at a time, since those that compute would hold up those that have a time limit.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the demo on both engines, with Tenon's own Q8_0 file and with files that llama-quantize makes of it.
+# Makes a call on both engines, with Tenon's own Q8_0 file and with files that llama-quantize makes of it.
 # A 2-bit model may answer wrongly, but none of its calls may break the schema. GGUF_FOLDER keeps the files for reuse.
 set -eu
 own=$("${TENON:?Set TENON to a build of tenon that has the llama.cpp engine.}" pull --quantize q8_0)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the demo from the unpacked archive with the toolchain hidden, and from an installation whose clone is deleted.
+# Makes a call from the unpacked archive with the toolchain hidden, and from an installation whose clone is deleted.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

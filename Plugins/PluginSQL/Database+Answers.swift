@@ -12,9 +12,9 @@ extension Database {
         do {
             table = try run(sql, maximumRows: Self.maximumRows)
         } catch let failure as ToolFailure
-            where ["no such", "ambiguous", "syntax"].contains(where: failure.message.contains)
+            where ["no such", "ambiguous", "syntax", "incomplete"].contains(where: failure.message.contains)
         {
-            throw ToolFailure("\(failure.message) The tables are:\n\(try overview())\(try workingQuery(like: sql))")
+            throw ToolFailure("\(failure.message) Use only these tables and columns:\n\(try overview())")
         }
         var lines = ([table.columns] + table.rows).map { $0.map(Self.shown).joined(separator: " | ") }
         if table.rows.isEmpty { lines = ["No rows."] }
@@ -22,7 +22,7 @@ extension Database {
             lines.append("[Cut after \(Self.maximumRows) rows. Narrow the query, or use COUNT or OFFSET.]")
         }
         if table.rows.joined().allSatisfy({ $0 == nil || $0 == "0" }) { lines += try spellings(for: sql) }
-        return lines.joined(separator: "\n")
+        return (lines + rowOfExtreme(in: sql)).joined(separator: "\n")
     }
 
     /// A line for each table, as in `tides(port, time)`.
@@ -36,14 +36,14 @@ extension Database {
         return (columns?.rows ?? []).compactMap { $0[0] }
     }
 
-    /// An example on the table that a failed query most likely meant, since a model copies it.
-    private func workingQuery(like sql: String) throws -> String {
-        let words = Set(Self.words(of: sql))
-        let scored = try tableNames().map { table in
-            (name: table, score: ([table] + columns(of: table)).count { words.contains($0.lowercased()) })
-        }
-        guard let table = scored.max(by: { $0.score < $1.score })?.name else { return "" }
-        return "\nWrite the query with these names, as in: SELECT * FROM \(table.quotedForSQL)"
+    /// The row that a lone `max` or `min` is from, since the question is usually which one it is.
+    private func rowOfExtreme(in sql: String) -> [String] {
+        guard let head = sql.prefixMatch(of: /(?i)\s*select\s+(?:max|min)\([^()]+\)(?:\s+as\s+\w+)?(?=\s+from\b)/),
+            let table = try? run("\(head.0), *\(sql[head.range.upperBound...])", maximumRows: 2), table.rows.count == 1,
+            table.rows[0][0] != nil
+        else { return [] }
+        let cells = zip(table.columns, table.rows[0]).dropFirst().map { "\($0) = \(Self.shown($1))" }
+        return ["[A row with that value: \(cells.joined(separator: ", "))]"]
     }
 
     private static func words(of sql: String) -> [String] {

@@ -85,7 +85,9 @@ struct Root {
         let parent: Item? = try? self.item(at: wanted.dropLast().joined(separator: "/"))
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
         let names = nearby.prefix(20).map(\.name).joined(separator: ", ")
-        throw ToolFailure("\(name) does not exist." + (nearby.isEmpty ? "" : " These do: \(names)"))
+        throw ToolFailure(
+            "\(name) does not exist."
+                + (nearby.isEmpty ? "" : " These do: \(names). If the user meant none of them, say so."))
     }
 
     /// The files of the same name in any folder or, failing those, with any extension.

@@ -48,6 +48,12 @@ struct Sheet {
         for (index, heading) in headings.enumerated() { addColumn(at: index, heading: heading) }
     }
 
+    /// Whether most lines have the separator, as those of a table do and those of a note do not.
+    static func isRegular(_ lines: [String]) -> Bool {
+        let separator = separator(of: lines)
+        return lines.count { $0.contains(separator) } * 2 > lines.count { !$0.isEmpty }
+    }
+
     /// Names a column, and makes its amounts plain numbers if most of its cells are amounts.
     private mutating func addColumn(at index: Int, heading: String) {
         var name = heading.split { !$0.isLetter && !$0.isNumber }.joined(separator: "_")

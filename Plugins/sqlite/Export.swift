@@ -5,8 +5,9 @@ import TenonSDK
 #exportPlugin(
     "sqlite", description: "Answers questions from one SQLite database, and never changes it.",
     instructions: """
-        For a question about the database, first call list_tables, then query. Let SQL do the counting and adding, \
-        and join tables to get names in place of ids.
+        The database has only these tables:
+        {list_tables}
+        Let SQL do the counting and adding, and join tables to get names in place of ids.
         """,
     settings: [PluginSetting("path", description: "The database file.", example: ":memory:")],
     permissions: [.read("{path}/..")],

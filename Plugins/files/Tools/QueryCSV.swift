@@ -13,18 +13,23 @@ struct QueryCSV: PluginTool {
 
     var examples: [ToolExample<Arguments>] {
         let arguments = Arguments(path: "tides.csv", sql: "SELECT max(height) AS top FROM csv")
-        return [ToolExample(arguments, output: "top\n3.5", files: ["tides.csv": "port,height\nOban,3.5\nWick,2\n"])]
+        return [ToolExample(arguments, contains: "top\n3.5", files: ["tides.csv": "port,height\nOban,3.5\nWick,2\n"])]
     }
 
     func call(arguments: Arguments) throws -> String {
         let (file, notes) = try Root().fileToRead(at: arguments.path)
-        let sheet = try Sheet(lines: file.lines(), name: file.name)
+        let lines = try file.lines()
+        let sheet = try Sheet(lines: lines, name: file.name)
         let columns = sheet.columns.map {
             "\($0.name.quotedForSQL) \($0.isNumeric ? "NUMERIC" : "TEXT COLLATE NOCASE")"
         }
         let database = try Database(table: "csv", columns: columns, rows: sheet.rows)
-        let answer = try database.answer(Self.aimingAtTable(arguments.sql, of: file))
-        return (notes + [answer] + sheet.notes).joined(separator: "\n")
+        do {
+            let answer = try database.answer(Self.aimingAtTable(arguments.sql, of: file))
+            return (notes + [answer] + sheet.notes).joined(separator: "\n")
+        } catch is ToolFailure where !file.fileName.hasSuffix("sv") && !Sheet.isRegular(lines) {
+            throw ToolFailure("\(file.name) is not a table. Read it with read_file.")
+        }
     }
 
     /// Lets the table go by the file's name too, as models expect.

@@ -18,6 +18,7 @@ public final class Plugin: Sendable {
     private let options: Options
     private let table: Mutex<SessionTable>
     private let reloads = CallGate(capacity: 1)
+    private let filledInstructions: Mutex<String>
 
     /// Loads a plugin by its name, or from the path of a library, a binding manifest or a plugin project.
     ///
@@ -26,6 +27,7 @@ public final class Plugin: Sendable {
         let file = try await PluginFile.find(reference, options: options)
         let (build, connection): (PluginBuild, PluginConnection) = try await PluginBuild.load(file, options: options)
         self.options = options
+        filledInstructions = Mutex(await build.instructions())
         table = Mutex(SessionTable(build: build, connection: connection))
     }
 
@@ -53,6 +55,9 @@ public final class Plugin: Sendable {
     }
 
     package var manifest: Manifest { build.manifest }
+
+    /// What the model reads along with the tools.
+    package var instructions: String { filledInstructions.withLock { $0 } }
 
     /// Tells apart two plugins of one name, in messages.
     package var origin: String { "the plugin \(name) (\(url.path))" }
@@ -85,6 +90,8 @@ public final class Plugin: Sendable {
         guard let stamp = current.file.stamp, stamp != current.stamp else { return false }
         let (build, connection): (PluginBuild, PluginConnection) = try await PluginBuild.load(
             current.file, options: options)
+        let instructions = await build.instructions()
+        filledInstructions.withLock { $0 = instructions }
         table.withLock { $0.replace(with: build, connection: connection) }
         return true
     }

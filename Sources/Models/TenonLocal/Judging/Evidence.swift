@@ -18,11 +18,15 @@ struct Evidence {
     /// numbers, such as `true`, is a choice that no text could bear out, and passes.
     func supports(_ value: JSON) -> Bool {
         let (ownWords, ownNumbers) = Self.parts(of: value)
-        let strangers: [Substring] = ownNumbers.filter { !has(number: $0) }
-        guard strangers.count < ownNumbers.count || !ownWords.isDisjoint(with: words) else {
+        guard ownNumbers.contains(where: has(number:)) || !ownWords.isDisjoint(with: words) else {
             return ownWords.isEmpty && ownNumbers.isEmpty
         }
-        return strangers.allSatisfy { Int($0) ?? .max <= 12 }
+        return !lacksFigure(of: value)
+    }
+
+    /// Whether a value has a number from elsewhere that is too large to stand for a month or a word.
+    func lacksFigure(of value: JSON) -> Bool {
+        Self.parts(of: value).numbers.contains { !has(number: $0) && Int($0) ?? .max > 12 }
     }
 
     /// Whether every word and number of a value is in the text.

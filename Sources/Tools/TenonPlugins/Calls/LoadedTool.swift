@@ -11,7 +11,7 @@ struct LoadedTool: AdvisedTool {
     var parameters: GenerationSchema { GenerationSchema(document: entry.parameters.json) }
     var includesSchemaInInstructions: Bool { !entry.hidesSchema }
     var changesState: Bool { entry.changesState }
-    var advice: String { plugin.manifest.instructions }
+    var advice: String { plugin.instructions }
 
     func call(arguments: GeneratedContent) async throws -> Prompt {
         try await plugin.output(of: name, arguments: arguments.json)

@@ -4,19 +4,6 @@ import TenonJSON
 
 /// Has SmolLM2 continue its list of calls, and reports how sure it was.
 struct CallListWriter {
-    /// A call that the model has written, and that may yet be set aside.
-    struct Draft {
-        let written: Call
-        /// The call without the optional arguments that were guessed. One that changes things is never edited.
-        let call: Call
-        /// Whether a required argument was guessed.
-        let isGuess: Bool
-        /// Whether the model went on to another call.
-        let goesOn: Bool
-    }
-
-    /// A value that the conversation does not bear out is a guess if the logarithm of its probability is below this.
-    private static let leastCertainty: Double = -0.7
 
     let prompt: TokenPrompt
     let evidence: Evidence
@@ -36,8 +23,8 @@ struct CallListWriter {
 
     /// Writes a call with the comma or bracket after it, since one token often spans both.
     ///
-    /// There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
-    func write(among tools: [OfferedTool], after listed: [Call]) async throws -> Draft? {
+    ///  There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
+    func write(among tools: [OfferedTool], after listed: [Call]) async throws -> DraftCall? {
         try generator.begin(prompt)
         let (opening, lead) = listed.isEmpty ? ("", SmolLMPrompts.callsStart) : (SmolLMPrompts.list(listed) + ",", " ")
         let element = try JSONCallSyntax.element.grammar(for: tools, vocabulary: tokenizer.vocabulary)
@@ -49,26 +36,14 @@ struct CallListWriter {
         let text: Substring = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
         let written = try JSONCallSyntax.element.call(from: String(text), tools: tools)
 
-        let tool = tools.first { $0.name == written.name }
-        let parameters = tool?.parameters ?? [:]
-        var arguments = written.arguments.object ?? [:]
-        var certaintyOfRequired: Double = 0
-        // One of a few listed values is a choice, however unsure.
-        for (key, value) in arguments where !evidence.supports(value) && parameters["properties"]?[key]?["enum"] == nil
-        {
-            let certainty = output.certainty(of: value, named: key, vocabulary: tokenizer.vocabulary)
-            var rest = arguments
-            rest[key] = nil
-            if !parameters.accepts(.object(rest)) {
-                certaintyOfRequired += certainty
-            } else if certainty < Self.leastCertainty, tool?.changesState != true {
-                arguments = rest
-            }
-        }
-        let call = Call(name: written.name, arguments: .object(arguments))
-        return Draft(written: written, call: call, isGuess: certaintyOfRequired < Self.leastCertainty, goesOn: goesOn)
+        return DraftCall(written, of: tools, in: output, evidence: evidence, vocabulary: tokenizer.vocabulary)
     }
 
+}
+
+extension DraftCall {
+    /// Whether the model went on to another call of its list.
+    var goesOn: Bool { text.hasSuffix(",") }
 }
 
 extension Generator.Output {

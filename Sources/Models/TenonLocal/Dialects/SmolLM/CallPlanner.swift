@@ -77,12 +77,12 @@ struct CallPlanner {
         return listed.isEmpty || chance.none >= Self.chanceOfNone.later ? .none : .slight
     }
 
-    private mutating func firstCall(for need: Need) async throws -> CallListWriter.Draft? {
+    private mutating func firstCall(for need: Need) async throws -> DraftCall? {
         guard need != .none else { return nil }
         // Once the tool is chosen, a fresh list is better: in an old one, the model writes as if it had no results yet.
         if routesTools { listed = [] }
         var tools = assignment.tools
-        var fallback: CallListWriter.Draft? = nil
+        var fallback: DraftCall? = nil
         for _ in 0...Self.mostRejections where !tools.isEmpty {
             let offered: [OfferedTool] = routesTools ? try await consultRouter().tool(among: tools) : tools
             guard let draft = try await writer.write(among: offered, after: listed) else { break }
@@ -111,7 +111,7 @@ struct CallPlanner {
         return router
     }
 
-    private func isNew(_ draft: CallListWriter.Draft) -> Bool {
+    private func isNew(_ draft: DraftCall) -> Bool {
         !draft.isGuess && assignment.earlierResults(of: draft.call).isEmpty
     }
 

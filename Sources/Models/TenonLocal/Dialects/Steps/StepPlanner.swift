@@ -1,6 +1,6 @@
 import TenonEngine
 
-/// Has a model think and then choose, and takes a step back if its call would be wasted or was not asked for.
+/// Has a model think and then choose, and takes a step back if its call guesses, would be wasted or was not asked for.
 ///
 /// A step that is taken back never reaches the transcript. The next try starts with a thought of the host's.
 struct StepPlanner {
@@ -21,6 +21,7 @@ struct StepPlanner {
 
     private var format: ChatFormat { generator.model.format }
     private var thresholds: StepThresholds { format.family.thresholds }
+    private var evidence: Evidence { Evidence(assignment.dialogue.text + "\n" + assignment.advice) }
 
     func prompt(after thought: String) -> TokenPrompt {
         start + format.tokenizer.encode("\(StepPrompts.thoughtLabel) \(thought)\n")
@@ -29,14 +30,18 @@ struct StepPlanner {
     func nextStep() async throws -> Step {
         let isSentBack = !assignment.doubtedFigures.isEmpty
         var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
-        var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : ""
+        var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : usualLead
         var repeated: Call?
         for attempt in 1...Self.mostTries {
-            let thought = try await think(from: lead)
+            var thought = try await think(from: lead)
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
             guard !tools.isEmpty else { return Step(thought: thought) }
             if !mustCall, try await !wantsCall(after: thought) { return Step(thought: thought) }
-            let call = try await call(among: tools, after: thought)
+            var draft = try await draft(among: tools, after: thought)
+            if guessesFigures(draft), let look = try await look(insteadOf: draft.call, among: tools) {
+                (thought, draft) = look
+            }
+            let call = draft.call
             if let earlier = assignment.earlierResults(of: call).last, assignment.mayAnswer || attempt < Self.mostTries,
                 call != repeated || !mayDiffer(call)
             {
@@ -57,6 +62,26 @@ struct StepPlanner {
             }
         }
         return Step(thought: "No other call will help, so I must answer with what the results show.")
+    }
+
+    /// Left to itself, the model restates the question and overlooks what has just come back.
+    private var usualLead: String {
+        assignment.dialogue.current.exchanges.last.map { $0.isFailure ? "The error" : "The result" } ?? ""
+    }
+
+    private func guessesFigures(_ draft: DraftCall) -> Bool {
+        draft.isGuess && draft.strangers.contains(where: evidence.lacksFigure)
+    }
+
+    /// A call of another tool that could find the figures which a call guessed, if the model can think of one.
+    private func look(insteadOf guess: Call, among tools: [OfferedTool]) async throws -> (String, DraftCall)? {
+        guard tools.contains(where: { $0.name != guess.name && !$0.changesState }) else { return nil }
+        let thought = try await think(
+            from: "I do not have the values for \(guess.name) yet, and must not guess. First I must")
+        let draft = try await draft(among: tools, after: thought)
+        let isBetter = draft.call.name != guess.name && !draft.isGuess && !assignment.changesState(draft.call)
+        generator.note("\(isBetter ? "taken back, as" : "kept, although") a guess: \(guess.inPython)")
+        return isBetter ? (thought, draft) : nil
     }
 
     /// Whether a call that the model insists on may give something new, as a die does. It gets one more chance to.
@@ -90,9 +115,13 @@ struct StepPlanner {
         return try await odds + opinion.oddsOfCall() >= thresholds.jointFirstCall
     }
 
-    private func call(among tools: [OfferedTool], after thought: String) async throws -> Call {
+    private func draft(among tools: [OfferedTool], after thought: String) async throws -> DraftCall {
         let syntax = StepCallSyntax()
         let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
-        return try syntax.call(from: await generator.write(grammar, after: prompt(after: thought)).text, tools: tools)
+        let output = try await generator.write(grammar, after: prompt(after: thought), reportsProbabilities: true)
+        let call = try syntax.call(from: output.text, tools: tools)
+        let draft = DraftCall(call, of: tools, in: output, evidence: evidence, vocabulary: format.vocabulary)
+        if draft.call != call { generator.note("guessed options are left out of \(call.inPython)") }
+        return draft
     }
 }

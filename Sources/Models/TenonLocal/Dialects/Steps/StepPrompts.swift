@@ -15,7 +15,7 @@ struct StepPrompts {
         Thought: The price is on that page, so I must open it first.
         Call: open_page {"url": "zoo.example/prices"}
         Result: Parking: 6. Ticket: 27.
-        Thought: One ticket is 27. The question asks for four, which a tool must work out.
+        Thought: The result gives 27 for one ticket. The question asks for four, which a tool must work out.
         Call: evaluate {"formula": "27 * 4"}
         Result: 108
         Thought: The result, 108, is what was asked for.
@@ -29,10 +29,10 @@ struct StepPrompts {
         Thought: This is about the user's own affairs, so I must search for it.
         Call: find_mail {"words": "flight gate"}
         Result: Your boarding pass is at air.example/pass
-        Thought: The gate is not in this result, but it says where to look.
+        Thought: The result has no gate, but it says where to look.
         Call: open_page {"url": "air.example/pass"}
         Result: Seat 31C, gate B52.
-        Thought: The pass gives gate B52, which is what was asked for.
+        Thought: The result gives gate B52, which is what was asked for.
         Answer: Your flight leaves from gate B52.
 
         User: When is high tide at Obann?
@@ -59,17 +59,17 @@ struct StepPrompts {
         Thought: Before I set an alarm, I must find the time.
         Call: find_mail {"words": "train ticket office"}
         Result: The ticket office is open from 07:30.
-        Thought: It opens at 07:30. The user asked for an alarm, which is not set yet.
+        Thought: The result gives 07:30. The user asked for an alarm, which is not set yet.
         Call: set_alarm {"time": "07:30"}
         Result: Set.
-        Thought: The alarm is set, so the task is done.
+        Thought: The result shows that the alarm is set, so the task is done.
         Answer: I have set an alarm for 07:30.
 
         User: Which platform does that train leave from?
         Thought: This is about the user's own affairs, so I must search for it.
         Call: find_mail {"words": "train platform"}
         Result: Your train leaves at 08:05.
-        Thought: I found the right mail, but it has no platform, so I must say so.
+        Thought: The result is the right mail, but it has no platform, so I must say so.
         Answer: I could not find the platform. The mail gives only the time.
 
         User: Good evening! Give me a rhyme for rain.

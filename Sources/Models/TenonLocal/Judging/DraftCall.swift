@@ -1,0 +1,45 @@
+import TenonEngine
+import TenonJSON
+
+/// A call as the model wrote it, with how sure it was of the values that the conversation does not bear out.
+struct DraftCall {
+    /// Such a value is a guess if the logarithm of its probability is below this.
+    private static let leastCertainty: Double = -0.7
+
+    /// All that the model wrote for it.
+    let text: String
+    let written: Call
+    /// The call without the optional arguments that were guessed. One that changes things is never edited.
+    let call: Call
+    /// The required arguments that the conversation does not bear out.
+    private(set) var strangers: [JSON] = []
+    private var certaintyOfRequired: Double = 0
+
+    /// Whether a required argument was guessed.
+    var isGuess: Bool { certaintyOfRequired < Self.leastCertainty }
+
+    init(
+        _ written: Call, of tools: [OfferedTool], in output: Generator.Output, evidence: Evidence,
+        vocabulary: Vocabulary
+    ) {
+        let tool = tools.first { $0.name == written.name }
+        let parameters = tool?.parameters ?? [:]
+        var arguments = written.arguments.object ?? [:]
+        // One of a few listed values is a choice, however unsure.
+        for (key, value) in arguments where !evidence.supports(value) && parameters["properties"]?[key]?["enum"] == nil
+        {
+            let certainty = output.certainty(of: value, named: key, vocabulary: vocabulary)
+            var rest = arguments
+            rest[key] = nil
+            if !parameters.accepts(.object(rest)) {
+                certaintyOfRequired += certainty
+                strangers.append(value)
+            } else if certainty < Self.leastCertainty, tool?.changesState != true {
+                arguments = rest
+            }
+        }
+        text = output.text
+        self.written = written
+        call = Call(name: written.name, arguments: .object(arguments))
+    }
+}
