@@ -14,7 +14,8 @@ extension Database {
         } catch let failure as ToolFailure
             where ["no such", "ambiguous", "syntax", "incomplete"].contains(where: failure.message.contains)
         {
-            throw ToolFailure("\(failure.message) Use only these tables and columns:\n\(try overview())")
+            throw ToolFailure(
+                "\(failure.message) Use only these tables and columns:\n\(try overview())\(try workingQuery())")
         }
         var lines = ([table.columns] + table.rows).map { $0.map(Self.shown).joined(separator: " | ") }
         if table.rows.isEmpty { lines = ["No rows."] }
@@ -34,6 +35,12 @@ extension Database {
     private func columns(of table: String) -> [String] {
         let columns = try? run("SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 1", parameter: table)
         return (columns?.rows ?? []).compactMap { $0[0] }
+    }
+
+    /// A model copies an example, so there is none where it could be on the wrong table.
+    private func workingQuery() throws -> String {
+        let names = try tableNames()
+        return names.count == 1 ? "\nWrite a short query, as in: SELECT * FROM \(names[0].quotedForSQL)" : ""
     }
 
     /// The row that a lone `max` or `min` is from, since the question is usually which one it is.

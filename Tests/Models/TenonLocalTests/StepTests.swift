@@ -9,7 +9,7 @@ import Testing
 struct StepTests {
     private static let askTide = "Thought: I must look.\nCall: tide {\"port\": \"Oban\"}"
     private static let takeNote = "Thought: I will note it.\nCall: note {}"
-    private static let answer = "Thought: That is all.\nAnswer: At six."
+    private static let answer = "Thought: The result is all.\nAnswer: At six."
 
     /// A model that writes `steps` under the prompt for steps, and `own` under that of its own format.
     private func engine(own: String = Tide.block, steps: @escaping @Sendable (String) -> [String]) throws
@@ -29,7 +29,9 @@ struct StepTests {
         #expect(try await session.respond(to: "When is the tide?").content == "At six.")
         #expect(session.rounds == [[.tide("Oban")]])
         #expect(
-            session.transcript.filter { $0.kindName == "Reasoning" }.map(\.text) == ["I must look.", "That is all."])
+            session.transcript.filter { $0.kindName == "Reasoning" }.map(\.text) == [
+                "I must look.", "The result is all.",
+            ])
     }
 
     @Test func theModelsOwnFormatAddsParallelCallsThatTheQuestionBearsOut() async throws {
@@ -52,6 +54,7 @@ struct StepTests {
         let model = try engine { _ in
             [
                 Self.askTide.replacing("Oban", with: "Atlantis"),
+                Self.askTide.replacing("Oban", with: "Atlantis").replacing("I must look", with: "The error is odd"),
                 "Thought: That call failed, and would fail again. Instead, I stop.\nAnswer: No.",
             ]
         }.model()
@@ -63,7 +66,8 @@ struct StepTests {
     @Test func aReadMayBeRepeatedAfterAChange() async throws {
         let engine = try engine { prompt in
             let results = prompt.ranges(of: "HIGH AT SIX").count + prompt.ranges(of: "NOTED").count
-            return [[Self.askTide, Self.takeNote, Self.askTide, Self.answer][results]]
+            let step = [Self.askTide, Self.takeNote, Self.askTide, Self.answer][results]
+            return [results == 0 ? step : step.replacing("Thought: I", with: "Thought: The result says I")]
         }
         engine.findsChange = { _ in true }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
@@ -110,5 +114,62 @@ struct StepTests {
         let calling = LanguageModelSession(model: try tideEngine().model(), tools: [Tide()])
         _ = try await calling.respond(to: "When is the tide?", options: .init(toolCallingMode: .disallowed))
         #expect(calling.rounds.isEmpty)
+    }
+
+    private static func measure(_ name: String = "note", isRequired: Bool = true) -> Stub {
+        Stub(
+            name: name,
+            schema: [
+                "type": "object", "properties": ["depth": ["type": "integer"]], "required": isRequired ? ["depth"] : [],
+            ])
+    }
+
+    @Test(arguments: [
+        ("Note a depth of 870.", true, #"{"depth":870}"#), ("Note it.", false, "{}"), ("Note it.", true, nil),
+    ])
+    func aGuessedNumberNeverReachesATool(prompt: String, isRequired: Bool, arguments: String?) async throws {
+        let call = #"{"name": "note", "arguments": {"depth": 870}}"#
+        let engine = try engine(own: "<tool_call>\n\(call)\n</tool_call>") {
+            [
+                $0.contains("NOTED") ? Self.answer : "Thought: I will.\nCall: note {\"depth\": 870}",
+                "Thought: note needs a value that the user has not given, so I must ask.\nAnswer: How deep?",
+            ]
+        }
+        engine.doubtsDigits = true
+        let session = LanguageModelSession(model: try engine.model(), tools: [Self.measure(isRequired: isRequired)])
+        let answer = try await session.respond(to: prompt).content
+        #expect(session.rounds.first?.first?.arguments.text() == arguments)
+        #expect(answer == (arguments == nil ? "How deep?" : "At six."))
+    }
+
+    @Test func aGuessGivesWayToACallThatCouldFindTheValue() async throws {
+        let engine = try engine {
+            [
+                $0.contains("HIGH AT SIX") ? Self.answer : "Thought: I will.\nCall: note {\"depth\": 870}",
+                "Thought: I do not have the values for note yet, and must not guess. First I must look.\nCall: tide {\"port\": \"Oban\"}",
+            ]
+        }
+        engine.doubtsDigits = true
+        let session = LanguageModelSession(model: try engine.model(), tools: [Self.measure(), Tide()])
+        _ = try await session.respond(to: "Note the depth at Oban.")
+        #expect(session.rounds == [[.tide("Oban")]])
+    }
+
+    @Test func aCallThatLoopsIsAbandoned() async throws {
+        let model = try engine { _ in
+            [
+                Self.askTide.replacing("Oban", with: String(repeating: "ab ", count: 5_000)),
+                "Thought: That call would go on without end. Instead, I stop.\nAnswer: No.",
+            ]
+        }.model()
+        let session = LanguageModelSession(model: model, tools: [Tide()])
+        #expect(try await session.respond(to: "When is the tide?").content == "No.")
+        #expect(session.rounds.isEmpty)
+    }
+
+    @Test func aFirstCallIsDeclinedWhenTheModelsOwnFormatIsSureThatNoneFits() async throws {
+        let engine = try engine(own: "No.") { _ in [Self.askTide, "Thought: I must look.\nAnswer: I cannot."] }
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
+        #expect(try await session.respond(to: "How warm is it?").content == "I cannot.")
     }
 }

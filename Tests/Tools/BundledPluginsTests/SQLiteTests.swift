@@ -91,4 +91,19 @@ private final class Owner {
             try await sqlite().output("query", ["sql": "SELECT height FROM tides WHERE port = 'oban'"])
                 == "No rows.\n[tides.port holds 'Oban']")
     }
+
+    @Test func theModelIsToldTheTablesUnlessTheyAreTooMany() async throws {
+        let owner = try Owner(database)
+        #expect(try await sqlite().instructions.contains("\ntides(port, height)\n"))
+        for number in 1...100 { try owner.run("CREATE TABLE soundings_\(number) (port, depth)") }
+        #expect(try await sqlite().instructions.contains("\n(Call list_tables to see.)\n"))
+    }
+
+    @Test func anExtremeComesWithItsRow() async throws {
+        let owner = try Owner(database)
+        try owner.run("INSERT INTO tides VALUES ('Wick', 2)")
+        #expect(
+            try await sqlite().output("query", ["sql": "SELECT min(height) AS h FROM tides;"])
+                == "h\n2.0\n[A row with that value: port = Wick, height = 2.0]")
+    }
 }

@@ -47,14 +47,14 @@ struct Family: Sendable {
 
 /// Where the steps policy draws its lines, as logarithms of odds. docs/accuracy.md says how they were chosen.
 struct StepThresholds: Sendable {
-    /// A call that a step gives odds above these is made. Below them it answers.
-    var call: Double = 0
-    /// A conversation's first call is made on the step's word alone above this range, and never below it.
-    var doubtfulFirstCall: Range<Double> = -1.0..<100
-    /// Within the range, the step's odds and those in the model's own format must add up to this.
-    var jointFirstCall: Double = -100
+    /// The odds that a call needs right after a result, since a model is apt to go on when it is done.
+    var callAfterResult: Double = 2
+    /// Above these odds of a conversation's first call, the model is also asked in its own format.
+    var firstCall: Double = -1
+    /// The two odds must then add up to this.
+    var jointFirstCall: Double = 1.3
     /// An answer without any call is checked against its sources above these odds of one.
     var nearCall: Double = -2
     /// A further call is made in the same round if the values that it did not copy are this likely.
-    var furtherCall: Double = -1.2
+    var furtherCall: Double = -0.5
 }

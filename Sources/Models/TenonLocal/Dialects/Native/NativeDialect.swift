@@ -54,7 +54,10 @@ struct NativeDialect: Dialect {
                 else { return calls }
                 prompt = prompt + format.tokenizer.encode("\n")
             }
-            let output = try await generator.write(grammar, after: prompt, reportsProbabilities: isWanted != nil)
+            let output = try await generator.write(
+                grammar, after: prompt, reportsProbabilities: isWanted != nil, until: { !calls.isEmpty && $0.isLooping }
+            )
+            if !calls.isEmpty, output.isLooping { return calls }
             let call = try syntax.call(from: output.text, tools: tools)
             guard !calls.contains(call), isWanted?(call, output) ?? true else { return calls }
             calls.append(call)

@@ -45,14 +45,3 @@ extension DraftCall {
     /// Whether the model went on to another call of its list.
     var goesOn: Bool { text.hasSuffix(",") }
 }
-
-extension Generator.Output {
-    /// Whether its last 48 tokens are the same as the 48 a little before them.
-    fileprivate var isLooping: Bool {
-        let span = 48
-        return choices.count > span
-            && (1...min(span, choices.count - span)).contains { period in
-                choices.indices.suffix(span).allSatisfy { choices[$0].token == choices[$0 - period].token }
-            }
-    }
-}

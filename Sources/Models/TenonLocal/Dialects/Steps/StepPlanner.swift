@@ -37,9 +37,18 @@ struct StepPlanner {
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
             guard !tools.isEmpty else { return Step(thought: thought) }
             if !mustCall, try await !wantsCall(after: thought) { return Step(thought: thought) }
-            var draft = try await draft(among: tools, after: thought)
-            if guessesFigures(draft), let look = try await look(insteadOf: draft.call, among: tools) {
-                (thought, draft) = look
+            guard var draft = try await draft(among: tools, after: thought) else {
+                lead = "That call would go on without end. Instead,"
+                continue
+            }
+            if guessesFigures(draft) {
+                if let look = try await look(insteadOf: draft.call, among: tools) {
+                    (thought, draft) = look
+                } else if !mustCall, isBaseless(draft) {
+                    generator.note("taken back, as nothing gives its values: \(draft.call.inPython)")
+                    generator.noteNearCall()
+                    return Step(thought: "\(draft.call.name) needs a value that the user has not given, so I must ask.")
+                }
             }
             let call = draft.call
             if let earlier = assignment.earlierResults(of: call).last, assignment.mayAnswer || attempt < Self.mostTries,
@@ -73,15 +82,22 @@ struct StepPlanner {
         draft.isGuess && draft.strangers.contains(where: evidence.lacksFigure)
     }
 
+    /// Whether a number was made up before any result could suggest it. Text is exempt, as a formula has constants.
+    private func isBaseless(_ draft: DraftCall) -> Bool {
+        assignment.dialogue.questions.allSatisfy(\.exchanges.isEmpty)
+            && draft.strangers.contains { $0.string == nil && evidence.lacksFigure(of: $0) }
+    }
+
     /// A call of another tool that could find the figures which a call guessed, if the model can think of one.
     private func look(insteadOf guess: Call, among tools: [OfferedTool]) async throws -> (String, DraftCall)? {
         guard tools.contains(where: { $0.name != guess.name && !$0.changesState }) else { return nil }
         let thought = try await think(
             from: "I do not have the values for \(guess.name) yet, and must not guess. First I must")
-        let draft = try await draft(among: tools, after: thought)
-        let isBetter = draft.call.name != guess.name && !draft.isGuess && !assignment.changesState(draft.call)
-        generator.note("\(isBetter ? "taken back, as" : "kept, although") a guess: \(guess.inPython)")
-        return isBetter ? (thought, draft) : nil
+        guard let draft = try await draft(among: tools, after: thought), draft.call.name != guess.name, !draft.isGuess,
+            !assignment.changesState(draft.call)
+        else { return nil }
+        generator.note("taken back, as a guess: \(guess.inPython)")
+        return (thought, draft)
     }
 
     /// Whether a call that the model insists on may give something new, as a die does. It gets one more chance to.
@@ -101,7 +117,8 @@ struct StepPlanner {
         try await generator.reasoning(after: prompt) { room in
             _ = try await generator.write(prose, after: prompt, budget: min(Self.longestThought, room)) { rest += $0 }
         }
-        return [lead, rest].filter { !$0.isEmpty }.joined(separator: " ")
+        let isJoined = lead.isEmpty || rest.first.map(",.:;'".contains) != false
+        return lead + (isJoined ? "" : " ") + rest
     }
 
     private func wantsCall(after thought: String) async throws -> Bool {
@@ -109,16 +126,24 @@ struct StepPlanner {
             of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: prompt(after: thought))
         generator.note("a call is due", odds: odds)
         if odds > thresholds.nearCall { generator.noteNearCall() }
-        guard thresholds.doubtfulFirstCall.contains(odds),
-            let opinion = try SecondOpinion(assignment, generator: generator)
-        else { return odds > thresholds.call }
+        guard odds > thresholds.firstCall, let opinion = try SecondOpinion(assignment, generator: generator) else {
+            let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false
+            return odds > (hasResult ? thresholds.callAfterResult : 0)
+        }
         return try await odds + opinion.oddsOfCall() >= thresholds.jointFirstCall
     }
 
-    private func draft(among tools: [OfferedTool], after thought: String) async throws -> DraftCall {
+    /// There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
+    private func draft(among tools: [OfferedTool], after thought: String) async throws -> DraftCall? {
         let syntax = StepCallSyntax()
         let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
-        let output = try await generator.write(grammar, after: prompt(after: thought), reportsProbabilities: true)
+        let output = try await generator.write(
+            grammar, after: prompt(after: thought), reportsProbabilities: true,
+            until: { assignment.mayAnswer && $0.isLooping })
+        if assignment.mayAnswer, output.isLooping {
+            generator.note("taken back, as a loop: \(output.text.prefix(80))")
+            return nil
+        }
         let call = try syntax.call(from: output.text, tools: tools)
         let draft = DraftCall(call, of: tools, in: output, evidence: evidence, vocabulary: format.vocabulary)
         if draft.call != call { generator.note("guessed options are left out of \(call.inPython)") }

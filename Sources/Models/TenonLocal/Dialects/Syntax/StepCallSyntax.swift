@@ -14,7 +14,8 @@ struct StepCallSyntax: CallSyntax {
         let bodies: [Grammar] = try tools.map {
             .sequence([.literal(" \($0.name) "), .value(try $0.grammar(), .spacedJSON)])
         }
-        return .sequence([.literal(Self.label), .choice(bodies)])
+        // One token often spells the last brace and the line's end. Without it, the model would add arguments instead.
+        return .sequence([.literal(Self.label), .choice(bodies), .optional("\n")])
     }
 
     func call(from text: String, tools: [OfferedTool]) throws -> Call {

@@ -14,4 +14,13 @@ extension Generator.Output {
             return sum + (range.contains(offset) ? choice.logProbability : 0)
         }
     }
+
+    /// Whether its last 48 tokens are the same as the 48 a little before them.
+    var isLooping: Bool {
+        let span = 48
+        return choices.count > span
+            && (1...min(span, choices.count - span)).contains { period in
+                choices.indices.suffix(span).allSatisfy { choices[$0].token == choices[$0 - period].token }
+            }
+    }
 }
