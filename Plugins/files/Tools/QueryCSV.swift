@@ -23,13 +23,20 @@ struct QueryCSV: PluginTool {
         let columns = sheet.columns.map {
             "\($0.name.quotedForSQL) \($0.isNumeric ? "NUMERIC" : "TEXT COLLATE NOCASE")"
         }
-        let database = try Database(table: "csv", columns: columns, rows: sheet.rows)
+        let sql = Self.aimingAtTable(arguments.sql, of: file)
+        let database = try Database(table: Self.tableName(in: sql), columns: columns, rows: sheet.rows)
         do {
-            let answer = try database.answer(Self.aimingAtTable(arguments.sql, of: file))
+            let answer = try database.answer(sql)
             return (notes + [answer] + sheet.notes).joined(separator: "\n")
         } catch is ToolFailure where !file.fileName.hasSuffix("sv") && !Sheet.isRegular(lines) {
             throw ToolFailure("\(file.name) is not a table. Read it with read_file.")
         }
+    }
+
+    /// There is only one table, so it takes whatever name the query first gives it.
+    private static func tableName(in sql: String) -> String {
+        let names = sql.matches(of: /(?i)\bfrom\s+["`]?([a-z_]\w*)/).map { $0.1.lowercased() }
+        return names.contains("csv") ? "csv" : names.first ?? "csv"
     }
 
     /// Lets the table go by the file's name too, as models expect.

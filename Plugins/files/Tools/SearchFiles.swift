@@ -32,8 +32,11 @@ struct SearchFiles: PluginTool {
                 lines += ["[All of \(best.file.name):]"] + whole
             }
         } else {
-            let names = try root.files().prefix(Self.maximumNames + 1).map(\.name)
+
             lines = ["No file\(search.skipped.isEmpty ? "" : " that was searched") contains '\(arguments.query)'."]
+        }
+        if search.hits.isEmpty || search.isPartial {
+            let names = try root.files().prefix(Self.maximumNames + 1).map(\.name)
             if (1...Self.maximumNames).contains(names.count) {
                 lines.append("[The files are \(names.joined(separator: ", "))]")
             }

@@ -160,4 +160,11 @@ import Testing
         let error = await #expect(throws: TenonError.self) { try await Plugin("files", options: options) }
         #expect(error?.code == .permissionNeeded)
     }
+
+@Test func aSheetGoesByAnyNameAndANoteIsNoSheet() async throws {
+try scratch.write("item,cost\nRope,4\n", to: "root/stores.csv")
+let files = try await files()
+#expect(try await files.output("query_csv", ["path": "stores.csv", "sql": "SELECT cost FROM rows"]) == "cost\n4")
+#expect(try await files.failure("query_csv", ["path": "notés 1.txt", "sql": "SELECT code FROM csv"]) == "notés 1.txt is not a table. Read it with read_file.")
+}
 }

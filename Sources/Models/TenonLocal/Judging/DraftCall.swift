@@ -5,6 +5,8 @@ import TenonJSON
 struct DraftCall {
     /// Such a value is a guess if the logarithm of its probability is below this.
     private static let leastCertainty: Double = -0.7
+    /// The same for an optional figure, such as a limit or a date, which narrows a result without a sign.
+    private static let leastForOptionalFigure: Double = -0.25
 
     /// All that the model wrote for it.
     let text: String
@@ -34,8 +36,9 @@ struct DraftCall {
             if !parameters.accepts(.object(rest)) {
                 certaintyOfRequired += certainty
                 strangers.append(value)
-            } else if certainty < Self.leastCertainty, tool?.changesState != true {
-                arguments = rest
+            } else if tool?.changesState != true {
+                let isFigure = value.text().contains(where: \.isNumber)
+                if certainty < (isFigure ? Self.leastForOptionalFigure : Self.leastCertainty) { arguments = rest }
             }
         }
         text = output.text

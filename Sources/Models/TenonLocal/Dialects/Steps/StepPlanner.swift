@@ -1,4 +1,5 @@
 import TenonEngine
+import TenonJSON
 
 /// Has a model think and then choose, and takes a step back if its call guesses, would be wasted or was not asked for.
 ///
