@@ -172,4 +172,10 @@ struct StepTests {
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
         #expect(try await session.respond(to: "How warm is it?").content == "I cannot.")
     }
+
+    @Test func anAnswerThatLoopsIsCutOffEarly() async throws {
+        let model = try tideEngine(answer: Self.answer + String(repeating: " ab", count: 2_000)).model()
+        let response = try await LanguageModelSession(model: model, tools: [Tide()]).respond(to: "When is the tide?")
+        #expect(response.content.hasPrefix("At six. ab") && response.content.count < 400)
+    }
 }

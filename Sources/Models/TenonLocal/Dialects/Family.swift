@@ -53,6 +53,8 @@ struct StepThresholds: Sendable {
     var firstCall: Double = -1
     /// The two odds must then add up to this.
     var jointFirstCall: Double = 1.3
+    /// The more tools, the likelier that one fits. The logarithm of their number counts toward that sum, this many times.
+    var weightOfToolCount: Double = 2
     /// An answer without any call is checked against its sources above these odds of one.
     var nearCall: Double = -2
     /// A further call is made in the same round if the values that it did not copy are this likely.

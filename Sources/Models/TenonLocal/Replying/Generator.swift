@@ -132,10 +132,13 @@ final class Generator {
     }
 
     /// Writes free text, and says whether it ended at its stop. Reaching a `budget` ends the text but not the reply.
+    ///
+    /// With `cutsLoops`, text that goes round in circles is cut off there, and not minutes later at the limit.
     @discardableResult
-    func write(_ prose: Prose, after prompt: TokenPrompt, budget: Int = .max, onText: (String) -> Void) async throws
-        -> Bool
-    {
+    func write(
+        _ prose: Prose, after prompt: TokenPrompt, budget: Int = .max, cutsLoops: Bool = false, onText: (String) -> Void
+    ) async throws -> Bool {
+        var output = Output()
         var reader = prose
         var stream = TextStream()
         var generation = generation(of: prose, after: prompt)
@@ -144,7 +147,8 @@ final class Generator {
         let isWhole = try await run(generation) { update in
             let text = stream.read(update.choices.flatMap { reader.read($0.token) })
             if !text.isEmpty { onText(text) }
-            return true
+            output.choices += update.choices
+            return !(cutsLoops && output.isLooping)
         }
         guard isWhole || isBudgeted else { throw CutOff() }
         return reader.reachedStop

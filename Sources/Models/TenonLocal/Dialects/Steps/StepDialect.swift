@@ -39,8 +39,9 @@ struct StepDialect: Dialect {
         }
         let names = Set(assignment.tools.map(\.name) + assignment.dialogue.current.exchanges.map(\.call.name))
         let markup = CallMarkup.spellings(for: names.sorted())
-let ends = markup + (markup + [StepPrompts.thoughtLabel]).map { "\n" + $0 }
+        let ends = markup + (markup + [StepPrompts.thoughtLabel]).map { "\n" + $0 }
         let prompt = start + format.tokenizer.encode(StepPrompts.answerLabel)
-        try await generator.write(Prose(generator.model, stop: .at(ends)), after: prompt, onText: reply.appendAnswer)
+        try await generator.write(
+            Prose(generator.model, stop: .at(ends)), after: prompt, cutsLoops: true, onText: reply.appendAnswer)
     }
 }

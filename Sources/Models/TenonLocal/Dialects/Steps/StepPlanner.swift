@@ -1,3 +1,4 @@
+import Glibc
 import TenonEngine
 import TenonJSON
 
@@ -131,7 +132,8 @@ struct StepPlanner {
             let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false
             return odds > (hasResult ? thresholds.callAfterResult : 0)
         }
-        return try await odds + opinion.oddsOfCall() >= thresholds.jointFirstCall
+        let prior = thresholds.weightOfToolCount * log(Double(assignment.tools.count))
+        return try await odds + opinion.oddsOfCall() + prior >= thresholds.jointFirstCall
     }
 
     /// There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
