@@ -34,7 +34,7 @@ def take_turn(prompt: str, flags: list[str]) -> Record:
 
 
 def attempt(task: Task, extra_flags: list[str]) -> Record:
-    """Runs a task in a fresh copy of its setting. Calls, reasoning and usage cover all turns; the rest is the last's."""
+    """Runs a task in a fresh copy of its setting. Only calls, reasoning and usage cover the earlier turns."""
     setting, folder, session = task.setting, SCRATCH / task.setting.name, SCRATCH / "session.json"
     if folder.exists():
         shutil.rmtree(folder)
