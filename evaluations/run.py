@@ -39,7 +39,8 @@ def attempt(task: Task, extra_flags: list[str]) -> Record:
     if folder.exists():
         shutil.rmtree(folder)
     folder.mkdir()
-    session.unlink(missing_ok=True)
+    for file in SCRATCH.glob(f"{session.name}*"):
+        file.unlink()
     setting.prepare(folder)
 
     outcome: Record = {"calls": [], "changes": [], "answer": "", "stop": None, "usage": Counter()}

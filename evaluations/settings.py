@@ -129,6 +129,8 @@ SETTINGS: dict[str, Setting] = {
         Records("household", database="shop"),
         Records("club", database="club"),
         Notebook("notebook"),
+        Notebook("workshop"),
         Repository("repository"),
+        Repository("website"),
     ]
 }

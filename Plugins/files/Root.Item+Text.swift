@@ -1,9 +1,12 @@
 import FoundationEssentials
 import Glibc
+import Synchronization
 import TenonSDK
 
 extension Root.Item {
     private static let maximumSize: Int = 32 << 20
+    /// Guards the process's umask.
+    private static let creationMask = Mutex(())
 
     private func data() throws -> Data {
         guard isFile else {
@@ -48,16 +51,27 @@ extension Root.Item {
         let folder = URL(filePath: path).deletingLastPathComponent().path
         try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
         let draft = "\(folder)/.\(UUID()).partial"
-        guard let stream = fopen(draft, "wxe") else { throw writeFailure }
+        guard let stream = create(draft) else { throw writeFailure }
         defer {
             fclose(stream)
             unlink(draft)
         }
-        var existing = stat()
-        if stat(path, &existing) == 0 { fchmod(fileno(stream), existing.st_mode & 0o777) }
+
         guard fwrite(text, 1, text.utf8.count, stream) == text.utf8.count, fflush(stream) == 0,
             fsync(fileno(stream)) == 0, rename(draft, path) == 0
         else { throw writeFailure }
+    }
+
+    /// Creates a file with this one's permissions. The sandbox lets no mode be changed afterwards.
+    private func create(_ draft: String) -> UnsafeMutablePointer<FILE>? {
+        var existing = stat()
+        let mode = stat(path, &existing) == 0 ? existing.st_mode & 0o777 : nil
+        let descriptor = Self.creationMask.withLock { _ in
+            let usual = mode.map { umask(~$0 & 0o777) }
+            defer { if let usual { umask(usual) } }
+            return open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ?? 0o666)
+        }
+        return descriptor < 0 ? nil : fdopen(descriptor, "w")
     }
 
     private var writeFailure: ToolFailure {

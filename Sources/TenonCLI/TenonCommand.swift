@@ -7,7 +7,8 @@ import TenonSupport
 enum TenonCommand {
     /// In the order that help lists them.
     static let commands: [Command] = [
-        [.run, .chat], [.tools, .call, .installPlugin, .listPlugins, .removePlugin], [.new, .bind, .test],
+        [.run, .chat, .resume], Command.sessions, Command.agents,
+        [.tools, .call, .installPlugin, .listPlugins, .removePlugin], [.new, .bind, .test],
         Command.models,
         [.validate, .benchMasks, .benchWalks], [.evaluate, .compare, .trace], Command.mcp, Command.cache,
         [.doctor, .completions],
@@ -42,8 +43,11 @@ enum TenonCommand {
             return try await command.run(Arguments(Array(words.dropFirst(command.words.count)), for: command))
         } catch {
             let failure = Failure(error)
-            if options.contains(Flag.json.spelling) { Console.print(json: ["error": failure.json]) }
+            if options.contains(Flag.json.spelling) { Console.print(json: failure.report) }
             Console.note("tenon: \(failure.message)", style: .failure)
+            if let turn = failure.turn {
+                for line in turn.account + [turn.remedy].compactMap(\.self) { Console.note(line) }
+            }
             if failure.status == .wrongUsage {
                 Console.note("See 'tenon \(command.map { "\($0.name) " } ?? "")--help'.")
             }

@@ -28,6 +28,9 @@ struct Arguments: Sendable {
         }
     }
 
+    /// Gives a flag these values, or turns a switch on.
+    mutating func set(_ flag: Flag, to strings: [String] = []) { values[flag.name] = strings }
+
     func has(_ flag: Flag) -> Bool { values[flag.name] != nil }
     func strings(_ flag: Flag) -> [String] { values[flag.name] ?? [] }
     func string(_ flag: Flag) -> String? { strings(flag).last }

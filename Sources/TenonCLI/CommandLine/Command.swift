@@ -33,5 +33,7 @@ enum ExitStatus: Int32 {
     case wrongUsage = 2
     /// A guard or the length limit ended the turn.
     case stopped = 3
+    /// A call waits for approval.
+    case paused = 4
     case interrupted = 130
 }

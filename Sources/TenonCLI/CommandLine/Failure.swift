@@ -9,8 +9,12 @@ struct Failure {
     let code: String
     let message: String
     let status: ExitStatus
+    /// The turn that it ended, if any.
+    let turn: FailedTurn?
 
-    init(_ error: any Error) {
+    init(_ thrown: any Error) {
+        turn = thrown as? FailedTurn
+        let error = turn?.cause ?? thrown
         var cause: any Error = error
         while let wrapper = cause as? LanguageModelSession.ToolCallError { cause = wrapper.underlyingError }
         let isInterrupted = cause is CancellationError || Task.isCancelled
@@ -21,12 +25,20 @@ struct Failure {
             case _ where isInterrupted: .interrupted
             case let error as TenonError where error.code == .usage: .wrongUsage
             case is LoopGuards.Trip: .stopped
+            case is LanguageModelSession.Pause: .paused
             case let error as GeneratedContent.ParsingError where error.underlyingError is LoopGuards.Trip: .stopped
             default: .failed
             }
     }
 
     var json: JSON { ["code": .string(code), "message": .string(message)] }
+
+    /// All that `--json` prints of it.
+    var report: JSON {
+        var members = turn?.details.object ?? [:]
+        members["error"] = json
+        return .object(members)
+    }
 
     private static func code(of error: any Error) -> String {
         switch error {
@@ -35,6 +47,7 @@ struct Failure {
         case let error as LoopGuards.Trip: error.reason.rawValue
         case let error as GeneratedContent.ParsingError:
             error.underlyingError.flatMap { $0 as? LoopGuards.Trip }?.reason.rawValue ?? "invalid_answer"
+        case is LanguageModelSession.Pause: "paused"
         case is ToolFailure, is LanguageModelSession.ToolCallError: "tool_failed"
         case is ChatCompletionsLanguageModel.RequestError, is ChatCompletionsLanguageModel.APIError: "server"
         default: "failed"

@@ -1,6 +1,7 @@
 import Dispatch
 import Glibc
 import Synchronization
+import TenonAgents
 import TenonPlugins
 import TenonSupport
 
@@ -28,15 +29,17 @@ enum LineEditor {
     }
 
     /// Asks a question that only "y" or "yes" agrees to. Returns `nil` if there is no terminal to ask on.
-    static func confirm(_ question: String, about subject: String) async throws -> Bool? {
+    static func confirm(_ question: String, about subject: String, offersAlways: Bool) async throws -> Answer? {
         guard Console.hasTerminalInput, isatty(STDERR_FILENO) == 1 else { return nil }
         Console.note(subject, style: .bold)
         // What was typed before the question appeared is no answer to it.
         tcflush(STDIN_FILENO, TCIFLUSH)
-        switch await read(prompt: "\(question) [y/N] ") {
-        case .line(let answer): return ["y", "yes"].contains(answer.lowercased().filter { !$0.isWhitespace })
+        switch await read(prompt: "\(question) \(offersAlways ? "(a: always in this conversation) " : "")[y/N] ") {
+        case .line(let line):
+            let word = line.lowercased().filter { !$0.isWhitespace }
+            return ["y", "yes"].contains(word) ? .yes : offersAlways && ["a", "always"].contains(word) ? .always : .no
         case .interrupted: throw CancellationError()
-        case .ended: return false
+        case .ended: return .no
         }
     }
 

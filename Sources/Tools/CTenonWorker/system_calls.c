@@ -1,5 +1,5 @@
 // A seccomp filter that lists what a worker may do. What is missing matters most: starting programs and processes,
-// signalling or tracing others, local sockets, io_uring, and changing a file's mode, owner or times by path.
+// signalling or tracing others, local sockets, io_uring, and changing a file's mode, owner or times.
 
 #define _GNU_SOURCE
 
@@ -39,7 +39,7 @@ static const int harmless_calls[] = {
     // Descriptors that are already open. The busiest calls come first.
     SYS_futex, SYS_read, SYS_write, SYS_recvfrom, SYS_sendto, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64,
     SYS_preadv, SYS_pwritev, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs, SYS_getdents64,
-    SYS_fsync, SYS_fdatasync, SYS_flock, SYS_ftruncate, SYS_fadvise64, SYS_sendfile, SYS_copy_file_range, SYS_recvmsg,
+    SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_fadvise64, SYS_sendfile, SYS_copy_file_range, SYS_recvmsg,
     SYS_sendmsg, SYS_recvmmsg, SYS_sendmmsg, SYS_shutdown, SYS_getsockopt, SYS_setsockopt, SYS_getsockname,
     SYS_getpeername,
     // Paths, which Landlock judges or which only yield metadata.
@@ -117,10 +117,11 @@ static void add_file_rules(filter *filter, bool writes, bool audit) {
     // These are the flags with which libdispatch reads a thread's status; see traps.c.
     rule_if(filter, SYS_openat, 2, ~0U, O_RDONLY | O_NONBLOCK, TRAP);
     rule(filter, SYS_openat, audit ? TRAP : ALLOW);
-    if (writes) {
-        rule(filter, SYS_fchmod, ALLOW);
+    if (writes)
         rule(filter, SYS_fallocate, ALLOW);
-    }
+    // Landlock judges neither of these, and both work on a file that is only open for reading; see traps.c.
+    rule(filter, SYS_fchmod, TRAP);
+    rule(filter, SYS_flock, TRAP);
     // A descriptor's owner receives signals, so naming one would reach other processes.
     rule_if(filter, SYS_fcntl, 1, ~0U, F_SETOWN, REFUSE(EPERM));
     rule_if(filter, SYS_fcntl, 1, ~0U, F_SETOWN_EX, REFUSE(EPERM));

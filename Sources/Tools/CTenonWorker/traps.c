@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <ucontext.h>
@@ -65,12 +67,30 @@ static long repeat_open(const ucontext_t *context) {
     return result;
 }
 
+// Libraries often set the mode that a new file already has, which changes nothing and so succeeds.
+static long confirm_mode(int descriptor, mode_t mode) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return -errno;
+    return (status.st_mode & 07777) == (mode & 07777) ? 0 : -EPERM;
+}
+
+// Takes an open file description lock instead, which the kernel makes exclusive only on a file that is open for writing.
+static long lock_description(int descriptor, int operation) {
+    struct flock lock = {.l_type = operation & LOCK_UN ? F_UNLCK : operation & LOCK_EX ? F_WRLCK : F_RDLCK};
+    return fcntl(descriptor, operation & LOCK_NB ? F_OFD_SETLK : F_OFD_SETLKW, &lock) == 0 ? 0 : -errno;
+}
+
 static void handle_trap(int signal, siginfo_t *info, void *raw_context) {
     (void)signal;
     ucontext_t *context = raw_context;
     int saved_errno = errno;
     if (info->si_syscall == SYS_openat) {
         RESULT(context) = repeat_open(context);
+    } else if (info->si_syscall == SYS_fchmod) {
+        RESULT(context) = confirm_mode((int)ARGUMENT(context, 0), (mode_t)ARGUMENT(context, 1));
+    } else if (info->si_syscall == SYS_flock) {
+        RESULT(context) = lock_description((int)ARGUMENT(context, 0), (int)ARGUMENT(context, 1));
     } else {
         report_denial("network", "");
         RESULT(context) = -EACCES;

@@ -13,6 +13,8 @@ public struct MCPServerConfiguration: Sendable, Hashable {
     public var environment: [String: String]
     /// Where the server starts, if not in the host's working directory.
     public var workingDirectory: URL?
+    /// The variables whose values are hidden whatever they are named.
+    package var secretNames: Set<String> = []
 
     /// Creates a configuration from its parts.
     public init(
@@ -53,11 +55,12 @@ public struct MCPServerConfiguration: Sendable, Hashable {
             .merging(environment) { $1 }
     }
 
-    /// Removes the values of variables that are named like credentials.
+    /// Removes the values of variables that are secrets, or are named like credentials.
     var redactor: Redactor {
-        Redactor(
-            secrets: environment.filter { $0.contains(/(?i)key|token|secret|passw|credential/) && $1.count >= 8 }.values
-        )
+        let secrets = environment.filter { name, value in
+            secretNames.contains(name) || (name.contains(/(?i)key|token|secret|passw|credential/) && value.count >= 8)
+        }
+        return Redactor(secrets: secrets.values)
     }
 
     private static func words(in line: String) throws(TenonError) -> [String] {

@@ -103,11 +103,15 @@ public final class Plugin: Sendable {
         }
     }
 
-    func output(of tool: String, arguments: JSON) async throws -> Prompt {
+    func output(of tool: String, arguments: JSON, mayChangeState: Bool = true) async throws -> Prompt {
         let environment: ToolEnvironment? = .current
         let session = try await session(for: environment)
         guard let entry = session.build.manifest.tools.first(where: { $0.name == tool }) else {
             throw ToolFailure("The \(name) plugin was rebuilt, and no longer has the tool \(tool).")
+        }
+        guard mayChangeState || !entry.changesState else {
+            throw ToolFailure(
+                "\(tool) was not run: it was rebuilt, and now changes things. Call it again if that is wanted.")
         }
         if let refusal = entry.parameters.refusal(ofArguments: arguments) { throw ToolFailure(refusal) }
         return try await session.call(tool, arguments: arguments, request: environment?.request)

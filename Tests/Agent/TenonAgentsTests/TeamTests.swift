@@ -14,7 +14,7 @@ import Testing
         let folder = try ScratchFolder()
         let urls = try files.map { try folder.write($1, to: $0) }
         let options = Team.Options(
-            plugins: Plugin.Options(), observer: CallObserver(willCall: { _, _ in }), model: { _ in model },
+            plugins: Plugin.Options(), observer: CallObserver(approver: { _ in .approve }), model: { _ in model },
             connect: { try await MCPClient($0) })
         defer { withExtendedLifetime(folder) {} }
         return try await Team(AgentDefinition.team(startingAt: urls[0]), options: options).session()

@@ -6,6 +6,7 @@
 
 #include "tenon_json.h"
 
+#include <semaphore.h>
 #include <stdarg.h>
 
 /// Memory that lasts until its call ends.
@@ -126,6 +127,29 @@ static inline void tenon_progress(const tenon_call *call, double fraction, const
 /// Whether the host no longer wants the result. A long call should check this, and return.
 static inline bool tenon_is_cancelled(const tenon_call *call) {
     return call->host->is_cancelled(call->id) != 0;
+}
+
+typedef struct {
+    sem_t answered;
+    char *string;
+} tenon_wait_;
+
+static inline void tenon_receive_string_(void *user, int32_t status, tenon_text body) {
+    tenon_wait_ *wait = (tenon_wait_ *)user;
+    wait->string = status == TENON_OK ? tenon_json_string(body) : NULL;
+    sem_post(&wait->answered);
+}
+
+/// Identifies this call, and stays the same if it is run again. Use it as an idempotency key. It is NULL if the call
+/// was cancelled.
+static inline const char *tenon_call_id(tenon_call *call) {
+    tenon_wait_ wait;
+    sem_init(&wait.answered, 0, 0);
+    call->host->request(call->id, tenon_text_of("call.id"), tenon_text_of("{}"), tenon_receive_string_, &wait);
+    while (sem_wait(&wait.answered) != 0) {
+    }
+    sem_destroy(&wait.answered);
+    return tenon_keep(call, wait.string);
 }
 
 typedef struct {

@@ -84,6 +84,12 @@ impl Call<'_> {
         (self.session.host.progress)(self.id, fraction, Text::new(message));
     }
 
+    /// Identifies this call, and stays the same if it is run again. Use it as an idempotency key.
+    pub fn call_id(&self) -> Result<String> {
+        let id = self.request("call.id", &Json::object([]))?;
+        Ok(id.as_str().ok_or("The host's answer is not a string.")?.to_owned())
+    }
+
     /// Asks the host for a service, such as `session.ask`, and waits for the answer.
     pub fn request(&self, method: &str, parameters: &Json) -> Result<Json> {
         let answer = self.session.host.request_and_wait(self.id, method, &parameters.to_string())?;

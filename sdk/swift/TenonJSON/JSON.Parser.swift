@@ -1,10 +1,12 @@
 extension JSON {
     /// The deepest nesting of arrays and objects that is read.
     package static let maximumDepth: Int = 256
+    /// The same for Tenon's own files, which put values of that depth inside others.
+    package static let maximumStoredDepth: Int = maximumDepth + 16
 
     /// Reads one JSON value. A leading byte-order mark is ignored, and the last of two equal keys wins.
-    package init(parsing bytes: some Sequence<UInt8>) throws(SyntaxError) {
-        var parser = Parser(bytes: Array(bytes), acceptsPrefix: false)
+    package init(parsing bytes: some Sequence<UInt8>, maximumDepth: Int = maximumDepth) throws(SyntaxError) {
+        var parser = Parser(bytes: Array(bytes), acceptsPrefix: false, maximumDepth: maximumDepth)
         self = try parser.document() ?? .null
     }
 
@@ -31,6 +33,7 @@ extension JSON {
     struct Parser {
         let bytes: [UInt8]
         let acceptsPrefix: Bool
+        var maximumDepth: Int = JSON.maximumDepth
         var position: Int = 0
         var wasCut: Bool = false
 
@@ -80,7 +83,7 @@ extension JSON {
         private mutating func elements(
             until closer: Unicode.Scalar, depth: Int, read: (inout Self) throws(SyntaxError) -> Void
         ) throws(SyntaxError) {
-            guard depth <= JSON.maximumDepth else { throw error("nested more than \(JSON.maximumDepth) levels deep") }
+            guard depth <= maximumDepth else { throw error("nested more than \(maximumDepth) levels deep") }
             skipSpace()
             if take(closer) { return }
             repeat {

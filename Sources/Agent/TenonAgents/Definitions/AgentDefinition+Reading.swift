@@ -31,7 +31,7 @@ extension AgentDefinition {
     }
 
     private init(reading url: URL) throws {
-        let file = try MarkdownFile(url)
+        let file = try MarkdownFile(url, keys: Self.keys)
         let header = file.header
         if let version = header["version"], try version.number(in: 1...Int.max) > Self.formatVersion {
             throw version.fault("is newer than \(Self.formatVersion), the last that this release reads. Update Tenon.")
@@ -65,7 +65,7 @@ extension AgentDefinition.Model {
     fileprivate init(_ header: YAMLNode) throws {
         self.init(name: try header["model"]?.string())
         if let address = header["endpoint"] {
-            guard let url = URL(string: try address.string()), ["http", "https"].contains(url.scheme), url.host != nil
+            guard let url = URL(endpoint: try address.string())
             else {
                 throw address.fault("must be an address that starts with http:// or https://.")
             }

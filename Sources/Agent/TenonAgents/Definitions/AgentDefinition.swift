@@ -60,3 +60,11 @@ extension LoopGuards {
         return guards
     }
 }
+
+extension URL {
+    /// The address of a model's server, if the text is one.
+    package init?(endpoint text: String) {
+        guard let url = URL(string: text), ["http", "https"].contains(url.scheme), url.host != nil else { return nil }
+        self = url
+    }
+}

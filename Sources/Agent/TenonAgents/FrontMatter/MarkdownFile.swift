@@ -8,7 +8,8 @@ struct MarkdownFile {
     let header: YAMLNode
     let body: String
 
-    init(_ url: URL) throws(TenonError) {
+    /// A file without a header must not have one of `keys` under a line of dashes, as a misplaced header would.
+    init(_ url: URL, keys: [String] = []) throws(TenonError) {
         let lines: [Substring] = try TextFile(url, limit: Self.sizeLimit).text
             .split(separator: "\n", omittingEmptySubsequences: false)
             .map { $0.dropLast($0.reversed().prefix(while: \.isWhitespace).count) }
@@ -21,9 +22,24 @@ struct MarkdownFile {
             }
             headerLines = start + 1..<end
             bodyLines = lines[(end + 1)...]
+        } else if let line = Self.misplacedHeader(in: lines, keys: keys) {
+            throw Place(path: url.path, line: line + 1).fault(
+                "This looks like a header, but would be read as instructions. Start the file with it, between two lines of exactly ---."
+            )
         }
         let text = lines[headerLines].joined(separator: "\n")
         header = try YAMLParser(text, path: url.path, firstLine: headerLines.lowerBound + 1).document()
         body = bodyLines.joined(separator: "\n").trimmingCharacters(in: .newlines)
+    }
+
+    private static func misplacedHeader(in lines: [Substring], keys: [String]) -> Int? {
+        lines.indices.prefix(20).first { index in
+            let mark = lines[index].drop(while: \.isWhitespace)
+            let next = lines[(index + 1)...].lazy.map { $0.drop(while: \.isWhitespace) }.first {
+                !$0.isEmpty && $0.first != "#"
+            }
+            return !mark.isEmpty && mark.allSatisfy("-–—".contains)
+                && keys.contains { next?.hasPrefix("\($0):") == true }
+        }
     }
 }

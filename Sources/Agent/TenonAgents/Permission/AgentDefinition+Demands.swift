@@ -6,10 +6,12 @@ import TenonSupport
 extension AgentDefinition {
     /// What the agent's file asks for that the user must agree to, each as the end of "The agent asks to …".
     ///
-    /// Nothing that it names is built or started, though a plugin's manifest may be read in a worker with no rights.
+    /// Nothing that it names by path is built, loaded or started.
     package func demands(beyond user: Plugin.Options) async throws -> [String] {
         var demands =
             model.endpoint.map { ["send the conversation, and TENON_API_KEY if set, to \($0)"] } ?? []
+        // An alias has no slash, and stands for a model that Tenon knows.
+        if model.endpoint == nil, let name = model.name, name.contains("/") { demands.append("run the model \(name)") }
         for source in sources where source.place != nil {
             switch source.kind {
             case .plugin(let request):

@@ -70,8 +70,12 @@ package struct Team: Sendable {
         var team = self
         team.members[0].definition.instructions = instructions ?? members[0].definition.instructions
         team.members[0].addedTools = tools
-        return LanguageModelSession(
+        let session = LanguageModelSession(
             profile: TeamProfile(team: team, first: team.members[0]), defaultModel: members[0].model, history: history)
+        session.approver = observer.approver
+        // Otherwise a plugin with no grants could hand the conversation to an agent that has some.
+        session.properties.reservedNames = ["baton"]
+        return session
     }
 
     /// The agent that holds the conversation.

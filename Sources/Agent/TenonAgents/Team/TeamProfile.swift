@@ -1,4 +1,3 @@
-import TenonSchema
 import TenonSession
 import TenonUtilities
 
@@ -32,7 +31,7 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
         .guards(agent.guards)
         .modifier(HistoryPolicy(history: agent.history, model: member.model))
         .onReasoning { team.observer.didThink($0) }
-        .onToolCall { call in try await team.observer.willCall(call, call.changesState(among: tools)) }
+        .onToolCall { team.observer.willCall($0) }
         .onToolOutput { call, output in team.observer.didCall(call, output) }
         .named(agent.name)
     }
@@ -48,15 +47,6 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
             }
         }
         return recipients + consultants
-    }
-}
-
-extension Transcript.ToolCall {
-    /// A call with invalid arguments never runs, so nobody should be asked to allow it.
-    fileprivate func changesState(among tools: [any Tool]) throws -> Bool {
-        try tools.contains {
-            try $0.name == toolName && $0.changesState && $0.parameters.compiled().accepts(arguments.json)
-        }
     }
 }
 

@@ -28,6 +28,7 @@ struct OpenSource: Sendable {
                         "The server \(configuration.name) needs the environment variable \(name). Set it.")
                 }
                 configuration.environment[name] = value
+                configuration.secretNames.insert(name)
             }
             name = configuration.name
             provider = .server(try await options.connect(configuration))

@@ -17,6 +17,8 @@ struct PluginRequest: Sendable {
         var wanted = permissions
         if !reference.isIdentifier, URL(filePath: reference).isFolder {
             demands.append("build the plugin project \(reference), whose build scripts have all of your rights")
+        } else if !reference.isIdentifier {
+            demands.append("load the plugin \(reference)")
         } else if !configuration.isEmpty {
             let file = try await PluginFile.find(reference, options: user)
             let manifest = try await Manifest.read(file, options: user)

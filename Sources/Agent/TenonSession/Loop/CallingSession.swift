@@ -13,24 +13,54 @@ package struct CallingSession: Sendable {
     private let model: any LanguageModel
     private let guards: LoopGuards
     private let depth: Int
+    private let approver: LanguageModelSession.Approver?
+    private let turn: Int
+    private let log: TurnLog
+    /// Records that a call, and each that led to it from a parent session, is about to run.
+    private var willRun: @Sendable (_ changesState: Bool) async throws -> Void
 
-    init(_ session: LanguageModelSession, model: any LanguageModel, guards: LoopGuards) {
+    init(_ session: LanguageModelSession, model: any LanguageModel, guards: LoopGuards, turn: Int, log: TurnLog) {
         identity = session.identity
         properties = session.properties
         trace = session.trace
         depth = session.depth
+        approver = session.approver
+        willRun = Self.current?.willRun ?? { @Sendable _ in }
         self.model = model
         self.guards = guards
+        self.turn = turn
+        self.log = log
     }
 
-    /// Runs a call with this as its session.
-    func run(_ call: CheckedCall, inTurn turn: Int) async throws -> Transcript.ToolOutput {
-        let services = HostServices(properties: properties) { prompt, instructions in
-            try await ask(prompt, of: LanguageModelSession.Profile { instructions.map { Instructions($0) } })
+    /// Runs the turn's call at a position, with this as its session.
+    func run(_ checked: CheckedCall, at position: Int) async throws -> Transcript.ToolOutput {
+        var caller = self
+        // A call whose child session changes something must not be run again either.
+        caller.willRun = { [log, willRun] changesState in
+            guard changesState || !log.calls[position].wasStarted else { return }
+            try await willRun(changesState)
+            try await log.record(.started(call: position, changesState: changesState))
+        }
+        let services = HostServices(properties: properties, callID: log.calls[position].id) {
+            [caller] prompt, instructions in
+            try await Self.$current.withValue(caller) {
+                try await caller.ask(prompt, of: LanguageModelSession.Profile { instructions.map { Instructions($0) } })
+            }
         }
         let environment = ToolEnvironment(session: identity, turn: turn, request: services.serve)
-        return try await Self.$current.withValue(self) {
-            try await ToolEnvironment.$current.withValue(environment, operation: call.run)
+
+        try Task.checkCancellation()
+        try await caller.willRun(checked.changesState)
+        let start = ContinuousClock.now
+        do {
+            let output = try await Self.$current.withValue(caller) {
+                try await ToolEnvironment.$current.withValue(environment, operation: checked.run)
+            }
+            trace?.record(checked.call, output: output, since: start)
+            return output
+        } catch {
+            trace?.record(checked.call, output: checked.call.failure(error.message), since: start)
+            throw error
         }
     }
 
@@ -45,6 +75,13 @@ package struct CallingSession: Sendable {
         child.guards = guards
         child.guards.policy = .answer
         child.trace = trace
+        child.approver = approver.map { approver in
+            { @Sendable call in
+                let approval = try await approver(call)
+                return approval == .pause
+                    ? .deny("This call needs approval, which a consulted agent cannot wait for.") : approval
+            }
+        }
         return try await child.respond(to: question).content
     }
 }

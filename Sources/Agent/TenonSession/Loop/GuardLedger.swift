@@ -10,7 +10,11 @@ struct GuardLedger {
         let output: String
     }
 
+    /// The deadline of the turn whose hook is running, which binds any session that the hook starts.
+    @TaskLocal static var outerDeadline: ContinuousClock.Instant?
+
     private let start: ContinuousClock.Instant = .now
+    private let outerDeadline: ContinuousClock.Instant? = Self.outerDeadline
     private var occurrences: [Exchange: Int] = [:]
     /// How often the newest thing in the last round has happened, so that any new result counts as progress.
     private var repeats: Int = 0
@@ -20,7 +24,8 @@ struct GuardLedger {
     var generatedTokens: Int = 0
 
     func deadline(_ guards: LoopGuards) -> ContinuousClock.Instant {
-        start + guards.deadline.clampedForClock
+        let own = start + guards.deadline.clampedForClock
+        return min(own, outerDeadline ?? own)
     }
 
     func hasRoundLeft(_ guards: LoopGuards) -> Bool { rounds < guards.maximumRounds }

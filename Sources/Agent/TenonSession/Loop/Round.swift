@@ -3,32 +3,30 @@ import TenonSupport
 
 /// The calls of one reply while they run. They run together unless one changes something, when their order matters.
 struct Round {
-    private let calls: [CheckedCall]
+    private let calls: [(position: Int, checked: CheckedCall)]
+    private let log: TurnLog
     private let deadline: ContinuousClock.Instant
     private var tasks: [Task<Transcript.ToolOutput, any Error>] = []
 
-    /// Starts the calls.
+    /// Starts the calls that have no output yet. `positions` are theirs among all of the turn's calls.
     init(
-        _ calls: [CheckedCall], of session: CallingSession, turn: Int, deadline: ContinuousClock.Instant, trace: Trace?
+        _ calls: [CheckedCall], at positions: Range<Int>, of session: CallingSession, log: TurnLog,
+        deadline: ContinuousClock.Instant
     ) {
-        self.calls = calls
+        self.calls = Array(zip(positions, calls))
+        self.log = log
         self.deadline = deadline
-        let isOrdered = calls.contains { $0.tool?.changesState == true }
-        for checked in calls {
+        let isOrdered = calls.contains(where: \.changesState)
+        for (position, checked) in self.calls {
             let predecessor = isOrdered ? tasks.last : nil
             let task = Task {
                 let earlier = await predecessor?.result
-                let start = ContinuousClock.now
-                guard start < deadline else { return checked.failure("The deadline passed before the tool ran.") }
+                if let output = log.calls[position].output { return output }
+                guard .now < deadline else { return checked.call.failure("The deadline passed before the tool ran.") }
                 _ = try earlier?.get()
-                do {
-                    let output = try await session.run(checked, inTurn: turn)
-                    trace?.record(checked.call, output: output, since: start)
-                    return output
-                } catch {
-                    trace?.record(checked.call, output: checked.failure(error.message), since: start)
-                    throw error
-                }
+                let output = try await session.run(checked, at: position)
+                try await log.finish(position, with: output)
+                return output
             }
             tasks.append(task)
         }
@@ -36,8 +34,12 @@ struct Round {
 
     /// Waits for one call. At the deadline it is abandoned.
     func output(at index: Int) async throws -> Transcript.ToolOutput {
-        try await tasks[index].value(by: deadline)
-            ?? calls[index].failure("The deadline passed before the tool finished, so its outcome is unknown.")
+        let (position, checked) = calls[index]
+        let output =
+            try await tasks[index].value(by: deadline)
+            ?? checked.call.failure("The deadline passed before the tool finished, so its outcome is unknown.")
+        try await log.finish(position, with: output)
+        return output
     }
 
     func cancel() { for task in tasks { task.cancel() } }

@@ -21,7 +21,11 @@ final class Turn {
     /// Whether a request is in progress, when every call in the transcript has its output.
     private(set) var isAwaitingModel: Bool = false
 
+    /// What the model has written since the log was last told.
+    private(set) var unrecorded: [Transcript.Entry] = []
+
     private let session: LanguageModelSession
+    private let log: TurnLog
     private let prompt: Transcript.Prompt
     private let number: Int
     /// Told of each addition to the answer.
@@ -35,19 +39,26 @@ final class Turn {
     private var schema: GenerationSchema? { prompt.responseFormat?.schema }
 
     init(
-        session: LanguageModelSession, prompt: Transcript.Prompt, number: Int, observer: (@Sendable (Progress) -> Void)?
+        session: LanguageModelSession, prompt: Transcript.Prompt, number: Int, log: TurnLog,
+        observer: (@Sendable (Progress) -> Void)?
     ) {
         self.session = session
         self.prompt = prompt
         self.number = number
+        self.log = log
         self.observer = observer
         profile = session.resolveProfile()
     }
 
-    nonisolated(nonsending) func run() async throws -> Progress {
+    nonisolated(nonsending) func run(_ resumption: Resumption?) async throws -> Progress {
+        if resumption == nil { try await log.begin() }
         session.update { $0.transcript.append(.prompt(prompt)) }
         try await refreshProfile()
-        try await fire(.prompt(prompt))
+        if let resumption, !resumption.turn.calls.isEmpty {
+            try await catchUp(with: resumption)
+        } else {
+            try await fire(.prompt(prompt))
+        }
         var reminder: String?
         var doubtedFigures: [String] = []
         while true {
@@ -76,9 +87,36 @@ final class Turn {
                 try await recordReasoning(in: reply)
                 if !step.isRequired, !reply.text.allSatisfy(\.isWhitespace) { append(.response(reply.response)) }
                 hasCalledTool = hasCalledTool || calls.contains { $0.refusal == nil }
-                ledger.record(try await dispatch(calls, entryID: reply.callsID))
+                append(.toolCalls(.init(id: reply.callsID, calls.map(\.call))))
+                try await log.record(.added(exchange(&unrecorded, with: [])))
+                try await dispatch(calls)
             }
         }
+    }
+
+    /// Takes up what an earlier process did, and runs the rest of the round in which it stopped.
+    private nonisolated(nonsending) func catchUp(with resumption: Resumption) async throws {
+        let state = resumption.turn
+        guard let last = state.rounds.last else { return }
+        for entry in state.entries.dropFirst().dropLast(last.count) { append(entry) }
+        unrecorded = []
+        hasCalledTool = true
+        for round in state.rounds {
+            _ = ledger.admitRound(guards)
+            if round != last { ledger.record(state.calls[round].map { ($0.toolCall, $0.lastWord) }) }
+        }
+
+        let tools = try makeStep(isLast: false).tools
+        let waiting = state.calls[last].filter { $0.output == nil && !$0.isOutcomeUnknown }
+        if let lost = waiting.first(where: { call in !tools.contains { $0.name == call.toolCall.toolName } }),
+            lost.awaitsApproval || lost.isApproved
+        {
+            throw TenonError(
+                .invalidInput,
+                "The turn stopped at a call of \(lost.toolCall.toolName), which is not among the tools now. Resume with that tool."
+            )
+        }
+        try await dispatch(state.calls[last].map { try CheckedCall($0.toolCall, tools: tools) }, resuming: resumption)
     }
 
     // MARK: Between steps
@@ -103,12 +141,15 @@ final class Turn {
     }
 
     private func append(_ entry: Transcript.Entry) {
+        if case .toolOutput = entry {} else { unrecorded.append(entry) }
         progress.entries.append(entry)
         session.update { $0.transcript.append(entry) }
     }
 
     private nonisolated(nonsending) func fire(_ event: Hook.Event) async throws {
-        for hook in profile.hooks { try await HistoryAccess.writing(session) { try await hook.perform(event) } }
+        try await GuardLedger.$outerDeadline.withValue(ledger.deadline(guards)) {
+            for hook in profile.hooks { try await HistoryAccess.writing(session) { try await hook.perform(event) } }
+        }
     }
 
     // MARK: Asking the model
@@ -190,25 +231,33 @@ final class Turn {
 
     // MARK: Running calls
 
-    /// Runs one round of calls, and adds them and their outputs to the transcript in the order written.
-    private nonisolated(nonsending) func dispatch(_ calls: [CheckedCall], entryID: String) async throws
-        -> [(call: Transcript.ToolCall, output: Transcript.ToolOutput)]
+    /// Runs the log's last round of calls, and adds their outputs to the transcript in the order written.
+    private nonisolated(nonsending) func dispatch(_ calls: [CheckedCall], resuming resumption: Resumption? = nil)
+        async throws
     {
-        append(.toolCalls(.init(id: entryID, calls.map(\.call))))
-        var announced: [CheckedCall] = []
-        for call in calls { announced.append(try await announce(call)) }
+        let positions = log.calls.indices.suffix(calls.count)
+        let pending = positions.filter { log.calls[$0].output == nil }
+        let admission = Admission(log: log, approver: session.approver, resumption: resumption)
+        var calls = calls
+        for (index, position) in positions.enumerated() where pending.contains(position) {
+            calls[index] = try await announce(calls[index])
+            guard let refusal = try await admission.refusal(of: calls[index], at: position) else { continue }
+            let output = calls[index].call.failure(refusal)
+            try await log.finish(position, with: output)
+            session.trace?.record(calls[index].call, output: output, since: .now)
+        }
 
-        let caller = CallingSession(session, model: profile.model, guards: guards)
-        let round = Round(announced, of: caller, turn: number, deadline: ledger.deadline(guards), trace: session.trace)
+        let caller = CallingSession(session, model: profile.model, guards: guards, turn: number, log: log)
+        let round = Round(calls, at: positions, of: caller, log: log, deadline: ledger.deadline(guards))
         defer { round.cancel() }
         var finished: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)] = []
-        for (index, checked) in announced.enumerated() {
+        for (index, position) in positions.enumerated() {
             let output = try await round.output(at: index)
             append(.toolOutput(output))
-            finished.append((checked.call, output))
-            try await fire(.toolOutput(checked.call, output))
+            finished.append((calls[index].call, output))
+            if pending.contains(position) { try await fire(.toolOutput(calls[index].call, output)) }
         }
-        return finished
+        ledger.record(finished)
     }
 
     /// Lets the hooks see a call, and refuse it.

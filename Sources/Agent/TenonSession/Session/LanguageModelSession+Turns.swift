@@ -5,6 +5,7 @@ extension LanguageModelSession {
     struct Claim: Sendable {
         let turn: Int
         let transcript: Transcript
+        let resumption: Resumption?
     }
 
     nonisolated(nonsending) func answer<Content: Generable>(_ prompt: Transcript.Prompt) async throws -> Response<
@@ -25,13 +26,19 @@ extension LanguageModelSession {
         return try await step.run(continuing: transcript, trace: trace?.recorder(for: identity))
     }
 
-    func claim() throws -> Claim {
+    func claim(_ resumption: Resumption? = nil) throws -> Claim {
         try update { state in
             guard !state.isResponding else { throw Error.concurrentRequests }
             state.isResponding = true
             state.wasDisturbed = false
             state.turnCount += 1
-            return Claim(turn: state.turnCount, transcript: state.transcript)
+            if let resumption {
+                state.transcript.removeLastTurn(if: resumption.turn)
+            } else if state.journal != nil {
+                state.transcript = state.transcript.settling(state.unfinishedTurn)
+            }
+            state.unfinishedTurn = nil
+            return Claim(turn: state.turnCount, transcript: state.transcript, resumption: resumption)
         }
     }
 
@@ -40,13 +47,20 @@ extension LanguageModelSession {
         _ prompt: Transcript.Prompt, under claim: Claim, observer: (@Sendable (Turn.Progress) -> Void)? = nil,
         salvage: () -> Transcript.Entry? = { nil }, reading read: (Turn.Progress) throws -> Result
     ) async throws -> Result {
-        defer { update { $0.isResponding = false } }
-        let turn = Turn(session: self, prompt: prompt, number: claim.turn, observer: observer)
+        let log = TurnLog(prompt: prompt, state: claim.resumption?.turn, journal: journal, properties: properties)
+        defer { update { ($0.isResponding, $0.unfinishedTurn) = (false, log.close()) } }
+        let turn = Turn(session: self, prompt: prompt, number: claim.turn, log: log, observer: observer)
         do {
-            return try read(await SessionPropertyValues.$current.withValue(properties) { try await turn.run() })
+            let progress = try await SessionPropertyValues.$current.withValue(properties) {
+                try await turn.run(claim.resumption)
+            }
+            let result = try read(progress)
+            try await log.answer(with: turn.unrecorded)
+            return result
         } catch {
             if let partial = salvage(), turn.isAwaitingModel {
                 update { $0.transcript.append(partial) }
+                try? await log.answer(with: [partial])
             } else if (turn.profile.errorPolicy ?? transcriptErrorHandlingPolicy)?.preserves != true {
                 update { $0.transcript = claim.transcript }
             }

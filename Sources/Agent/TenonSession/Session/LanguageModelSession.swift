@@ -22,6 +22,9 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         var errorPolicy: TranscriptErrorHandlingPolicy?
         var guards = LoopGuards()
         var trace: Trace?
+        var journal: (any Journal)?
+        var unfinishedTurn: TurnState?
+        var approver: Approver?
     }
 
     /// The state that this session's profiles, hooks and tools share.
@@ -85,6 +88,14 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
             transcript.append(.prompt(.init(segments: .init(promptPrefix.parts))))
         }
         profile.model.prewarm(transcript)
+    }
+
+    /// Writes the profile's instructions and tools into the transcript, as the next turn would.
+    package func adoptInstructions() {
+        let profile = resolveProfile()
+        var transcript = transcript
+        transcript.adoptInstructions(of: profile)
+        self.transcript = transcript
     }
 
     /// The tools that the profile has now.

@@ -13,14 +13,24 @@ package struct CheckedCall: Sendable {
 
     init(_ written: ModelReply.Call, tools: [any Tool]) throws {
         let arguments = Result { try written.arguments() }
-        tool = tools.first { $0.name == written.name }
-        call = Transcript.ToolCall(
+        let call = Transcript.ToolCall(
             id: written.id, metadata: written.metadata, toolName: written.name,
             arguments: GeneratedContent(exactly: (try? arguments.get()) ?? [:]))
+        try self.init(call, arguments: arguments, tools: tools)
+    }
+
+    /// A call that an earlier process recorded.
+    init(_ call: Transcript.ToolCall, tools: [any Tool]) throws {
+        try self.init(call, arguments: .success(call.arguments.json), tools: tools)
+    }
+
+    private init(_ call: Transcript.ToolCall, arguments: Result<JSON, any Error>, tools: [any Tool]) throws {
+        self.call = call
+        tool = tools.first { $0.name == call.toolName }
         switch (tool, arguments) {
         case (nil, _):
             refusal =
-                "There is no tool named '\(written.name)'. The tools are: \(tools.map(\.name).joined(separator: ", "))."
+                "There is no tool named '\(call.toolName)'. The tools are: \(tools.map(\.name).joined(separator: ", "))."
         case (_, .failure(let error)):
             refusal = "The arguments are not valid JSON: \(error)."
         case (let tool?, .success(let arguments)):
@@ -28,23 +38,22 @@ package struct CheckedCall: Sendable {
         }
     }
 
+    var changesState: Bool { tool?.changesState == true }
+
     /// Runs the tool. Only an error that should end the turn is thrown.
     func run() async throws -> Transcript.ToolOutput {
-        guard let tool, refusal == nil else { return failure(refusal ?? "") }
-        try Task.checkCancellation()
+        guard let tool, refusal == nil else { return call.failure(refusal ?? "") }
+
         do {
             let output = try await tool.call(content: call.arguments)
             return Transcript.ToolOutput(id: call.id, toolName: call.toolName, segments: .init(output.parts))
         } catch let error as ToolFailure {
-            return failure(error.message)
+            return call.failure(error.message)
         } catch {
             throw LanguageModelSession.ToolCallError(tool: tool, underlyingError: error)
         }
     }
 
-    func failure(_ message: String) -> Transcript.ToolOutput {
-        Transcript.ToolOutput(id: call.id, toolName: call.toolName, segments: .init(text: message), isFailure: true)
-    }
 }
 
 extension GenerationSchema {

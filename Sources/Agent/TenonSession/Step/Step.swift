@@ -37,7 +37,7 @@ package struct Step: Sendable {
     var doubtedFigures: [String] = []
     package let model: any LanguageModel
     /// The tools that may be called.
-    private let tools: [any Tool]
+    let tools: [any Tool]
     private let options: GenerationOptions
     private let schema: GenerationSchema?
     private let mayAnswer: Bool

@@ -31,6 +31,8 @@ public final class Trace: Sendable {
 
     package init(observer: @escaping @Sendable (Event) -> Void) { self.observer = observer }
 
+    package var eventCount: Int { recorded.withLock { $0.count } }
+
     /// The trace in the Chrome trace format, which Perfetto and `tenon trace` open.
     public var jsonString: String {
         // Viewers need overlapping events on separate tracks, so each takes the first that is free.

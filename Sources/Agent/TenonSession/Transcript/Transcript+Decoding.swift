@@ -23,7 +23,7 @@ extension Transcript: Decodable {
 }
 
 extension Transcript.Entry {
-    fileprivate init(reading entry: JSONReader) throws {
+    init(reading entry: JSONReader) throws {
         let id = try entry.required("id").string()
         let segments: [Transcript.Segment] = try entry["contents"]?.elements().map(Transcript.Segment.init) ?? []
         switch (try entry.required("role").string(), entry["toolCalls"]) {

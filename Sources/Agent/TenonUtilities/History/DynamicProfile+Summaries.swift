@@ -4,6 +4,7 @@ extension LanguageModelSession.DynamicProfile {
     /// Replaces the history with a summary, for good, when a prompt takes it past a number of entries.
     ///
     /// The history becomes one prompt: the summary, the postamble, then what the user has just asked.
+    /// If the summary comes out empty or cut off, the history stays until the next prompt.
     ///
     /// - Parameters:
     ///   - entryThreshold: The most entries that are left as they are.
@@ -18,8 +19,8 @@ extension LanguageModelSession.DynamicProfile {
         return onPrompt {
             @LanguageModelSession.SessionProperty(\.history) var history: Transcript.HistoryView
             guard history.count > max(entryThreshold, 1), case .prompt(var prompt) = history.last else { return }
-            let summary = try await summarizer.summary(
-                of: history.dropLast().map { $0.shorteningOutput(to: 1000).description }.joined(separator: "\n"))
+            let whole = history.dropLast().map { $0.shorteningOutput(to: 1000).description }.joined(separator: "\n")
+            guard let summary = try await summarizer.summary(of: whole) else { return }
             let parts: [String] = [
                 "Summary of the conversation so far: \(summary)", summaryPostamble ?? "The user now says:",
             ]
@@ -47,15 +48,16 @@ private struct Summarizer {
     let instructions: Instructions
 
     /// What does not fit the model's context is summarized in halves, even if it is all one entry.
-    func summary(of text: String, splits: Int = 8) async throws -> String {
+    func summary(of text: String, splits: Int = 8) async throws -> String? {
         do {
             let prompt = "\(text)\n\nSummarize the conversation above."
-            return try await LanguageModelSession(model: model, instructions: instructions)
-                .respond(to: prompt, options: GenerationOptions(maximumResponseTokens: 300)).content
+            let response = try await LanguageModelSession(model: model, instructions: instructions)
+                .respond(to: prompt, options: GenerationOptions(maximumResponseTokens: 500))
+            return response.stop == .answered && !response.content.allSatisfy(\.isWhitespace) ? response.content : nil
         } catch LanguageModelError.contextSizeExceeded where splits > 0 {
             let middle = text.index(text.startIndex, offsetBy: text.count / 2)
             let cut: String.Index = text[middle...].prefix(80).firstIndex(where: \.isWhitespace) ?? middle
-            let first = try await summary(of: String(text[..<cut]), splits: splits - 1)
+            guard let first = try await summary(of: String(text[..<cut]), splits: splits - 1) else { return nil }
             return try await summary(of: "\(first)\n\(text[cut...])", splits: splits - 1)
         }
     }

@@ -66,6 +66,7 @@ struct ChatFormat: Sendable {
                 promptTokens: leastCount, needing: leastCount, contextSize: contextSize, isLowerBound: true)
         }
         let tokens = encode(try render(messages, tools: tools, thinks: thinks))
+        guard !tokens.isEmpty else { throw TenonError(invalidModel: path, "its chat template writes no prompt") }
         // What a prompt shares with one that has no conversation in it cannot be the conversation's.
         let lengths = try stable.map { start in
             tokens.commonPrefixLength(

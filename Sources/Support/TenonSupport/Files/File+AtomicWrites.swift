@@ -4,8 +4,9 @@ import Glibc
 extension File {
     /// Replaces a file all at once: readers see the old content or the new, and a failure leaves nothing behind.
     ///
-    /// A symbolic link is followed, and an existing file keeps its permissions.
+    /// A symbolic link is followed, and an existing file keeps its permissions. A device or a pipe is written into.
     package static func replace(_ url: URL, permissions: UInt32 = 0o666, writing: (File) throws -> Void) throws {
+        if isStream(url) { return try writing(stream(url)) }
         let target = url.resolvingSymlinksInPath()
         let draft = target.deletingLastPathComponent().appending(path: ".\(UUID()).partial").path
         let descriptor = open(draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
@@ -18,6 +19,7 @@ extension File {
         guard fsync(file.descriptor) == 0, rename(draft, target.path) == 0 else {
             throw TenonError(cannot: "write \(file.path)")
         }
+        synchronizeFolder(of: target)
     }
 
     package static func replace(_ url: URL, permissions: UInt32 = 0o666, with text: String) throws {

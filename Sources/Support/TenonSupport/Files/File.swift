@@ -81,14 +81,17 @@ package final class File: Sendable {
         return false
     }
 
-    /// Opens a lock file and waits, cancellably, until it is this caller's alone.
+    /// Opens a lock file and waits, cancellably, until it is this caller's alone or `check` throws.
     package nonisolated(nonsending) static func lock(
-        _ url: URL, permissions: UInt32 = 0o666, whenWaiting: () -> Void = {}
+        _ url: URL, permissions: UInt32 = 0o666, whenWaiting: () -> Void = {}, check: () throws -> Void = {}
     ) async throws -> File {
         let file = try File(url, flags: O_RDWR | O_CREAT, permissions: permissions)
         if try file.tryLock() { return file }
         whenWaiting()
-        while try !file.tryLock() { try await Task.sleep(for: .milliseconds(50)) }
+        while try !file.tryLock() {
+            try check()
+            try await Task.sleep(for: .milliseconds(50))
+        }
         return file
     }
 }

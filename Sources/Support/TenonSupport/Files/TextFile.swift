@@ -23,9 +23,9 @@ package struct TextFile: Sendable {
     }
 
     /// The whole file as one JSON value.
-    package func json() throws(TenonError) -> JSON {
+    package func json(maximumDepth: Int = JSON.maximumDepth) throws(TenonError) -> JSON {
         do {
-            return try JSON(parsing: text)
+            return try JSON(parsing: text.utf8, maximumDepth: maximumDepth)
         } catch {
             throw TenonError(.invalidInput, "\(path) is not valid JSON: \(error).")
         }

@@ -4,44 +4,77 @@ import Tenon
 import TenonAgents
 import TenonJSON
 
-/// What `run` and `chat` share: a team, its session, and the files that they are kept in.
+/// What `run`, `resume` and `chat` share: a team, its session, and the files that they are kept in.
 final class Conversation: Sendable {
-    static let flags: [Flag] = AgentFlags.all + [sessionFlag, .trace, verboseFlag]
+    static let flags: [Flag] = AgentFlags.all + [.trace, verboseFlag]
+    /// The flags that name a saved conversation.
+    static let fileFlags: [Flag] = [sessionFlag, continueFlag]
 
     private static let sessionFlag = Flag(
         "session", "Continue the conversation in a file, and save each turn to it.", value: "FILE")
+    private static let continueFlag = Flag("continue", "Continue the latest chat.")
     private static let verboseFlag = Flag("verbose", "Show each request's exact prompt and raw output.")
 
     let team: Team
     let session: LanguageModelSession
     let file: SessionFile?
-    private let view: LiveView
-    private let traceURL: URL?
+    /// The mode that the flags set, which binds every agent that is handed a turn.
+    let mode: ToolCallingMode?
+    private let agent: RememberedAgent
+    /// Whether the user typed the agent's flags or consented to them, as opposed to trusting them for one run.
+    private let isAgentConsented: Bool
+    private let waiting: SessionFile.Waiting
+    private let view = LiveView()
+    private let traceFile: TraceFile?
     private let isVerbose: Bool
     private let requestSize = Mutex<Int>(0)
 
-    /// - Parameters:
-    ///   - arguments: The command's.
-    ///   - start: When the `--deadline` began to run, if it covers more than a turn.
-    init(_ arguments: Arguments, deadlineFrom start: ContinuousClock.Instant? = nil) async throws {
-        view = LiveView()
-        file = arguments.url(Self.sessionFlag).map(SessionFile.init)
-        traceURL = arguments.url(.trace)
-        isVerbose = arguments.has(Self.verboseFlag)
-        // A file that cannot be written or read should fail before the model has worked, not after.
-        if let traceURL { try File.replace(traceURL, with: Trace().jsonString) }
-        let saved: Transcript? = try file?.transcript()
+    /// The file that the arguments name, if any.
+    static func file(namedBy arguments: Arguments) throws -> SessionFile? {
+        guard arguments.has(continueFlag) else { return try arguments.url(sessionFlag).map(SessionFile.init) }
+        guard !arguments.has(sessionFlag) else { throw TenonError(.usage, "Give --session or --continue, not both.") }
+        guard let latest = ChatStore(home: Home()).all.first else {
+            throw TenonError(.invalidInput, "There is no saved chat to continue. Start one with 'tenon chat'.")
+        }
+        return try SessionFile(latest.url)
+    }
 
-        var team = try await AgentFlags.team(arguments, view: view)
-        for index in team.members.indices {
-            guard let start else { break }
-            let left = team.members[index].definition.guards.deadline - (.now - start)
-            team.members[index].definition.guards.deadline = max(left, .milliseconds(1))
+    /// - Parameters:
+    ///   - typed: The command's arguments.
+    ///   - file: Where the conversation is kept.
+    ///   - inputs: Other files that the command reads, which no output may replace.
+    ///   - start: When the `--deadline` began to run, if it covers more than a turn.
+    init(
+        _ typed: Arguments, file: SessionFile?, inputs: [URL?] = [], deadlineFrom start: ContinuousClock.Instant? = nil
+    ) async throws {
+        self.file = file
+        isVerbose = typed.has(Self.verboseFlag)
+        traceFile = try TraceFile(typed, isNot: inputs + [file?.url, file?.journalURL])
+        let saved = try file?.contents()
+        var arguments = typed
+        if let file, let remembered = saved?.agent {
+            arguments = try await RememberedAgent(reading: remembered).completing(typed, of: file.url)
+        }
+        agent = RememberedAgent(arguments)
+        isAgentConsented = !typed.has(Consent.flag) || agent.json == RememberedAgent(typed).json
+        mode = try GenerationFlags(arguments).options.toolCallingMode
+
+        var team = try await AgentFlags.team(arguments, view: view, since: start)
+        waiting = SessionFile.Waiting(until: start.map { $0 + team.members[0].definition.guards.deadline }) {
+            Console.note("Waiting for another process that is using \(file?.url.path ?? "").")
+        }
+        if let start {
+            // A wait for the file counts too, so it comes before the time that is left is worked out.
+            try await file?.waitUntilFree(waiting)
+            for index in team.members.indices {
+                let left = team.members[index].definition.guards.deadline - (.now - start)
+                team.members[index].definition.guards.deadline = max(left, .milliseconds(1))
+            }
         }
         self.team = team
         session = team.session(
-            instructions: team.members[0].definition.instructions ?? saved?.instructions?.segments.text)
-        try file?.restore(session)
+            instructions: team.members[0].definition.instructions ?? saved?.transcript.instructions?.segments.text)
+        try await file?.restore(session, waiting: waiting)
         session.trace = makeTrace()
     }
 
@@ -53,7 +86,9 @@ final class Conversation: Sendable {
         -> LanguageModelSession.Response<String>
     {
         try await turn {
-            let stream = session.streamResponse(to: prompt, options: GenerationOptions(toolCallingMode: mode))
+            noteUnfinishedTurn()
+            let options = GenerationOptions(toolCallingMode: mode ?? self.mode)
+            let stream = session.streamResponse(to: prompt, options: options)
             defer { view.endAnswer() }
             // An answer may yet be sent back to the tools, and a script that reads a pipe must get only the last one.
             let isLive = streams && (Console.hasTerminalOutput || session.offeredTools.isEmpty)
@@ -67,36 +102,74 @@ final class Conversation: Sendable {
     func respond(to prompt: String, schema: GenerationSchema) async throws
         -> LanguageModelSession.Response<GeneratedContent>
     {
-        try await turn { try await session.respond(to: prompt, schema: schema) }
-    }
-
-    /// Changes the session, and its file if it has one.
-    func update<Value>(_ change: () async throws -> Value) async throws -> Value {
-        guard let file else { return try await change() }
-        return try await file.update(session) {
-            Console.note("Waiting for another process that is using \(file.url.path).")
-        } _: {
-            try await change()
+        try await turn {
+            noteUnfinishedTurn()
+            return try await session.respond(
+                to: prompt, schema: schema, options: GenerationOptions(toolCallingMode: mode))
         }
     }
 
-    private func turn<Value>(_ respond: () async throws -> Value) async throws -> Value {
+    /// Runs one turn, and saves it. A failure comes out as a ``FailedTurn``, with the calls that ran.
+    nonisolated(nonsending) func turn<Value>(_ respond: nonisolated(nonsending) () async throws -> Value) async throws
+        -> Value
+    {
         // A trace that nobody asked for only feeds the view, and would grow with a long chat.
-        if traceURL == nil { session.trace = makeTrace() }
-        let holder: String? = session.properties.baton
-        do {
-            let value = try await update(respond)
-            try saveTrace()
-            return value
-        } catch {
-            session.properties.baton = holder
-            try? saveTrace()
-            throw error
+        if traceFile == nil { session.trace = makeTrace() }
+        nonisolated(nonsending) func recorded() async throws -> Value {
+            do {
+                return try await respond()
+            } catch {
+                guard let turn = session.unfinishedTurn else { throw error }
+                session.properties.restore(turn.properties)
+                throw FailedTurn(cause: error, turn: turn, file: file?.url)
+            }
+        }
+        guard let file else { return try await recorded() }
+        try await recordConsent(for: file)
+        return try await file.turn(of: session, agent: agent.json, waiting: waiting) { try await recorded() }
+    }
+
+    /// Changes the session between turns, and its file if it has one.
+    nonisolated(nonsending) func edit<Value>(_ change: () -> Value) async throws -> Value {
+        guard let file else { return change() }
+        return try await file.edit(session, waiting: waiting, change)
+    }
+
+    func save(copyTo other: SessionFile) async throws {
+        try await other.save(copyOf: session, agent: agent.json)
+        try await recordConsent(for: other)
+    }
+
+    func saveTraceIfDue() throws { try session.trace.map { try traceFile?.saveIfDue($0) } }
+
+    /// Does some work and then, however that ends, saves what is left and stops the team.
+    nonisolated(nonsending) func closing<Value>(after work: nonisolated(nonsending) () async throws -> Value)
+        async throws -> Value
+    {
+        func save() async throws {
+            try session.trace.map { try traceFile?.save($0) }
+            try await file?.flush(session)
+        }
+        return try await team.closing {
+            do {
+                let value = try await work()
+                try await save()
+                return value
+            } catch {
+                try? await save()
+                throw error
+            }
         }
     }
 
-    private func saveTrace() throws {
-        if let traceURL, let trace = session.trace { try File.replace(traceURL, with: trace.jsonString) }
+    private func recordConsent(for file: SessionFile) async throws {
+        if isAgentConsented { try await TrustStore(home: Home()).approve(agent.demands, of: file.url) }
+    }
+
+    private func noteUnfinishedTurn() {
+        guard let turn = session.unfinishedTurn, !turn.calls.isEmpty else { return }
+        Console.note(
+            "The unfinished turn ends here. Its calls that ran stay on record, and no other will run.", style: .dim)
     }
 
     private func makeTrace() -> Trace {

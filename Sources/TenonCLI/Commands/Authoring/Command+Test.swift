@@ -14,6 +14,7 @@ extension Command {
             Example: tenon test ./greeter --junit report.xml
             """
     ) { arguments in
+        if let file = arguments.url(TestFlags.junit) { try File.checkOutput(file) }
         let report = try await TestFlags.harness(arguments).run { finding in
             if !arguments.has(.json) { Console.print(finding.description) }
         }

@@ -2,6 +2,7 @@ import TenonAgents
 import TenonJSON
 import TenonPlugins
 import TenonSDK
+import TenonSession
 import TenonSupport
 
 extension Command {
@@ -11,7 +12,7 @@ extension Command {
             .plugin, Operand("TOOL", "The tool's name."),
             Operand("JSON", "The arguments as an object, or - for standard input (default: {}).", count: .optional),
         ],
-        flags: PluginFlags.all + [Approval.flag, .json],
+        flags: PluginFlags.all + UserApproval.flags + [.json],
         notes: #"Example: tenon call calculator calculate '{"expression": "2^64"}'"#
     ) { arguments in
         let tool = arguments.operands[1]
@@ -21,7 +22,9 @@ extension Command {
         let output: String
         do {
             if plugin.tools.contains(where: { $0.name == tool && $0.changesState }) {
-                try await Approval(arguments).require(for: tool, arguments: content)
+                if let reason = try await UserApproval(arguments).decide(on: tool, arguments: content).reason {
+                    throw ToolFailure(reason)
+                }
             }
             output = try await plugin.call(tool, arguments: content)
         } catch {

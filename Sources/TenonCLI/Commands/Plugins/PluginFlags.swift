@@ -12,12 +12,12 @@ struct PluginFlags: Sendable {
     /// All but ``plugin``, since some commands take their plugin as an operand.
     static let all: [Flag] = grants + isolation + [timeout, memory, debug]
 
-    private static let allowRead = Flag(
+    static let allowRead = Flag(
         "allow-read", "Let plugins read a folder or file.", value: "DIR", isRepeatable: true)
-    private static let allowWrite = Flag(
+    static let allowWrite = Flag(
         "allow-write", "Let plugins read and change a folder or file.", value: "DIR", isRepeatable: true)
     private static let allowNet = Flag("allow-net", "Let plugins use the network.")
-    private static let config = Flag(
+    static let config = Flag(
         "config", "Give a value to a plugin's setting.", value: "PLUGIN.KEY=VALUE", isRepeatable: true)
     private static let secret = Flag(
         "secret", "Hand an environment variable to the plugins that declare it.", value: "NAME", isRepeatable: true)

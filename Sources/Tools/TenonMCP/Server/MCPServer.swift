@@ -26,11 +26,20 @@ package final class MCPServer: Sendable {
     /// Answers requests until the input ends or the task is cancelled.
     package func serve(_ input: File) async {
         let (lines, reader) = AsyncStream<LineSplitter.Line>.makeStream()
-        input.readLines(each: { reader.yield($0) }, atEnd: { reader.finish() })
+        let backlog = Backlog()
+        input.readLines { line in
+            backlog.add(bytes: line.size)
+            reader.yield(line)
+        } atEnd: {
+            reader.finish()
+        }
         let timer: Task<Void, any Error> = await withDiscardingTaskGroup { replies in
             for await line in lines {
                 let reply: @Sendable () async -> JSON? = receive(line)
-                replies.addTask { if let json = await reply() { self.outbox.send(json) } }
+                replies.addTask { [size = line.size] in
+                    if let json = await reply() { self.outbox.send(json) }
+                    self.outbox.flush { backlog.remove(bytes: size) }
+                }
             }
             return Task { [grace = Task.isCancelled ? .zero : Self.grace] in
                 try await Task.sleep(for: grace)
@@ -107,4 +116,8 @@ package final class MCPServer: Sendable {
     private static func refusal(_ code: Int, _ text: String, id: JSON? = nil) -> JSON {
         RPCMessage.response(id: id, .failure(RPCError(code: code, text))).json
     }
+}
+
+extension LineSplitter.Line {
+    fileprivate var size: Int { if case .whole(let bytes) = self { bytes.count } else { 0 } }
 }

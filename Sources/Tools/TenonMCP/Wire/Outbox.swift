@@ -18,6 +18,9 @@ final class Outbox: Sendable {
 
     func send(_ message: RPCMessage) { send(message.json) }
 
+    /// Runs `finish` once everything before has been written.
+    func flush(then finish: @escaping @Sendable () -> Void) { queue.async(execute: finish) }
+
     /// Lets the file go once everything before has been written.
     func close(then finish: @escaping @Sendable () -> Void = {}) {
         queue.async { [self] in

@@ -10,10 +10,13 @@ struct LoadedTool: AdvisedTool {
     var description: String { entry.description }
     var parameters: GenerationSchema { GenerationSchema(document: entry.parameters.json) }
     var includesSchemaInInstructions: Bool { !entry.hidesSchema }
-    var changesState: Bool { entry.changesState }
+    /// A rebuild can make a tool one that changes things.
+    var changesState: Bool {
+        entry.changesState || plugin.manifest.tools.contains { $0.name == name && $0.changesState }
+    }
     var advice: String { plugin.instructions }
 
     func call(arguments: GeneratedContent) async throws -> Prompt {
-        try await plugin.output(of: name, arguments: arguments.json)
+        try await plugin.output(of: name, arguments: arguments.json, mayChangeState: changesState)
     }
 }

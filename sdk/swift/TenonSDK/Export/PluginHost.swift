@@ -32,6 +32,11 @@ public enum PluginHost {
         HostLink.current?.reportProgress(fraction ?? -1, message)
     }
 
+    /// Identifies the running call, and stays the same if it is run again. Use it as an idempotency key.
+    public static var callID: String {
+        get async throws { try await String(request("call.id", GeneratedContent(exactly: [:]))) }
+    }
+
     /// Puts a question to a child session, which has the caller's model and sees nothing of its conversation.
     public static func ask(_ prompt: String, instructions: String? = nil) async throws -> String {
         let parameters: JSON = ["prompt": .string(prompt), "instructions": instructions.map(JSON.string)]

@@ -15,6 +15,7 @@ public final class SessionPropertyValues: Sendable, Observable {
 
     private let storage = Mutex<[String: Stored]>([:])
     private let registrar = ObservationRegistrar()
+    private let reserved = Mutex<Set<String>>([])
 
     package init() {}
 
@@ -32,6 +33,12 @@ public final class SessionPropertyValues: Sendable, Observable {
     package var shared: JSON.Object {
         let all = storage.withLock { $0 }.sorted { $0.key < $1.key }
         return JSON.Object(all.compactMap { name, stored in Self.encode(stored.value).map { (name, $0) } })
+    }
+
+    /// The properties that a plugin may read but not set.
+    package var reservedNames: Set<String> {
+        get { reserved.withLock { $0 } }
+        set { reserved.withLock { $0 = newValue } }
     }
 
     /// Sets a property from the far side of the ABI. It takes on its Swift type when it is read.

@@ -1,3 +1,4 @@
+import FoundationEssentials
 package import TenonJSON
 
 /// What a host does at a tool's request. A plugin reaches it through the ABI's generic request, so a new service needs
@@ -10,6 +11,8 @@ package struct HostServices: Sendable {
         case setProperty = "property.set"
         /// Takes `{"prompt", "instructions"?}` and gives a child session's answer.
         case ask = "session.ask"
+        /// Takes `{}` and gives the call's identifier.
+        case callID = "call.id"
     }
 
     package typealias Ask = @Sendable (_ prompt: String, _ instructions: String?) async throws -> String
@@ -19,9 +22,11 @@ package struct HostServices: Sendable {
 
     private let properties: SessionPropertyValues
     private let ask: Ask?
+    private let callID: String?
 
     /// Outside a session there are properties of the caller's own, and no model to ask.
-    package init(properties: SessionPropertyValues = SessionPropertyValues(), ask: Ask? = nil) {
+    package init(properties: SessionPropertyValues = SessionPropertyValues(), callID: String? = nil, ask: Ask? = nil) {
+        self.callID = callID
         self.properties = properties
         self.ask = ask
     }
@@ -41,7 +46,10 @@ package struct HostServices: Sendable {
             return try optional("name").map { properties.shared[$0] ?? .null } ?? .object(properties.shared)
         case .setProperty:
             let name = try required("name")
-            guard name != Self.historyProperty else {
+            guard name != Self.historyProperty,
+                !properties.reservedNames.contains(name)
+                    || (parameters["value"] ?? .null) == properties.shared[name] ?? .null
+            else {
                 throw ToolFailure("\(method): 'name' is reserved. Use another name.")
             }
             properties.setShared(parameters["value"] ?? .null, named: name)
@@ -51,6 +59,8 @@ package struct HostServices: Sendable {
                 throw ToolFailure("\(method) needs a model, and this call was made outside a session.")
             }
             return .string(try await ask(required("prompt"), optional("instructions")))
+        case .callID:
+            return .string(callID ?? UUID().uuidString)
         case nil:
             throw ToolFailure("The host has no service named '\(method)'.")
         }

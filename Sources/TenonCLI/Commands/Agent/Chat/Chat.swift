@@ -5,11 +5,14 @@ import TenonAgents
 /// The loop of `tenon chat`. Nothing that goes wrong in a turn ends it.
 struct Chat {
     let conversation: Conversation
-    /// Set by `/mode`, in place of the agent's own.
+    /// Set by the flags or `/mode`, in place of the agent's own.
     var mode: ToolCallingMode?
     var isOver: Bool = false
 
-    init(_ conversation: Conversation) { self.conversation = conversation }
+    init(_ conversation: Conversation) {
+        self.conversation = conversation
+        mode = conversation.mode
+    }
 
     var member: Team.Member { conversation.team.member(in: conversation.session) }
 
@@ -51,11 +54,16 @@ struct Chat {
                 try await perform(command, argument)
             } else {
                 try await answer(line)
+                try conversation.saveTraceIfDue()
             }
         } catch {
             let failure = Failure(error)
-            Console.note(
-                failure.status == .interrupted ? "Stopped. The turn was undone." : failure.message, style: .failure)
+            Console.note(failure.status == .interrupted ? "Stopped." : failure.message, style: .failure)
+            guard let account = failure.turn?.account else { return }
+            let kept = conversation.file == nil ? "The model will not remember them." : "They stay in the conversation."
+            for line in account.isEmpty ? ["No call had run, and the turn was undone."] : account + [kept] {
+                Console.note(line)
+            }
         }
     }
 

@@ -67,11 +67,11 @@ extension Chat {
         guard names.contains(name) else {
             throw TenonError(.usage, "There is no agent named '\(name)'.\(name.suggestion(from: names)) \(list)")
         }
-        try await conversation.update { [conversation] in conversation.session.properties.baton = name }
+        try await conversation.edit { conversation.session.properties.baton = name }
     }
 
     private func undo() async throws {
-        let didUndo = try await conversation.update { [conversation] in
+        let didUndo = try await conversation.edit {
             conversation.team.undoTurn(in: conversation.session)
         }
         Console.print(didUndo ? "Undid the last turn." : "There is nothing to undo.")
@@ -79,10 +79,10 @@ extension Chat {
 
     private func save(to path: String) async throws {
         let named: SessionFile? =
-            path.isEmpty ? nil : SessionFile(URL(filePath: NSString(string: path).expandingTildeInPath))
+            path.isEmpty ? nil : try SessionFile(URL(filePath: NSString(string: path).expandingTildeInPath))
         guard let file = named ?? conversation.file else { throw TenonError(.usage, "Name a file: /save FILE") }
         // The session's own file is up to date, and may hold another process's turns too.
-        if file.url != conversation.file?.url { try await file.save(conversation.session) }
+        if file.url != conversation.file?.url { try await conversation.save(copyTo: file) }
         Console.print("Saved to \(file.url.path).")
     }
 }

@@ -21,7 +21,7 @@ struct GenerationFlags: Sendable {
     private static let candidates: Int = 50
 
     let deadline: Duration?
-    private let options: GenerationOptions
+    let options: GenerationOptions
     private let maximumRounds: Int?
     private let seed: UInt64?
     private let reasoningLevel: ContextOptions.ReasoningLevel?
@@ -44,7 +44,8 @@ struct GenerationFlags: Sendable {
         }
     }
 
-    /// The mode is the first agent's alone, since the others may have no tools to require.
+    /// The mode is the first agent's alone, since a consulted one may have no tools to require. A conversation also puts
+    /// it on each prompt, where it binds whoever is handed the turn.
     func apply(to agent: inout AgentDefinition, isFirst: Bool) {
         if isFirst { agent.options.toolCallingMode = options.toolCallingMode ?? agent.options.toolCallingMode }
         agent.options.temperature = options.temperature ?? agent.options.temperature

@@ -7,7 +7,7 @@ import TenonHub
 struct ModelFlags: Sendable {
     static let all: [Flag] = [.model, endpoint, .engine, .threads, context, dialect, noCache]
 
-    private static let endpoint = Flag(
+    static let endpoint = Flag(
         "endpoint", "Use --model on an OpenAI-compatible server, with any key in TENON_API_KEY.", value: "URL")
     private static let context = Flag("context", "The most tokens in a local model's context.", value: "N")
     private static let dialect = Flag(
@@ -17,12 +17,13 @@ struct ModelFlags: Sendable {
 
     /// The user's choice, which replaces that of any agent's file.
     let choice: AgentDefinition.Model?
+    private let fallback: AgentDefinition.Model
     private let announcesEngine: Bool
     private var local = LocalLanguageModel.Configuration()
 
     init(_ arguments: Arguments) throws {
         let address: URL? = try arguments.string(Self.endpoint).map { text in
-            guard let url = URL(string: text), ["http", "https"].contains(url.scheme), url.host != nil else {
+            guard let url = URL(endpoint: text) else {
                 throw TenonError(.usage, "--endpoint takes an address that starts with http:// or https://.")
             }
             guard arguments.has(.model) else {
@@ -31,6 +32,8 @@ struct ModelFlags: Sendable {
             return url
         }
         choice = arguments.string(.model).map { AgentDefinition.Model(name: $0, endpoint: address) }
+        let isNamedByEnvironment = ProcessInfo.processInfo.environment["TENON_MODEL"]?.isEmpty == false
+        fallback = choice != nil || isNamedByEnvironment ? AgentDefinition.Model() : try Settings(home: Home()).model
         announcesEngine = arguments.string(.engine) == EngineKind.auto.rawValue
         local.engine = arguments.string(.engine).flatMap(EngineKind.init) ?? local.engine
         local.dialect = arguments.string(Self.dialect).flatMap(DialectKind.init) ?? local.dialect
@@ -39,9 +42,9 @@ struct ModelFlags: Sendable {
         local.usesDiskCache = !arguments.has(Self.noCache)
     }
 
-    /// The model that the flags choose, or else the one that is wanted.
+    /// The model that the flags choose, or else the one that is wanted, or else the user's default.
     func model(_ wanted: AgentDefinition.Model = .init()) -> any LanguageModel {
-        let model = choice ?? wanted
+        let model = choice ?? (wanted.name == nil ? fallback : wanted)
         if let name = model.name, let endpoint = model.endpoint {
             let key: String? = ProcessInfo.processInfo.environment["TENON_API_KEY"]
             return ChatCompletionsLanguageModel(name: name, url: endpoint, apiKey: key?.isEmpty == false ? key : nil)

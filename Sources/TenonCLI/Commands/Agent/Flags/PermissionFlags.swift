@@ -1,13 +1,21 @@
 import TenonAgents
 
-extension Approval {
-    static let flag = Flag("yes", "Let tools that change things run without asking.")
+extension UserApproval {
+    static let flags: [Flag] = [all, one]
+    static let pause = Flag("pause", "Stop with status 4 at a call that needs approval, for 'tenon resume'.")
+    static let one = Flag("yes-to", "Let this tool run without asking.", value: "TOOL", isRepeatable: true)
 
-    init(_ arguments: Arguments) { self.init(isGiven: arguments.has(Self.flag), confirm: LineEditor.confirm) }
+    private static let all = Flag("yes", "Let tools that change things run without asking.")
+
+    convenience init(_ arguments: Arguments) {
+        self.init(
+            approvesAll: arguments.has(Self.all), tools: arguments.strings(Self.one), pauses: arguments.has(Self.pause),
+            confirm: LineEditor.confirm)
+    }
 }
 
 extension Consent {
-    static let flag = Flag("trust", "Agree, for this run, to what the agent's file asks for.")
+    static let flag = Flag("trust", "Agree, for this run, to what an agent's file or a saved conversation asks for.")
 
     init(_ arguments: Arguments) { self.init(isGiven: arguments.has(Self.flag), confirm: LineEditor.confirm) }
 }

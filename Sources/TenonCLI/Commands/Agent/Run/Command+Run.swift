@@ -11,14 +11,19 @@ extension Command {
             Operand("PROMPT", "What to ask, or - for standard input."),
             Operand("-", "Add standard input to the prompt.", count: .optional),
         ],
-        flags: Conversation.flags + [schema, strict, grounded, .json],
+        flags: Conversation.fileFlags + Conversation.flags + [schema] + TurnReport.flags,
         notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
     ) { arguments in
         let prompt = try await prompt(from: arguments.operands)
         let start: ContinuousClock.Instant = .now
         let schema: GenerationSchema? = try arguments.url(schema).map(answerSchema)
-        let conversation = try await Conversation(arguments, deadlineFrom: start)
-        let report = try await conversation.team.closing {
+        let file = try Conversation.file(namedBy: arguments)
+        guard file != nil || !arguments.has(UserApproval.pause) else {
+            throw TenonError(.usage, "--pause needs --session FILE, to keep the turn in.")
+        }
+        let conversation = try await Conversation(
+            arguments, file: file, inputs: [arguments.url(Self.schema)], deadlineFrom: start)
+        let report = try await conversation.closing {
             guard let schema else {
                 return TurnReport(try await conversation.respond(to: prompt, streams: !arguments.has(.json)))
             }
@@ -26,19 +31,10 @@ extension Command {
             if !arguments.has(.json) { Console.print(json: response.content.json) }
             return TurnReport(response)
         }
-        let toolFailure = arguments.has(strict) ? report.lastingFailure : nil
-        let failure = toolFailure.map(Failure.init) ?? (arguments.has(grounded) ? report.doubt.map(Failure.init) : nil)
-        if arguments.has(.json) { Console.print(json: report.json(duration: .now - start, failure: failure)) }
-        for problem in [report.warning, toolFailure?.message, report.doubt?.message].compactMap(\.self) {
-            Console.note("tenon: \(problem)", style: .failure)
-        }
-        return failure?.status ?? report.status
+        return report.show(arguments, since: start)
     }
 
     private static let schema = Flag("schema", "Answer with JSON that satisfies this JSON Schema.", value: "FILE")
-    private static let strict = Flag("strict", "Fail if the last call of any tool failed.")
-
-    private static let grounded = Flag("grounded", "Fail if the answer has a figure that no prompt or result gives.")
 
     private static func prompt(from operands: [String]) async throws -> String {
         guard operands.count == 1 || operands.count(where: { $0 == "-" }) == 1 else {

@@ -1,8 +1,15 @@
+import TenonAgents
 import TenonJSON
 import TenonSession
 
 /// How a turn went, as `tenon run` reports it.
 struct TurnReport {
+    /// The flags of a command that takes one turn.
+    static let flags: [Flag] = [UserApproval.pause, strict, grounded, .json]
+
+    private static let strict = Flag("strict", "Fail if the last call of any tool failed.")
+    private static let grounded = Flag("grounded", "Fail if the answer has a figure that no prompt or result gives.")
+
     private let answer: JSON
     private let stop: StopReason
     private let usage: LanguageModelSession.Usage
@@ -20,7 +27,16 @@ struct TurnReport {
         calls = response.transcriptEntries.completedCalls
     }
 
-    var status: ExitStatus { stop == .answered ? .done : .stopped }
+    /// Prints all but a plain answer, and returns the command's status.
+    func show(_ arguments: Arguments, since start: ContinuousClock.Instant) -> ExitStatus {
+        let toolFailure = arguments.has(Self.strict) ? lastingFailure : nil
+        let failure = toolFailure.map(Failure.init) ?? (arguments.has(Self.grounded) ? doubt.map(Failure.init) : nil)
+        if arguments.has(.json) { Console.print(json: json(duration: .now - start, failure: failure)) }
+        for problem in [warning, toolFailure?.message, doubt?.message].compactMap(\.self) {
+            Console.note("tenon: \(problem)", style: .failure)
+        }
+        return failure?.status ?? (stop == .answered ? .done : .stopped)
+    }
 
     /// Why the answer may be incomplete, if it may.
     var warning: String? {
@@ -37,7 +53,7 @@ struct TurnReport {
     }
 
     /// The first failure that no later call of the same tool made up for.
-    var lastingFailure: ToolFailure? {
+    private var lastingFailure: ToolFailure? {
         let outputs = calls.map(\.output)
         let failed: Transcript.ToolOutput? = outputs.first { output in
             output.isFailure && output == outputs.last { $0.toolName == output.toolName }
@@ -45,7 +61,7 @@ struct TurnReport {
         return failed.map { ToolFailure("The last call of \($0.toolName) failed: \($0)") }
     }
 
-    func json(duration: Duration, failure: Failure?) -> JSON {
+    private func json(duration: Duration, failure: Failure?) -> JSON {
         let calls = calls.map { $0.json(output: $1) }
         return [
             "answer": answer, "stop": .string(stop.rawValue), "unsupported": .array(unsupported.map(JSON.string)),

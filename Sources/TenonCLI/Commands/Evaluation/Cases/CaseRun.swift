@@ -14,7 +14,7 @@ struct CaseRun {
     let file: ResultsFile?
     /// How many cases run at once. A local model shares its forward passes among them.
     let jobs: Int
-    let traceURL: URL?
+    let traceFile: TraceFile?
     let printsJSON: Bool
 
     /// A result for each case, in order. The model is only loaded if some case has still to run.
@@ -25,8 +25,7 @@ struct CaseRun {
             for result in saved { show(result) }
             return saved
         }
-        let trace: Trace? = traceURL.map { _ in Trace() }
-        try save(trace)
+        let trace: Trace? = traceFile.map { _ in Trace() }
 
         do {
             let results = try await run(with: team, trace: trace)
@@ -93,7 +92,7 @@ struct CaseRun {
     private func show(_ result: CaseResult) { if printsJSON { Console.print(json: result.json) } }
 
     private func save(_ trace: Trace?) throws {
-        if let traceURL, let trace { try File.replace(traceURL, with: trace.jsonString) }
+        if let trace { try traceFile?.save(trace) }
     }
 }
 

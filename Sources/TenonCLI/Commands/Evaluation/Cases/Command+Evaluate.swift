@@ -32,13 +32,14 @@ extension Command {
         let jobs = try arguments.number(.jobs, in: 1...64) ?? 1
         let settings = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
             .map { "\($0.name)\(arguments.strings($0))" }.joined()
+        let traceFile = try TraceFile(arguments, isNot: [URL(filePath: arguments.operands[0]), arguments.url(.output)])
         let team = try await AgentFlags.team(arguments)
         let results = try await team.closing {
             let file = try arguments.url(.output).map {
                 try ResultsFile($0, cases: cases, settings: settings, sources: team.digest())
             }
             let run = CaseRun(
-                cases: cases, file: file, jobs: jobs, traceURL: arguments.url(.trace), printsJSON: arguments.has(.json))
+                cases: cases, file: file, jobs: jobs, traceFile: traceFile, printsJSON: arguments.has(.json))
             return try await run.results(with: team)
         }
         let report = Scoreboard(cases: cases, results: results)

@@ -1,7 +1,7 @@
 import Synchronization
 
 /// Admits a bounded number of calls at once, and the rest in order of arrival.
-final class CallGate: Sendable {
+package final class CallGate: Sendable {
     private struct State {
         var free: Int
         var lastTicket: Int = 0
@@ -10,10 +10,10 @@ final class CallGate: Sendable {
 
     private let state: Mutex<State>
 
-    init(capacity: Int) { state = Mutex(State(free: capacity)) }
+    package init(capacity: Int) { state = Mutex(State(free: capacity)) }
 
     /// Waits for a place, which the caller must give back with ``leave()``.
-    func enter() async throws {
+    package func enter() async throws {
         let ticket = state.withLock { state -> Int? in
             guard state.free == 0 else {
                 state.free -= 1
@@ -33,7 +33,7 @@ final class CallGate: Sendable {
         }
     }
 
-    func leave() {
+    package func leave() {
         let next = state.withLock { state -> CheckedContinuation<Void, any Error>? in
             guard state.waiting.isEmpty else { return state.waiting.removeFirst().continuation }
             state.free += 1

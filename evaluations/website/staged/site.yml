@@ -1,0 +1,3 @@
+theme: plain
+cache_minutes: 75
+language: fr
