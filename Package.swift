@@ -66,6 +66,7 @@ let plugins: [Target] = [
     plugin("CalculatorPlugin", path: "Plugins/calculator", imports: ["TenonSDK"]),
     plugin("FilesPlugin", path: "Plugins/files", imports: ["PluginSQL", "TenonSDK"]),
     plugin("SQLitePlugin", path: "Plugins/sqlite", imports: ["PluginSQL", "TenonSDK"]),
+    plugin("WebPlugin", path: "Plugins/web", imports: ["TenonSDK"]),
     module("PluginSQL", in: "Plugins", imports: ["CSQLite", "TenonSDK"]),
     systemLibrary("CSQLite", in: "Plugins", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
 ]
@@ -104,7 +105,8 @@ let agent: [Target] = [
     module(
         "TenonAgents", in: "Sources/Agent",
         imports: [
-            "CYAML", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSchema", "TenonSession", "TenonSupport",
+            "CYAML", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSchema", "TenonSession",
+            "TenonSupport",
             "TenonUtilities",
         ]),
 ]
@@ -130,17 +132,19 @@ let tools: [Target] = [
     systemLibrary("CFFI", in: "Sources/Tools", pkgConfig: "libffi", apt: "libffi-dev"),
     module(
         "TenonPlugins", in: "Sources/Tools",
-        imports: ["CFFI", "CTenon", "CTenonWorker", "TenonJSON", "TenonSDK", "TenonSchema", "TenonSupport"]),
+        imports: [
+            "CFFI", "CTenon", "CTenonWorker", "TenonHTTP", "TenonJSON", "TenonSDK", "TenonSchema", "TenonSupport",
+        ]),
     module("TenonAuthoring", in: "Sources/Tools", imports: ["TenonJSON", "TenonPlugins", "TenonSupport"]),
     module(
         "TenonMCP", in: "Sources/Tools",
-        imports: ["TenonJSON", "TenonPlugins", "TenonSchema", "TenonSession", "TenonSupport"]),
+        imports: ["TenonHTTP", "TenonJSON", "TenonPlugins", "TenonSchema", "TenonSession", "TenonSupport"]),
 ]
 
 let testing: [Target] = [
     module(
         "TenonHarness", in: "Sources/Testing",
-        imports: ["TenonGrammar", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSchema", "TenonSupport"]),
+        imports: ["TenonGrammar", "TenonHTTP", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSchema", "TenonSupport"]),
     module(
         "TenonEvaluations", in: "Sources/Testing",
         imports: ["TenonJSON", "TenonSchema", "TenonSession", "TenonSupport"]),
@@ -149,16 +153,31 @@ let testing: [Target] = [
         imports: ["TenonEvaluations", "TenonHarness", "TenonPlugins", "TenonSession"]),
 ]
 
+let serving: [Target] = [
+    systemLibrary("CMicroHTTP", in: "Sources/Serving", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev"),
+    .target(
+        name: "TenonServer",
+        dependencies: [
+            "CMicroHTTP", "TenonAgents", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonRemote", "TenonSession",
+            "TenonSupport",
+        ],
+        path: "Sources/Serving/TenonServer", resources: [.embedInCode("Workbench/workbench.html")],
+        swiftSettings: strict),
+]
+
 let products: [Target] = [
     module(
         "Tenon", in: "Sources",
         imports: ["TenonJSON", "TenonLocal", "TenonPlugins", "TenonRemote", "TenonSession", "TenonUtilities"]),
+    module("FoundationModels", in: "Sources/Compatibility", imports: ["Tenon"]),
+    module("FoundationModelsUtilities", in: "Sources/Compatibility", imports: ["FoundationModels"]),
     program(
         "TenonCLI", in: "Sources",
         imports: [
             "Tenon", "TenonAgents", "TenonAuthoring", "TenonCPU", "TenonEngine", "TenonEvaluations", "TenonGGUF",
-            "TenonGrammar", "TenonHarness", "TenonHub", "TenonJSON", "TenonLlama", "TenonLocal", "TenonMCP",
-            "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSchema", "TenonSession", "TenonSupport",
+            "TenonGrammar", "TenonHTTP", "TenonHarness", "TenonHub", "TenonJSON", "TenonLlama", "TenonLocal",
+            "TenonMCP",
+            "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSchema", "TenonServer", "TenonSession", "TenonSupport",
         ]),
 ]
 
@@ -268,6 +287,8 @@ let package = Package(
     name: "Tenon",
     products: [
         .library(name: "Tenon", targets: ["Tenon"]),
+        .library(name: "FoundationModels", targets: ["FoundationModels"]),
+        .library(name: "FoundationModelsUtilities", targets: ["FoundationModelsUtilities"]),
         .library(name: "TenonSDK", targets: ["TenonSDK"]),
         .library(name: "TenonTesting", targets: ["TenonTesting"]),
         .library(name: "TenonEvaluations", targets: ["TenonEvaluations"]),
@@ -276,9 +297,11 @@ let package = Package(
         .library(name: "calculator", type: .dynamic, targets: ["CalculatorPlugin"]),
         .library(name: "files", type: .dynamic, targets: ["FilesPlugin"]),
         .library(name: "sqlite", type: .dynamic, targets: ["SQLitePlugin"]),
+        .library(name: "web", type: .dynamic, targets: ["WebPlugin"]),
     ],
     traits: [
         .trait(name: "Llama", description: "Adds the llama.cpp engine, through the libllama that pkg-config finds.")
     ],
-    targets: sdk + plugins + support + schema + inference + agent + models + tools + testing + products + checks
+    targets: sdk + plugins + support + schema + inference + agent + models + tools + testing + serving + products
+        + checks
 )

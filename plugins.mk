@@ -6,9 +6,9 @@
 CARGO := $(shell command -v cargo)
 PLUGIN_LIBRARY = $(DESTDIR)$(PREFIX)/lib/tenon
 PLUGIN_STAGE := .build/bundled
-SWIFT_PLUGINS := libcalculator.so libfiles.so libsqlite.so
-BINDINGS := $(wildcard Plugins/libm/*.json)
-OTHER_PLUGINS := libclock.so $(if $(CARGO),libtext.so) $(notdir $(BINDINGS))
+SWIFT_PLUGINS := libcalculator.so libfiles.so libsqlite.so libweb.so
+MANIFESTS := libm.json git.json
+OTHER_PLUGINS := libclock.so $(if $(CARGO),libtext.so) $(MANIFESTS)
 
 .PHONY: plugins install-plugins
 
@@ -31,5 +31,6 @@ $(PLUGIN_STAGE)/libtext.so: $(wildcard Plugins/text/Cargo.* Plugins/text/src/*.r
 	cargo build --quiet --release --offline --manifest-path Plugins/text/Cargo.toml --target-dir .build/cargo
 	install -D .build/cargo/release/libtext.so $@
 
-$(PLUGIN_STAGE)/%.json: Plugins/libm/%.json
+vpath %.json Plugins/libm Plugins/git
+$(PLUGIN_STAGE)/%.json: %.json
 	install -D $< $@

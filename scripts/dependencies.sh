@@ -19,6 +19,7 @@ need gcc command -v cc
 need pkg-config command -v pkg-config
 need libcurl4-openssl-dev pkg-config libcurl
 need libffi-dev pkg-config libffi
+need libmicrohttpd-dev pkg-config libmicrohttpd
 need nettle-dev pkg-config nettle
 need libsqlite3-dev pkg-config sqlite3
 need libyaml-dev pkg-config yaml-0.1

@@ -63,7 +63,7 @@ package final class Database {
     private func restrict() {
         sqlite3_busy_timeout(handle, 5000)
         sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, 64 << 20)
-        sqlite3_exec(handle, "PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = OFF", nil, nil, nil)
+        sqlite3_exec(handle, "PRAGMA temp_store = MEMORY", nil, nil, nil)
         sqlite3_progress_handler(handle, 10_000, { _ in Task.isCancelled ? 1 : 0 }, nil)
         sqlite3_set_authorizer(handle, { _, action, name, _, _, _ in Database.authorize(action, name) }, nil)
     }

@@ -23,14 +23,24 @@ extension Root.Item {
     }
 
     /// The file's lines, the same whatever its byte-order mark and line ends.
-    func lines() throws -> [String] {
+    ///
+    /// It is UTF-8 unless `encoding` or a byte-order mark says otherwise.
+    func lines(encoding: String? = nil) throws -> [String] {
         let data = try data()
         let isUTF16 = data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF])
-        let content: [UInt8] = isUTF16 ? Array((String(data: data, encoding: .utf16) ?? "").utf8) : Array(data)
-        guard !content.prefix(8192).contains(0) else { throw ToolFailure("\(name) is not a text file.") }
-        let bytes: ArraySlice<UInt8> = content.dropFirst(content.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
-        let lines: [String] = bytes.split(separator: 0x0A, omittingEmptySubsequences: false)
-            .map { String(decoding: $0.last == 0x0D ? $0.dropLast() : $0, as: UTF8.self) }
+        let encoding = encoding ?? (isUTF16 ? "UTF-16" : "UTF-8")
+        guard let text = try String(Array(data), encoding: encoding), !text.utf8.contains(0) else {
+            throw ToolFailure(
+                data.prefix(8192).contains(0) && !isUTF16
+                    ? "\(name) is not a text file."
+                    : "\(name) is not \(encoding) text. Save it as UTF-8, or give read_file its encoding, such as windows-1252."
+            )
+        }
+        let separator: UInt8 = text.utf8.contains(0x0A) ? 0x0A : 0x0D
+        let lines = text.utf8.trimmingPrefix("\u{FEFF}".utf8).split(
+            separator: separator, omittingEmptySubsequences: false
+        )
+        .map { String(decoding: $0.last == 0x0D ? $0.dropLast() : $0, as: UTF8.self) }
         return lines.last == "" ? lines.dropLast() : lines
     }
 
@@ -76,5 +86,14 @@ extension Root.Item {
 
     private var writeFailure: ToolFailure {
         ToolFailure("Cannot write \(name): \(String(cString: strerror(errno))).")
+    }
+}
+
+extension [String] {
+    /// A note for lines that hold a checklist, since a small model takes an empty box for a ticked one.
+    var legend: [String] {
+        let boxes = map { $0.drop { $0.isWhitespace || "-*+".contains($0) } }
+        return boxes.contains { $0.hasPrefix("[ ]") }
+            ? ["[A line with [ ] is still open, and one with [x] is done.]"] : []
     }
 }

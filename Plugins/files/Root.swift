@@ -48,7 +48,7 @@ struct Root {
         guard !name.utf8.contains(0), name.utf8.count < PATH_MAX else { throw ToolFailure("That is not a path.") }
         var resolved: [String] = name.utf8.first == UInt8(ascii: "/") ? [] : steps
         for step in Self.steps(of: name) where step != "." {
-            resolved = step == ".." ? resolved.dropLast() : resolved + [step]
+            resolved = step == ".." ? resolved.dropLast() : resolved + [Self.spelling(of: step, in: resolved)]
             let path = Self.path(of: resolved)
             if let real = Self.realPath(path) {
                 resolved = Self.steps(of: real)
@@ -58,6 +58,9 @@ struct Root {
             }
         }
         guard resolved.starts(with: steps) else { throw outside }
+        if name.unicodeScalars.contains("\u{FFFD}"), Self.realPath(Self.path(of: resolved)) == nil {
+            throw ToolFailure("The name of \(name) is not UTF-8, so it cannot be opened. The user must rename it.")
+        }
         let inside: ArraySlice<String> = resolved.dropFirst(steps.count)
         guard !inside.contains(where: Self.isHidden) else { throw ToolFailure("\(name) is hidden, and not available.") }
         return Item(name: inside.joined(separator: "/"), path: Self.path(of: resolved))
@@ -82,6 +85,10 @@ struct Root {
             let names = namesakes.prefix(5).map(\.name).joined(separator: " or ")
             throw ToolFailure("\(name) does not exist. Did you mean \(names)?")
         }
+        // A name that was made up is usually made of words from the file that was meant.
+        if let search = try? Search(item.stem, in: self), !search.isPartial, let hit = search.hits.first {
+            throw ToolFailure("\(name) does not exist, but \(hit.file.name) has those words. Read that.")
+        }
         let parent: Item? = try? self.item(at: wanted.dropLast().joined(separator: "/"))
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
         let names = nearby.prefix(20).map(\.name).joined(separator: ", ")
@@ -101,6 +108,9 @@ struct Root {
     func children(of folder: Item) -> [Item] {
         ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted().compactMap { step in
             let name = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
+            if step.unicodeScalars.contains("\u{FFFD}"), !Self.isHidden(step) {
+                return Item(name: name, path: (try? item(at: name))?.path ?? "")
+            }
             return Self.isHidden(step) ? nil : (try? item(at: name)).map { Item(name: name, path: $0.path) }
         }
     }
@@ -117,6 +127,12 @@ struct Root {
             }
             return nil
         }
+    }
+
+    /// The name as the folder has it. An accent can be written in two ways, which Swift takes as equal and the kernel does not.
+    private static func spelling(of step: String, in folder: [String]) -> String {
+        guard !step.allSatisfy(\.isASCII), realPath(path(of: folder + [step])) == nil else { return step }
+        return (try? FileManager.default.contentsOfDirectory(atPath: path(of: folder)))?.first { $0 == step } ?? step
     }
 
     private static func isHidden(_ step: String) -> Bool { step.utf8.first == UInt8(ascii: ".") }

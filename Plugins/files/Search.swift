@@ -8,6 +8,8 @@ struct Search {
         let file: Root.Item
         /// The positions of the terms that it has.
         var terms: Set<Int> = []
+        /// Those of them that are in its name.
+        var termsInName: Set<Int> = []
         /// The first lines that match, each with its place.
         var lines: [String] = []
         var lineCount: Int = 0
@@ -37,8 +39,13 @@ struct Search {
         let rarities = terms.indices.map { term in
             log(1 + Double(fileCount) / Double(max(hits.count { $0.terms.contains(term) }, 1)))
         }
-        let scored = hits.map { (hit: $0, score: $0.terms.sorted().reduce(0) { $0 + rarities[$1] }) }.sorted {
-            $0.score > $1.score
+        // A word in a file's name counts twice.
+        let scored = hits.map { hit in
+            (hit: hit, score: (hit.terms.sorted() + hit.termsInName.sorted()).reduce(0) { $0 + rarities[$1] })
+        }.sorted {
+            ($0.hit.terms.count == terms.count ? 1 : 0, $0.score) > (
+                $1.hit.terms.count == terms.count ? 1 : 0, $1.score
+            )
         }
         guard let best = scored.first else { return }
         isPartial = best.hit.terms.count < terms.count
@@ -65,6 +72,7 @@ struct Search {
             if lines == nil { skipped.append(file.name) }
             var hit = Hit(file: file)
             hit.terms = Set(Self.places(of: terms, in: file.name).keys)
+            hit.termsInName = hit.terms
             for (number, line) in zip(1..., lines ?? []) {
                 let places = Self.places(of: terms, in: line)
                 guard let offset = places.values.min() else { continue }

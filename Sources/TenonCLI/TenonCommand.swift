@@ -8,9 +8,10 @@ enum TenonCommand {
     /// In the order that help lists them.
     static let commands: [Command] = [
         [.run, .chat, .resume], Command.sessions, Command.agents,
-        [.tools, .call, .installPlugin, .listPlugins, .removePlugin], [.new, .bind, .test],
+        [.tools, .call, .installPlugin, .upgradePlugin, .listPlugins, .showPlugin, .removePlugin],
+        [.new, .refreshSDK, .bind, .test, .pack],
         Command.models,
-        [.validate, .benchMasks, .benchWalks], [.evaluate, .compare, .trace], Command.mcp, Command.cache,
+        [.validate, .benchMasks, .benchWalks], [.evaluate, .compare, .trace], [.serve] + Command.mcp, Command.cache,
         [.doctor, .completions],
     ].flatMap { (group: [Command]) in group }
 
@@ -43,7 +44,9 @@ enum TenonCommand {
             return try await command.run(Arguments(Array(words.dropFirst(command.words.count)), for: command))
         } catch {
             let failure = Failure(error)
-            if options.contains(Flag.json.spelling) { Console.print(json: failure.report) }
+            if options.contains(where: [Flag.json.spelling, LiveView.events.spelling].contains) {
+                Console.print(json: failure.report)
+            }
             Console.note("tenon: \(failure.message)", style: .failure)
             if let turn = failure.turn {
                 for line in turn.account + [turn.remedy].compactMap(\.self) { Console.note(line) }

@@ -4,7 +4,7 @@ struct EditFile: PluginTool {
     @Generable
     struct Arguments {
         @Guide(description: "The file's path.") let path: String
-        @Guide(description: "Text that is in the file now.") let old: String
+        @Guide(description: "The few words to change, as they are now.") let old: String
         @Guide(description: "What to put in its place. Empty to delete it.") let new: String
     }
 
@@ -30,7 +30,8 @@ struct EditFile: PluginTool {
         var report = ""
         try file.rewrite { text in
             let place = try Self.place(of: arguments.old, in: text, named: file.name)
-            let start = text[..<place.lowerBound].lastIndex(where: \.isNewline).map { text.index(after: $0) } ?? text.startIndex
+            let start =
+                text[..<place.lowerBound].lastIndex(where: \.isNewline).map { text.index(after: $0) } ?? text.startIndex
             let end = text[place.upperBound...].firstIndex(where: \.isNewline) ?? text.endIndex
             let line = text[start..<place.lowerBound] + arguments.new + text[place.upperBound..<end]
             // Deleting all that a line says deletes the line, with any bullet.
@@ -49,7 +50,7 @@ struct EditFile: PluginTool {
         if places.count == 1 { return places[0] }
         let cause =
             places.isEmpty
-            ? "\(name) does not have that text. Copy old from the file exactly."
+            ? "\(name) does not have that text. Copy old from the file exactly, or use append_file to add a line."
             : "\(name) has that text \(places.count) times. Give more of the line as old."
         throw ToolFailure("Nothing was changed. \(cause)" + (text.count <= longestShown ? " It says:\n\(text)" : ""))
     }

@@ -8,6 +8,9 @@ struct QueryCSV: PluginTool {
         @Guide(description: "One SELECT statement, on the table csv.") let sql: String
     }
 
+    /// How many rows an error shows, since a query that guessed the columns has guessed the values too.
+    private static let sampleCount: Int = 5
+
     let name: String = "query_csv"
     let description: String = "Run SQL on a CSV file, to add up, count or filter its rows."
 
@@ -30,6 +33,10 @@ struct QueryCSV: PluginTool {
             return (notes + [answer] + sheet.notes).joined(separator: "\n")
         } catch is ToolFailure where !file.fileName.hasSuffix("sv") && !Sheet.isRegular(lines) {
             throw ToolFailure("\(file.name) is not a table. Read it with read_file.")
+        } catch let failure as ToolFailure {
+            let start =
+                (try? database.answer("SELECT * FROM \(Self.tableName(in: sql).quotedForSQL) LIMIT \(Self.sampleCount)"))
+            throw ToolFailure(failure.message + (start.map { "\nThe first rows are:\n\($0)" } ?? ""))
         }
     }
 

@@ -29,7 +29,7 @@ struct SearchFiles: PluginTool {
             if let whole = try? best.file.lines(), whole.count(where: { !$0.isEmpty }) > best.lineCount,
                 whole.joined().count <= Self.longestShown
             {
-                lines += ["[All of \(best.file.name):]"] + whole
+                lines += ["[All of \(best.file.name):]"] + whole + whole.legend
             }
         } else {
 
@@ -44,7 +44,8 @@ struct SearchFiles: PluginTool {
         if !search.skipped.isEmpty {
             let rest = search.skipped.count > 3 ? " and \(search.skipped.count - 3) more" : ""
             lines.append(
-                "[Too large or not text, so not searched: \(search.skipped.prefix(3).joined(separator: ", "))\(rest)]")
+                "[Too large or not UTF-8 text, so not searched: \(search.skipped.prefix(3).joined(separator: ", "))\(rest)]"
+            )
         }
         return lines.joined(separator: "\n")
     }

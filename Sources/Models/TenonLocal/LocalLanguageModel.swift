@@ -58,6 +58,8 @@ public struct LocalLanguageModel: LanguageModel {
         try await loaded().format.tokenizer.encode(text).count
     }
 
+    package func unload() { host.unload() }
+
     func loaded() async throws -> LoadedModel { try await host.model(onEvent: onEvent) }
 }
 

@@ -72,7 +72,8 @@ extension ChatCompletionsLanguageModel.APIError {
     /// Reads `{"error": {…}}`, `{"error": "…"}` or the bare `{"message": …}` that some servers send.
     init?(body: some Sequence<UInt8>) {
         guard let document = try? JSON(parsing: body) else { return nil }
-        let error = document["error"] ?? document
+        // Google's servers put it in a list.
+        let error = (document.array?.first ?? document)["error"] ?? document
         guard let message = error.string ?? error["message"]?.string else { return nil }
         self.init(
             message: message, type: error["type"]?.string, param: error["param"]?.string,
@@ -83,7 +84,9 @@ extension ChatCompletionsLanguageModel.APIError {
     var contextOverflow: LanguageModelError? {
         guard
             code == "context_length_exceeded" || type == "exceed_context_size_error"
-                || message.contains("maximum context length")
+                || message.contains(
+                    /(?i)maximum context length|context (length|size|window) (of only|has been exceeded|exceeded)|exceeds? the (\w+ )?context|(prompt|input) is too long|input token count.*exceeds/
+                )
         else { return nil }
         // Servers give the limit and the size of the request in either order, and the limit is the smaller.
         let counts: [Int] = message.matches(of: /(\d+) tokens/).prefix(2).compactMap { Int($0.1) }.sorted()

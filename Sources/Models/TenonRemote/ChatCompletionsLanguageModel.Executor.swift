@@ -35,17 +35,22 @@ extension ChatCompletionsLanguageModel {
             var sent = body.withTools ?? body.withoutTools
             defer { reader.finish(sent: sent) }
 
+            func post() async throws {
+                try await server.post(sent) { try reader.read($0) }
+                try reader.complete(sent, mayBeEmpty: request.mode == .required || reader.withholdsText)
+            }
+
             // Most servers let a response format rule calls out, so a schema is only enforced once none is made.
             guard let schema = request.schema, body.withTools != nil, request.mode == .allowed else {
-                return try await server.post(sent) { try reader.read($0) }
+                return try await post()
             }
             reader.withholdsText = true
-            try await server.post(sent) { try reader.read($0) }
+            try await post()
             let isValid = try (try? JSON(parsing: reader.text)).map { try schema.compiled().accepts($0) } ?? false
             if reader.hasCalls || reader.wasCutOff || isValid { return reader.releaseText() }
             reader.startOver()
             sent = body.withoutTools
-            try await server.post(sent) { try reader.read($0) }
+            try await post()
         }
     }
 }

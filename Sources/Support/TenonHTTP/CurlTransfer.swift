@@ -31,6 +31,7 @@ final class CurlTransfer: @unchecked Sendable {
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
     private var headerList: UnsafeMutablePointer<curl_slist>?
 
+    private var addressList: UnsafeMutablePointer<curl_slist>?
     private var headers = HTTPHeaders()
     private var hasHead: Bool = false
     private var received: [UInt8] = []
@@ -48,6 +49,7 @@ final class CurlTransfer: @unchecked Sendable {
         timeout = request.timeout
         errorText.initialize(to: 0)
         describe(request)
+        pinAddresses(of: request)
         applyCertificates(from: environment)
         installCallbacks()
         curl_multi_add_handle(connection.handle, handle)
@@ -57,6 +59,7 @@ final class CurlTransfer: @unchecked Sendable {
         curl_multi_remove_handle(connection.handle, handle)
         curl_easy_cleanup(handle)
         curl_slist_free_all(headerList)
+        curl_slist_free_all(addressList)
         errorText.deallocate()
         onEnd()
     }
@@ -128,6 +131,17 @@ final class CurlTransfer: @unchecked Sendable {
             headerList = curl_slist_append(headerList, line)
         }
         tenon_curl_set_pointer(handle, CURLOPT_HTTPHEADER, headerList)
+    }
+
+    private func pinAddresses(of request: HTTPRequest) {
+        guard !request.addresses.isEmpty, let host = request.url.host() else { return }
+        // A private address means something else to a proxy.
+        if !request.addresses.contains(where: \.isPublic) { tenon_curl_set_text(handle, CURLOPT_NOPROXY, "*") }
+        guard IPAddress(host) == nil else { return }
+        let port = request.url.port ?? (request.url.scheme?.lowercased() == "https" ? 443 : 80)
+        addressList = curl_slist_append(
+            nil, "\(host):\(port):\(request.addresses.map(\.description).joined(separator: ","))")
+        tenon_curl_set_pointer(handle, CURLOPT_RESOLVE, addressList)
     }
 
     /// libcurl reads the proxy variables itself, and leaves these to the program.

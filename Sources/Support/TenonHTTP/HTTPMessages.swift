@@ -6,6 +6,8 @@ package struct HTTPRequest: Sendable {
     package var url: URL
     package var headers: HTTPHeaders
     package var body: [UInt8]?
+    /// Where the URL's host is, if that has been looked up already.
+    package var addresses: [IPAddress] = []
     /// How long the server may stay silent, before or during its response.
     package var timeout: Duration
 
@@ -18,6 +20,14 @@ package struct HTTPRequest: Sendable {
         self.body = body
         self.timeout = timeout
     }
+}
+
+/// A server's way to answer one request. Writing never waits for the client.
+package protocol HTTPResponder: Sendable {
+    /// Answers in one piece.
+    func send(status: Int, headers: [String: String], body: String)
+    /// Sends a server-sent event. The first starts the response, with status 200 and these headers.
+    func send(event: String?, headers: [String: String])
 }
 
 /// The start of a response, and a way to read the rest. Dropping it closes the connection.

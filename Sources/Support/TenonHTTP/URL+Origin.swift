@@ -7,3 +7,11 @@ extension URL {
     /// Whether this starts with `http://` or `https://` and names a host.
     package var isWebAddress: Bool { ["http", "https"].contains(scheme?.lowercased()) && host()?.isEmpty == false }
 }
+
+extension URL {
+    /// The address of a server, if the text is one.
+    package init?(endpoint text: String) {
+        guard let url = URL(string: text), url.isWebAddress else { return nil }
+        self = url
+    }
+}

@@ -1,4 +1,6 @@
 public import Foundation
+import Observation
+import Synchronization
 import TenonLocal
 
 extension SystemLanguageModel {
@@ -41,7 +43,19 @@ extension SystemLanguageModel {
     }
 
     /// Whether the model is on this machine.
-    public var availability: Availability { local.isDownloaded ? .available : .unavailable(.modelNotReady) }
+    ///
+    /// Asking starts the download, unless the model's configuration forbids one. Observers hear when it is done.
+    public var availability: Availability {
+        download.registrar.access(self, keyPath: \.availability)
+        guard !local.isDownloaded else { return .available }
+        if local.configuration.downloadsModel, download.begin() {
+            Task {
+                try? await local.load()
+                download.registrar.withMutation(of: self, keyPath: \.availability) {}
+            }
+        }
+        return .unavailable(.modelNotReady)
+    }
 
     /// Whether ``availability`` is `available`.
     public var isAvailable: Bool { availability == .available }
@@ -53,4 +67,13 @@ extension SystemLanguageModel {
             throw Error.assetsUnavailable(.init(debugDescription: error.message))
         }
     }
+}
+
+/// The download that asking for a model's availability starts.
+final class ModelDownload: Sendable {
+    let registrar = ObservationRegistrar()
+    private let hasBegun = Atomic<Bool>(false)
+
+    /// Returns true to the first caller alone. After a failure, a request tries again and reports why.
+    func begin() -> Bool { !hasBegun.exchange(true, ordering: .relaxed) }
 }

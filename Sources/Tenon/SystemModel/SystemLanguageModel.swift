@@ -1,17 +1,19 @@
 public import Foundation
+public import Observation
 public import TenonLocal
 public import TenonSession
 
 /// The model on this machine, which a session uses unless it is given another.
 ///
 /// It is the one that `TENON_MODEL` names, or else Tenon's default. The first request downloads it if need be.
-public final class SystemLanguageModel: LanguageModel {
+public final class SystemLanguageModel: LanguageModel, Observable {
     /// The local model for general use, with no guardrails.
     public static let `default` = SystemLanguageModel()
 
     let local: LocalLanguageModel
     let useCase: UseCase
     let guardrails: Guardrails
+    let download = ModelDownload()
 
     /// Sets the local model to a use.
     public convenience init(useCase: UseCase = .general, guardrails: Guardrails = .default) {

@@ -20,6 +20,8 @@ struct Arguments: Sendable {
                 operands.append(word)
             }
         }
+        // Events end with the result as JSON.
+        if has(LiveView.events) { set(.json) }
         if let missing = command.operands.dropFirst(operands.count).first(where: { $0.count == .one }) {
             throw TenonError(.usage, "\(missing.name) is missing.")
         }

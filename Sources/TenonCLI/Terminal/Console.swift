@@ -34,6 +34,12 @@ enum Console {
     /// When the current progress was last shown, if there is any. The lock also keeps lines whole.
     private static let progressShown = Mutex<ContinuousClock.Instant?>(nil)
 
+    /// Whether a pipe or a file has bytes waiting on standard input.
+    static var hasUnreadInput: Bool {
+        var count: Int32 = 0
+        return !hasTerminalInput && ioctl(STDIN_FILENO, UInt(FIONREAD), &count) == 0 && count > 0
+    }
+
     /// Reads standard input to its end.
     static func readInput() async throws -> String {
         try await offPool { try TextFile(File(adopting: dup(STDIN_FILENO), name: "standard input")).text }

@@ -16,7 +16,25 @@ enum LineEditor {
 
     /// Reading blocks, and only one question can be on the screen at a time.
     private static let queue = DispatchQueue(label: "tenon.input")
+    private static let isPasting = Atomic<Bool>(false)
     private static let libedit: Libedit? = Console.hasTerminalInput && Console.isLive ? Libedit() : nil
+
+    /// Reads a line or, if lines are pasted, all of them.
+    static func readBlock(prompt: String) async -> Input {
+        var input = await read(prompt: prompt)
+        while case .line(let start) = input, isPasting.load(ordering: .relaxed) {
+            let next = await read(prompt: "… ")
+            guard case .line(let line) = next else { return next == .ended ? input : next }
+            input = .line(start + "\n" + line)
+        }
+        return input
+    }
+
+    /// Notes whether more followed a line's end at once, which nobody can type.
+    fileprivate static func noteLineEnd() {
+        var input = pollfd(fd: STDIN_FILENO, events: Int16(POLLIN), revents: 0)
+        isPasting.store(Console.hasTerminalInput && poll(&input, 1, 2) > 0, ordering: .relaxed)
+    }
 
     /// Shows a prompt and waits for a line. If the task is cancelled, the terminal is restored and the input has ended.
     static func read(prompt: String) async -> Input {
@@ -48,6 +66,7 @@ enum LineEditor {
 
     private static func readPlainly(prompt: String) -> Input {
         if Console.hasTerminalInput { Console.note(prompt, terminator: "") }
+        defer { noteLineEnd() }
         return readLine().map(Input.line) ?? .ended
     }
 }
@@ -104,6 +123,7 @@ private struct Libedit: Sendable {
             var next: UInt8 = 0
             if Glibc.read(STDIN_FILENO, &next, 1) == 1 { bytes.append(next) }
         }
+        if bytes == [0x0A] || bytes == [0x0D] { LineEditor.noteLineEnd() }
         guard bytes != [0x03] else {
             wasInterrupted.store(true, ordering: .relaxed)
             return 0x0A

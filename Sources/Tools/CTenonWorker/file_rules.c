@@ -9,6 +9,7 @@
 #include <linux/capability.h>
 #include <linux/landlock.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -43,19 +44,29 @@ int tenon_file_rules_create(void) {
     return rules < 0 ? -errno : rules;
 }
 
-int tenon_file_rules_allow(int rules, const char *path, bool writable) {
+static int allow(int rules, const char *path, uint64_t rights) {
     struct landlock_path_beneath_attr rule = {
-        .allowed_access = (ACCESS_READ | (writable ? ACCESS_WRITE : 0)) & known_rights(),
+        .allowed_access = rights & known_rights(),
         .parent_fd = open(path, O_PATH | O_CLOEXEC),
     };
     if (rule.parent_fd < 0)
         return errno;
     struct stat status;
     if (fstat(rule.parent_fd, &status) != 0 || !S_ISDIR(status.st_mode))
-        rule.allowed_access &= ACCESS_FILE;
+        rule.allowed_access &= ACCESS_FILE | LANDLOCK_ACCESS_FS_EXECUTE;
     int error = syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0 ? 0 : errno;
-    close(rule.parent_fd);
+    // A rule is tied to an inode, and /proc makes a new one for an entry that nobody holds.
+    if (strncmp(path, "/proc/", strlen("/proc/")) != 0)
+        close(rule.parent_fd);
     return error;
+}
+
+int tenon_file_rules_allow(int rules, const char *path, bool writable) {
+    return allow(rules, path, ACCESS_READ | (writable ? ACCESS_WRITE : 0));
+}
+
+int tenon_file_rules_allow_running(int rules, const char *path) {
+    return allow(rules, path, LANDLOCK_ACCESS_FS_EXECUTE);
 }
 
 // Root keeps only the right to read and write files of other owners, which Landlock still confines.

@@ -28,6 +28,7 @@ __attribute__((constructor)) static void become_worker(int count, char **argumen
     prctl(PR_SET_NAME, TENON_WORKER_NAME);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setvbuf(stdout, NULL, _IOLBF, 0);
+    tenon_crashes_report();
     tenon_worker_main();
     _exit(EXIT_SUCCESS);
 }

@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -50,7 +51,7 @@ static const int harmless_calls[] = {
     // Threads, signals and time.
     SYS_exit, SYS_exit_group, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield,
     SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min,
-    SYS_sched_get_priority_max, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend,
+    SYS_sched_get_priority_max, SYS_rt_sigreturn, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_rt_sigpending, SYS_sigaltstack, SYS_restart_syscall, SYS_nanosleep, SYS_clock_nanosleep,
     SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_setitimer, SYS_getitimer,
     // Waiting for events.
@@ -109,19 +110,25 @@ static void rule_if(filter *filter, int call, int argument, uint32_t mask, uint3
     load(filter, offsetof(struct seccomp_data, nr));
 }
 
-static void add_file_rules(filter *filter, bool writes, bool audit) {
+static void add_file_rules(filter *filter, bool writes, bool audit, bool traps) {
     // Before version 3, Landlock lets O_TRUNC empty a file that is not opened for writing.
     rule_if(filter, SYS_openat, 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC, REFUSE(EACCES));
     rule_if(filter, SYS_openat, 2, O_ACCMODE, O_ACCMODE, REFUSE(EACCES));
     rule_if(filter, SYS_openat, 4, ~0U, TENON_REPEATED_CALL, ALLOW);
     // These are the flags with which libdispatch reads a thread's status; see traps.c.
-    rule_if(filter, SYS_openat, 2, ~0U, O_RDONLY | O_NONBLOCK, TRAP);
+    rule_if(filter, SYS_openat, 2, ~0U, O_RDONLY | O_NONBLOCK, traps ? TRAP : ALLOW);
     rule(filter, SYS_openat, audit ? TRAP : ALLOW);
+#if defined(__x86_64__)
+    // Programs that are linked with musl use the older call.
+    rule_if(filter, SYS_open, 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC, REFUSE(EACCES));
+    rule_if(filter, SYS_open, 1, O_ACCMODE, O_ACCMODE, REFUSE(EACCES));
+    rule(filter, SYS_open, ALLOW);
+#endif
     if (writes)
         rule(filter, SYS_fallocate, ALLOW);
     // Landlock judges neither of these, and both work on a file that is only open for reading; see traps.c.
-    rule(filter, SYS_fchmod, TRAP);
-    rule(filter, SYS_flock, TRAP);
+    rule(filter, SYS_fchmod, traps ? TRAP : REFUSE(EPERM));
+    rule(filter, SYS_flock, traps ? TRAP : REFUSE(ENOLCK));
     // A descriptor's owner receives signals, so naming one would reach other processes.
     rule_if(filter, SYS_fcntl, 1, ~0U, F_SETOWN, REFUSE(EPERM));
     rule_if(filter, SYS_fcntl, 1, ~0U, F_SETOWN_EX, REFUSE(EPERM));
@@ -131,9 +138,15 @@ static void add_file_rules(filter *filter, bool writes, bool audit) {
     rule(filter, SYS_ioctl, REFUSE(ENOTTY));
 }
 
-static void add_process_rules(filter *filter) {
+static void add_process_rules(filter *filter, bool audit) {
     rule_if(filter, SYS_clone, 0, CLONE_THREAD, CLONE_THREAD, ALLOW);
-    rule(filter, SYS_clone, REFUSE(EPERM));
+    uint32_t start = audit ? TRAP : REFUSE(EPERM);
+    rule(filter, SYS_clone, start);
+    rule(filter, SYS_execve, start);
+#if defined(__x86_64__)
+    rule(filter, SYS_vfork, start);
+    rule(filter, SYS_fork, start);
+#endif
     rule_if(filter, SYS_kill, 0, ~0U, (uint32_t)getpid(), ALLOW);
     rule_if(filter, SYS_tgkill, 0, ~0U, (uint32_t)getpid(), ALLOW);
     rule_if(filter, SYS_prlimit64, 0, ~0U, 0, ALLOW);
@@ -152,7 +165,28 @@ static void add_network_rules(filter *filter, bool network, bool audit) {
         rule(filter, network_calls[i], ALLOW);
 }
 
-int tenon_system_calls_restrict(bool network, bool writes, bool audit) {
+// A trap needs SIGSYS, so no thread may block it or take over its handler; see traps.c.
+static void add_signal_rules(filter *filter, bool traps) {
+    static const int calls[] = {SYS_rt_sigaction, SYS_rt_sigprocmask};
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        rule_if(filter, calls[i], 4, ~0U, TENON_REPEATED_CALL, ALLOW);
+        rule(filter, calls[i], traps ? TRAP : ALLOW);
+    }
+}
+
+// Allows an `execve` only if its three unused arguments hold the key.
+static void add_start_rule(filter *filter, const uint32_t key[static 3]) {
+    skip_unless_equal(filter, SYS_execve, 8);
+    for (uint8_t i = 0; i < 3; i++) {
+        load(filter, offsetof(struct seccomp_data, args) + (3U + i) * sizeof(uint64_t));
+        skip_unless_equal(filter, key[i], (uint8_t)(5 - 2 * i));
+    }
+    decide(filter, ALLOW);
+    load(filter, offsetof(struct seccomp_data, nr));
+}
+
+// With a key, the filter is for a program, which keeps no signal handler of ours and so can have no traps.
+static int restrict_calls(bool network, bool writes, bool audit, const uint32_t *key) {
     filter filter = {.count = 0};
     load(&filter, offsetof(struct seccomp_data, arch));
     add(&filter, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0));
@@ -160,14 +194,32 @@ int tenon_system_calls_restrict(bool network, bool writes, bool audit) {
     load(&filter, offsetof(struct seccomp_data, nr));
     for (size_t i = 0; i < COUNT(harmless_calls); i++)
         rule(&filter, harmless_calls[i], ALLOW);
-    add_file_rules(&filter, writes, audit);
-    add_process_rules(&filter);
+    if (key)
+        add_start_rule(&filter, key);
+    add_signal_rules(&filter, !key);
+    add_file_rules(&filter, writes, audit, !key);
+    add_process_rules(&filter, audit);
     add_network_rules(&filter, network, audit);
     // Libraries answer ENOSYS by falling back to an older call, such as from clone3 to clone.
     decide(&filter, REFUSE(ENOSYS));
 
     struct sock_fprog program = {filter.count, filter.steps};
-    if (tenon_traps_install(audit) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0 ? 0 : errno;
+}
+
+int tenon_system_calls_restrict(bool network, bool writes, bool audit) {
+    return tenon_traps_install(audit) == 0 ? restrict_calls(network, writes, audit, NULL) : errno;
+}
+
+// The key goes with this process's memory, so the program cannot use it again.
+int tenon_become_program(const char *path, char *const *arguments, char *const *environment, bool network,
+                         bool writes) {
+    uint32_t key[3];
+    if (getrandom(key, sizeof key, 0) != sizeof key)
         return errno;
-    return 0;
+    int error = restrict_calls(network, writes, false, key);
+    if (error != 0)
+        return error;
+    syscall(SYS_execve, path, arguments, environment, (long)key[0], (long)key[1], (long)key[2]);
+    return errno;
 }

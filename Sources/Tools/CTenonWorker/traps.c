@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -81,6 +82,43 @@ static long lock_description(int descriptor, int operation) {
     return fcntl(descriptor, operation & LOCK_NB ? F_OFD_SETLK : F_OFD_SETLKW, &lock) == 0 ? 0 : -errno;
 }
 
+// The kernel's own form of a signal set and of an action, which are smaller than the C library's.
+typedef uint64_t signal_set;
+typedef struct {
+    void *handler;
+    unsigned long flags;
+    void *restorer;
+    signal_set mask;
+} signal_action;
+
+static const signal_set trap_signal = 1ULL << (SIGSYS - 1);
+
+// The mask is restored from the context when this handler returns, so that is where it is changed.
+static long change_mask(ucontext_t *context) {
+    const signal_set *given = (const signal_set *)ARGUMENT(context, 1);
+    signal_set *previous = (signal_set *)ARGUMENT(context, 2), before, after;
+    long how = (int)ARGUMENT(context, 0);
+    if (given && how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK)
+        return -EINVAL;
+    memcpy(&before, &context->uc_sigmask, sizeof before);
+    after = !given ? before : how == SIG_BLOCK ? before | *given : how == SIG_UNBLOCK ? before & ~*given : *given;
+    after &= ~trap_signal;
+    memcpy(&context->uc_sigmask, &after, sizeof after);
+    if (previous)
+        *previous = before;
+    return 0;
+}
+
+static long change_action(const ucontext_t *context) {
+    const signal_action *given = (const signal_action *)ARGUMENT(context, 1);
+    signal_action action = given ? *given : (signal_action){0};
+    action.mask &= ~trap_signal;
+    bool changes = given && (int)ARGUMENT(context, 0) != SIGSYS;
+    long result = syscall(SYS_rt_sigaction, ARGUMENT(context, 0), changes ? &action : NULL, ARGUMENT(context, 2),
+                          ARGUMENT(context, 3), (long)TENON_REPEATED_CALL);
+    return result == 0 ? 0 : -errno;
+}
+
 static void handle_trap(int signal, siginfo_t *info, void *raw_context) {
     (void)signal;
     ucontext_t *context = raw_context;
@@ -91,15 +129,22 @@ static void handle_trap(int signal, siginfo_t *info, void *raw_context) {
         RESULT(context) = confirm_mode((int)ARGUMENT(context, 0), (mode_t)ARGUMENT(context, 1));
     } else if (info->si_syscall == SYS_flock) {
         RESULT(context) = lock_description((int)ARGUMENT(context, 0), (int)ARGUMENT(context, 1));
-    } else {
+    } else if (info->si_syscall == SYS_rt_sigprocmask) {
+        RESULT(context) = change_mask(context);
+    } else if (info->si_syscall == SYS_rt_sigaction) {
+        RESULT(context) = change_action(context);
+    } else if (info->si_syscall == SYS_socket) {
         report_denial("network", "");
         RESULT(context) = -EACCES;
+    } else {
+        report_denial("process", "");
+        RESULT(context) = -EPERM;
     }
     errno = saved_errno;
 }
 
 int tenon_traps_install(bool audit) {
     is_auditing = audit;
-    struct sigaction action = {.sa_sigaction = handle_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    struct sigaction action = {.sa_sigaction = handle_trap, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
     return sigaction(SIGSYS, &action, NULL);
 }

@@ -1,3 +1,4 @@
+import Synchronization
 import TenonJSON
 public import TenonPlugins
 import TenonSchema
@@ -10,14 +11,14 @@ public import TenonSession
 /// let session = LanguageModelSession(tools: server.tools)
 /// ```
 ///
-/// The server is not sandboxed: it runs with all of the user's rights. Whatever goes wrong in a call becomes a
+/// A server that is started runs with all of the user's rights. Whatever goes wrong in a call becomes a
 /// `ToolFailure`, which the model reads, and a server that has died is started again by the next call.
 public final class MCPClient: Sendable {
     /// The name that the configuration gave the server.
     public let name: String
 
     private let launcher: ServerLauncher
-    private let listed: [ServerTool]
+    private let listed = Mutex<[ServerTool]>([])
 
     /// Starts a server and lists its tools. One whose schema cannot be used is left out, with a warning.
     ///
@@ -33,39 +34,45 @@ public final class MCPClient: Sendable {
         name = configuration.name
         self.launcher = launcher
         do {
-            var names: Set<String> = []
-            let connection = try await launcher.connection()
-            let advice = launcher.log.scrub(connection.instructions)
-            listed = try await connection.listTools().compactMap { definition in
-                do throws(TenonError) {
-                    let tool = try ServerTool(
-                        JSONReader(definition, source: "The definition"), advice: advice, launcher: launcher)
-                    guard names.insert(tool.name).inserted else {
-                        throw TenonError(.invalidInput, "Its name is taken.")
-                    }
-                    return tool
-                } catch {
-                    launcher.log.report(.warning, "The tool \(definition["name"] ?? .null) is left out. \(error)")
-                    return nil
-                }
-            }
+            try await listTools(allowedBy: configuration)
+            launcher.catalog.whenChanged { [weak self] in try? await self?.listTools(allowedBy: configuration) }
         } catch {
             await launcher.close()
             try Task.checkCancellation()
             throw TenonError(
                 .serverFailed,
-                "\(launcher.log.sentence(about: error)) Check that this starts an MCP server: \(launcher.log.scrub(configuration.commandLine))"
+                "\(launcher.log.sentence(about: error)) Check that this \(configuration.url == nil ? "starts" : "is") an MCP server: \(launcher.log.scrub(configuration.commandLine))"
             )
         }
     }
 
-    /// The server's tools as they were at its start. Each counts as changing things unless it is marked read-only.
-    public var tools: [any Tool] { listed }
+    /// The server's tools as it last listed them. Each counts as changing things unless it is marked read-only.
+    public var tools: [any Tool] { listed.withLock { $0 } }
 
     /// Stops the server and waits for it to go. A later call starts it again.
     ///
     /// It also stops once the client and its tools are gone.
     public func close() async { await launcher.close() }
+
+    private func listTools(allowedBy configuration: MCPServerConfiguration) async throws {
+        var names: Set<String> = []
+        let connection = try await launcher.connection()
+        let advice = launcher.log.scrub(connection.instructions)
+        let tools = try await connection.listTools().compactMap { definition -> ServerTool? in
+            let name = definition["name"]?.string ?? ""
+            guard configuration.includedTools?.contains(name) != false, !configuration.excludedTools.contains(name)
+            else { return nil }
+            do throws(TenonError) {
+                guard names.insert(name).inserted else { throw TenonError(.invalidInput, "Its name is taken.") }
+                return try ServerTool(
+                    JSONReader(definition, source: "The definition"), advice: advice, launcher: launcher)
+            } catch {
+                launcher.log.report(.warning, "The tool \(definition["name"] ?? .null) is left out. \(error)")
+                return nil
+            }
+        }
+        listed.withLock { $0 = tools }
+    }
 }
 
 extension TenonError.Code {

@@ -1,4 +1,4 @@
-import Foundation
+package import Foundation
 package import TenonSupport
 
 extension Plugin {
@@ -45,6 +45,11 @@ extension Plugin {
         package var grace: Duration = .milliseconds(500)
         /// Whether a worker reports each access that its sandbox refuses.
         package var auditsAccess: Bool = false
+        /// What is granted to one plugin or server alone, by its name.
+        package var ownGrants: [String: (permissions: Permissions, secrets: [String])] = [:]
+        /// Takes the place of a plugin's private folder.
+        package var dataFolder: URL?
+
         package var home: Home { Home(environment: environment) }
 
         /// Creates options, which by default sandbox the plugin and grant it nothing.

@@ -19,6 +19,7 @@ public final class Plugin: Sendable {
     private let table: Mutex<SessionTable>
     private let reloads = CallGate(capacity: 1)
     private let filledInstructions: Mutex<String>
+    private let brokenStamp = Mutex<PluginFile.Stamp?>(nil)
 
     /// Loads a plugin by its name, or from the path of a library, a binding manifest or a plugin project.
     ///
@@ -33,7 +34,7 @@ public final class Plugin: Sendable {
 
     /// Loads plugins side by side, and refuses two tools of one name or a setting that none of them has.
     public static func load(_ references: [String], options: Options = Options()) async throws -> [Plugin] {
-        let loaded = try await references.concurrentMap { try await Plugin($0, options: options) }
+        let loaded = try await references.loadingAll { try await Plugin($0, options: options) }
         let plugins = loaded.removingDuplicates(by: \.url)
         try options.checkConfiguration(against: plugins.map(\.manifest))
         try TenonError.refuseDuplicateTools(
@@ -96,6 +97,17 @@ public final class Plugin: Sendable {
         return true
     }
 
+    /// Picks up a rebuilt library, and warns once of one that does not load.
+    package func refresh() async {
+        guard case let stamp = build.file.stamp, brokenStamp.withLock({ $0 != stamp }) else { return }
+        do {
+            try await reloadIfChanged()
+        } catch let error as TenonError {
+            brokenStamp.withLock { $0 = stamp }
+            options.onEvent(Event(plugin: name, kind: .warning, message: error.message))
+        } catch {}
+    }
+
     /// Ends the plugin's sessions and waits for its workers to go. A later call starts it again.
     public func close() async {
         await withDiscardingTaskGroup { group in
@@ -120,13 +132,7 @@ public final class Plugin: Sendable {
     private func session(for environment: ToolEnvironment?) async throws -> PluginSession {
         let owner: ToolEnvironment.SessionIdentity? = options.poolsSessions ? nil : environment?.session
         let key: SessionTable.Key = owner.map(ObjectIdentifier.init)
-        if table.withLock({ $0.isBetweenTurns(key, turn: environment?.turn) }) {
-            do {
-                try await reloadIfChanged()
-            } catch let error as TenonError {
-                options.onEvent(Event(plugin: name, kind: .warning, message: error.message))
-            }
-        }
+        if table.withLock({ $0.isBetweenTurns(key, turn: environment?.turn) }) { await refresh() }
         let (session, isNew): (PluginSession, Bool) = table.withLock { $0.session(for: key) }
         if isNew { owner?.whenEnded { [weak self] in self?.table.withLock { $0.remove(key) } } }
         return session

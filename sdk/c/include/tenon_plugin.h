@@ -131,25 +131,117 @@ static inline bool tenon_is_cancelled(const tenon_call *call) {
 
 typedef struct {
     sem_t answered;
-    char *string;
+    int32_t status;
+    char *body;
 } tenon_wait_;
 
-static inline void tenon_receive_string_(void *user, int32_t status, tenon_text body) {
+static inline void tenon_receive_(void *user, int32_t status, tenon_text body) {
     tenon_wait_ *wait = (tenon_wait_ *)user;
-    wait->string = status == TENON_OK ? tenon_json_string(body) : NULL;
+    wait->status = status;
+    wait->body = (char *)calloc(body.count + 1, 1);
+    if (!wait->body)
+        abort();
+    if (body.count > 0)
+        memcpy(wait->body, body.bytes, body.count);
     sem_post(&wait->answered);
+}
+
+/// Asks the host for a service, and waits for its JSON. If the host refuses, this ends the call with the reason, and
+/// the result has NULL bytes.
+static inline tenon_text tenon_request(tenon_call *call, const char *method, const char *json) {
+    tenon_wait_ wait;
+    sem_init(&wait.answered, 0, 0);
+    call->host->request(call->id, tenon_text_of(method), tenon_text_of(json), tenon_receive_, &wait);
+    while (sem_wait(&wait.answered) != 0) {
+    }
+    sem_destroy(&wait.answered);
+    tenon_keep(call, wait.body);
+    if (wait.status == TENON_OK)
+        return tenon_text_of(wait.body);
+    tenon_complete(call, wait.status, TENON_FORMAT_TEXT, wait.body);
+    return (tenon_text){NULL, 0};
+}
+
+/// A string member of a JSON object, or "" if there is none.
+static inline const char *tenon_member(tenon_call *call, tenon_text object, const char *key) {
+    const char *string = tenon_keep(call, tenon_json_string(tenon_json_member(object, key)));
+    return string ? string : "";
 }
 
 /// Identifies this call, and stays the same if it is run again. Use it as an idempotency key. It is NULL if the call
 /// was cancelled.
 static inline const char *tenon_call_id(tenon_call *call) {
-    tenon_wait_ wait;
-    sem_init(&wait.answered, 0, 0);
-    call->host->request(call->id, tenon_text_of("call.id"), tenon_text_of("{}"), tenon_receive_string_, &wait);
-    while (sem_wait(&wait.answered) != 0) {
+    return tenon_keep(call, tenon_json_string(tenon_request(call, "call.id", "{}")));
+}
+
+/// The path of the plugin's private folder, or "" unless its permissions have `"data": true`.
+static inline const char *tenon_data_folder(tenon_call *call) {
+    return tenon_member(call, call->settings, "data");
+}
+
+/// What a program or a server gave. If the host refused, `status` is -1 and the call has ended with the reason.
+typedef struct {
+    /// The exit status, or the HTTP status.
+    int status;
+    /// Standard output, or the response's body.
+    const char *text;
+    /// Standard error.
+    const char *errors;
+} tenon_result;
+
+static inline tenon_result tenon_result_(tenon_call *call, tenon_text answer, const char *key) {
+    return (tenon_result){(int)tenon_json_integer(tenon_json_member(answer, "status"), -1),
+                          tenon_member(call, answer, key), tenon_member(call, answer, "errors")};
+}
+
+/// Runs a program that the manifest declares. `words` are its name and its arguments, and end with NULL. No shell
+/// reads them. `input` may be NULL.
+static inline tenon_result tenon_run(tenon_call *call, const char *const *words, const char *input) {
+    const char *list = "";
+    for (const char *const *word = words + 1; *word; word++)
+        list = tenon_format(call, "%s%s%s", list, *list ? "," : "", tenon_quote(call, *word));
+    const char *json = tenon_format(call, "{\"program\":%s,\"arguments\":[%s],\"input\":%s}",
+                                    tenon_quote(call, words[0]), list, tenon_quote(call, input ? input : ""));
+    return tenon_result_(call, tenon_request(call, "program.run", json), "output");
+}
+
+/// Has the host make an HTTP request to a host that the manifest declares. `json_body` may be NULL. For other headers
+/// and bodies, use tenon_request.
+static inline tenon_result tenon_fetch(tenon_call *call, const char *method, const char *url, const char *json_body) {
+    const char *rest = json_body ? tenon_format(call, ",\"headers\":{\"Content-Type\":\"application/json\"},\"body\":%s",
+                                                tenon_quote(call, json_body))
+                                 : "";
+    const char *json =
+        tenon_format(call, "{\"method\":%s,\"url\":%s%s}", tenon_quote(call, method), tenon_quote(call, url), rest);
+    return tenon_result_(call, tenon_request(call, "http.request", json), "body");
+}
+
+/// Text as one part of a URL, whatever characters it has.
+static inline const char *tenon_escape(tenon_call *call, const char *text) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
+    char *escaped = (char *)calloc(3 * strlen(text) + 1, 1), *out = escaped;
+    if (!escaped)
+        abort();
+    for (; *text; text++)
+        out += sprintf(out, strchr(plain, *text) ? "%c" : "%%%02X", (unsigned char)*text);
+    return tenon_keep(call, escaped);
+}
+
+/// Adds an image to the call's output. Call it before replying. `type` is a media type, such as "image/png".
+static inline void tenon_attach_image(tenon_call *call, const char *type, const unsigned char *bytes, size_t count) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = (char *)calloc(count / 3 * 4 + 5, 1), *out = text;
+    if (!text)
+        abort();
+    for (size_t at = 0; at < count; at += 3) {
+        unsigned long group = 0;
+        for (size_t index = at; index < at + 3; index++)
+            group = group << 8 | (index < count ? bytes[index] : 0U);
+        for (size_t index = 0; index < 4; index++)
+            *out++ = at + index <= count ? digits[group >> (18 - 6 * index) & 63] : '=';
     }
-    sem_destroy(&wait.answered);
-    return tenon_keep(call, wait.string);
+    tenon_request(call, "output.image",
+                  tenon_format(call, "{\"type\":%s,\"base64\":\"%s\"}", tenon_quote(call, type), tenon_keep(call, text)));
 }
 
 typedef struct {

@@ -18,11 +18,13 @@ pub mod abi;
 mod call;
 mod json;
 mod plugin;
+mod services;
 mod tool;
 
 pub use call::{Call, Level};
 pub use json::Json;
 pub use plugin::Plugin;
+pub use services::{escape, ProgramResult, Response};
 pub use tool::Tool;
 
 /// What a tool returns. The error's message goes back to the model.

@@ -12,6 +12,10 @@ pub struct Plugin {
     read: Vec<Json>,
     write: Vec<Json>,
     network: bool,
+    version: Option<String>,
+    programs: Vec<Json>,
+    hosts: Vec<Json>,
+    stores_data: bool,
 }
 
 impl Plugin {
@@ -69,14 +73,49 @@ impl Plugin {
         self
     }
 
+    /// Names this release, as in `env!("CARGO_PKG_VERSION")`.
+    pub fn version(mut self, version: &str) -> Plugin {
+        self.version = Some(version.into());
+        self
+    }
+
+    /// Declares a program that the tools [run](crate::Call::run).
+    pub fn runs(mut self, program: &str) -> Plugin {
+        self.programs.push(program.into());
+        self
+    }
+
+    /// Declares a host that the tools [fetch](crate::Call::fetch) from. `{key}` stands for a setting's value.
+    pub fn reaches(mut self, host: &str) -> Plugin {
+        self.hosts.push(host.into());
+        self
+    }
+
+    /// Declares a host, and a secret that Tenon puts in a header after `prefix` and never shows the plugin.
+    pub fn reaches_with_secret(mut self, host: &str, secret: &str, header: &str, prefix: &str) -> Plugin {
+        let members = [("host", host), ("secret", secret), ("header", header), ("prefix", prefix)];
+        self.hosts.push(Json::object(members.map(|(key, value)| (key, value.into()))));
+        self
+    }
+
+    /// Declares that the tools keep files in their [private folder](crate::Call::data_folder), which needs no grant.
+    pub fn stores_data(mut self) -> Plugin {
+        self.stores_data = true;
+        self
+    }
+
     pub(crate) fn manifest(&self) -> Json {
         let permissions = Json::object([
             ("read", Json::Array(self.read.clone())),
             ("write", Json::Array(self.write.clone())),
             ("network", Json::Bool(self.network)),
+            ("run", Json::Array(self.programs.clone())),
+            ("hosts", Json::Array(self.hosts.clone())),
+            ("data", Json::Bool(self.stores_data)),
         ]);
         Json::object([
             ("name", self.name.as_str().into()),
+            ("version", self.version.as_deref().map_or(Json::Null, Json::from)),
             ("description", self.description.as_str().into()),
             ("instructions", self.instructions.as_str().into()),
             ("concurrent", Json::Bool(true)),

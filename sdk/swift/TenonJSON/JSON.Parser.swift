@@ -10,6 +10,12 @@ extension JSON {
         self = try parser.document() ?? .null
     }
 
+    /// Reads JSON as editors keep their settings, with comments and trailing commas.
+    package init(parsingSettings text: String) throws(SyntaxError) {
+        var parser = Parser(bytes: Array(text.utf8), acceptsPrefix: false, isLenient: true)
+        self = try parser.document() ?? .null
+    }
+
     package init(parsing text: String) throws(SyntaxError) { try self.init(parsing: text.utf8) }
 
     /// Reads as much as is certain of a value whose text may be cut off, such as one still being generated.
@@ -34,6 +40,7 @@ extension JSON {
         let bytes: [UInt8]
         let acceptsPrefix: Bool
         var maximumDepth: Int = JSON.maximumDepth
+        var isLenient: Bool = false
         var position: Int = 0
         var wasCut: Bool = false
 
@@ -88,6 +95,7 @@ extension JSON {
             if take(closer) { return }
             repeat {
                 skipSpace()
+                if isLenient, take(closer) { return }
                 try read(&self)
                 skipSpace()
             } while take(",")
@@ -127,7 +135,17 @@ extension JSON {
         }
 
         private mutating func skipSpace() {
-            while let byte = next, byte == 0x20 || byte == 0x0A || byte == 0x0D || byte == 0x09 { position += 1 }
+            repeat {
+                while let byte = next, byte == 0x20 || byte == 0x0A || byte == 0x0D || byte == 0x09 { position += 1 }
+            } while isLenient && skipComment()
+        }
+
+        private mutating func skipComment() -> Bool {
+            for (opening, closing) in [("//", "\n"), ("/*", "*/")] where bytes[position...].starts(with: opening.utf8) {
+                position = bytes[(position + 2)...].firstRange(of: Array(closing.utf8))?.upperBound ?? bytes.count
+                return true
+            }
+            return false
         }
 
         mutating func take(_ character: Unicode.Scalar) -> Bool {

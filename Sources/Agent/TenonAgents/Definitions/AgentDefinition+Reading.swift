@@ -1,4 +1,5 @@
 package import Foundation
+import TenonHTTP
 import TenonSession
 
 extension AgentDefinition {
@@ -36,12 +37,18 @@ extension AgentDefinition {
         if let version = header["version"], try version.number(in: 1...Int.max) > Self.formatVersion {
             throw version.fault("is newer than \(Self.formatVersion), the last that this release reads. Update Tenon.")
         }
-        try header.allow(keys: Self.keys)
         self.init()
         self.url = url
-        name = (try header["name"]?.string() ?? url.deletingPathExtension().lastPathComponent).asToolName
+        name =
+            (try header["name"]?.string()
+            ?? url.deletingPathExtension().lastPathComponent.replacing(/\.(agent|chatmode)$/, with: "")).asToolName
         description = try header["description"]?.string() ?? ""
         instructions = file.body
+        guard !ForeignAgent.recognizes(header, at: url) else {
+            try ForeignAgent.apply(header, to: &self)
+            return
+        }
+        try header.allow(keys: Self.keys)
         model = try Model(header)
         sources =
             try (header["plugins"]?.items.map(ToolSource.init(plugin:)) ?? [])
@@ -55,7 +62,7 @@ extension AgentDefinition {
         reasoningLevel = try header["reasoning"]?.choice(["light": .light, "moderate": .moderate, "deep": .deep])
         try header["guards"].map { try guards.update(from: $0) }
         history = try header["history"].map(History.init) ?? History()
-        skills = try header["skills"]?.items.flatMap(SkillDefinition.all) ?? []
+        for node in header["skills"]?.items ?? [] { skills += try SkillDefinition.all(at: node, notices: &notices) }
         recipients = try header["handOver"]?.items.map(Reference.init) ?? []
         consultants = try header["consult"]?.items.map(Reference.init) ?? []
     }

@@ -37,6 +37,8 @@ package struct AgentDefinition: Sendable {
     package var reasoningLevel: ContextOptions.ReasoningLevel?
     package var guards: LoopGuards = .forAgents
     var history = History()
+    /// What the user should know of how its file was read.
+    package var notices: [String] = []
     var skills: [SkillDefinition] = []
     var recipients: [Reference] = []
     var consultants: [Reference] = []
@@ -58,13 +60,5 @@ extension LoopGuards {
         var guards = LoopGuards(policy: .answer)
         guards.rechecksAnswers = true
         return guards
-    }
-}
-
-extension URL {
-    /// The address of a model's server, if the text is one.
-    package init?(endpoint text: String) {
-        guard let url = URL(string: text), ["http", "https"].contains(url.scheme), url.host != nil else { return nil }
-        self = url
     }
 }

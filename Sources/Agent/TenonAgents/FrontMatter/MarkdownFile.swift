@@ -27,9 +27,23 @@ struct MarkdownFile {
                 "This looks like a header, but would be read as instructions. Start the file with it, between two lines of exactly ---."
             )
         }
-        let text = lines[headerLines].joined(separator: "\n")
-        header = try YAMLParser(text, path: url.path, firstLine: headerLines.lowerBound + 1).document()
+        func parse(_ lines: some Sequence<Substring>) throws(TenonError) -> YAMLNode {
+            try YAMLParser(lines.joined(separator: "\n"), path: url.path, firstLine: headerLines.lowerBound + 1)
+                .document()
+        }
+        do {
+            header = try parse(lines[headerLines])
+        } catch {
+            guard let lenient = try? parse(lines[headerLines].map(Self.quotingProse)) else { throw error }
+            header = lenient
+        }
         body = bodyLines.joined(separator: "\n").trimmingCharacters(in: .newlines)
+    }
+
+    /// Other tools take all of a description's line for text, though YAML gives a colon or a bracket in it a meaning.
+    private static func quotingProse(_ line: Substring) -> Substring {
+        guard let match = line.wholeMatch(of: /(description|argument-hint):\s+([^"'|>\s].*)/) else { return line }
+        return "\(match.1): '\(match.2.replacing("'", with: "''"))'"
     }
 
     private static func misplacedHeader(in lines: [Substring], keys: [String]) -> Int? {

@@ -18,11 +18,6 @@ struct Place: Sendable {
     }
 }
 
-extension String {
-    /// No shell has seen what a file says, so a leading `~/` is still to be expanded.
-    var expandingHome: String { hasPrefix("~/") ? NSString(string: self).expandingTildeInPath : self }
-}
-
 extension Place? {
     /// Does something that a line asked for, if one did, and names that line in an error.
     nonisolated(nonsending) func blamed<Value>(for work: nonisolated(nonsending) () async throws -> Value) async throws

@@ -18,9 +18,12 @@ extension AgentDefinition {
                 demands += try await source.place.blamed { try await request.demands(beyond: user) }
             case .server(let server, let secrets):
                 let variables = server.environment.map { "\($0.shellQuoted)=\($1.shellQuoted)" }.sorted()
-                let line = (variables + ([server.command] + server.arguments).map(\.shellQuoted)).joined(
-                    separator: " ")
-                demands.append("run, in \(server.workingDirectory?.path ?? ".") and with all of your rights: \(line)")
+                let line = (variables + [server.commandLine]).joined(separator: " ")
+                let rights = source.sandbox == nil ? "with all of your rights" : "in the sandbox"
+                demands.append(
+                    server.url.map { "send calls to the MCP server at \($0)" }
+                        ?? "run, in \(server.workingDirectory?.path ?? ".") and \(rights): \(line)")
+                demands += source.sandbox?.needs.map { "let the server \(server.name) \($0)" } ?? []
                 demands += secrets.map { "let the server \(server.name) see the environment variable \($0)" }
             }
         }

@@ -39,7 +39,8 @@ package final class UserApproval: Sendable {
         case .no: return .deny
         case nil:
             return .deny(
-                "\(tool) was not run: it changes things, and there is no terminal to ask on. Pass --yes to allow it.")
+                "\(tool) was not run: it changes things, and there is nobody to ask. Pass --yes-to \(tool), or --yes, to allow it."
+            )
         }
     }
 }

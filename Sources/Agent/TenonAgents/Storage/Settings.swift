@@ -1,4 +1,5 @@
 import Foundation
+import TenonHTTP
 import TenonJSON
 package import TenonSupport
 
@@ -12,7 +13,7 @@ package struct Settings: Sendable {
     package init(home: Home) throws {
         let url = home.data.appending(path: "settings.json")
         guard url.exists else { return }
-        let document = JSONReader(try TextFile(url).json(), source: url.path)
+        let document = JSONReader(try TextFile(url).settings(), source: url.path)
         guard try document["version"]?.integer() ?? 1 <= Self.formatVersion else {
             throw document.fault("was written for a later release. Update Tenon.")
         }

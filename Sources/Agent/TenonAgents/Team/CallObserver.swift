@@ -2,7 +2,7 @@ package import TenonSession
 
 /// Watches over the calls of a team's agents, consulted ones included.
 package struct CallObserver: Sendable {
-    let approver: LanguageModelSession.Approver
+    package let approver: LanguageModelSession.Approver
     let willCall: @Sendable (Transcript.ToolCall) -> Void
     let didCall: @Sendable (Transcript.ToolCall, Transcript.ToolOutput) -> Void
     let didThink: @Sendable (Transcript.Reasoning) -> Void

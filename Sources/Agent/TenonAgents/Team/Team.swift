@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 package import TenonMCP
 package import TenonPlugins
 package import TenonSession
@@ -36,6 +37,12 @@ package struct Team: Sendable {
         package var tools: [any Tool] { toolbox.tools + addedTools }
     }
 
+    /// The model that the user has chosen for all of the agents since they started, if any.
+    private final class Choice: Sendable {
+        let model = Mutex<(any LanguageModel)?>(nil)
+    }
+
+    private let choice = Choice()
     /// The first one starts each conversation.
     package var members: [Member]
     package var observer: CallObserver
@@ -50,8 +57,16 @@ package struct Team: Sendable {
                 definition: agent, model: try options.model((agent.model.name == nil ? definitions[0] : agent).model),
                 toolbox: try await Toolbox(for: agent, options: options))
         }
-        try options.plugins.checkConfiguration(against: plugins.map(\.manifest))
     }
+
+    /// The name of the agent that starts.
+    package var name: String { members[0].definition.name }
+
+    /// The names of the MCP servers in use.
+    package var serverNames: [String] { members.flatMap(\.toolbox.sources).filter { $0.plugin == nil }.map(\.name) }
+
+    /// Picks up the plugins that were rebuilt.
+    package func refreshPlugins() async { for plugin in plugins { await plugin.refresh() } }
 
     package var plugins: [Plugin] { members.flatMap(\.toolbox.sources).compactMap(\.plugin) }
 
@@ -77,6 +92,11 @@ package struct Team: Sendable {
         session.properties.reservedNames = ["baton"]
         return session
     }
+
+    /// Has every agent go on with another model.
+    package func use(_ model: any LanguageModel) { choice.model.withLock { $0 = model } }
+
+    package func model(of member: Member) -> any LanguageModel { choice.model.withLock { $0 } ?? member.model }
 
     /// The agent that holds the conversation.
     package func member(in session: LanguageModelSession) -> Member {

@@ -22,14 +22,14 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
                 skills: agent.skills.map { Skill(name: $0.name, description: $0.description, prompt: $0.text) })
             FinalAnswerTool()
         }
-        .model(member.model)
+        .model(team.model(of: member))
         .temperature(agent.options.temperature)
         .samplingMode(agent.options.samplingMode)
         .maximumResponseTokens(agent.options.maximumResponseTokens)
         .toolCallingMode(agent.options.toolCallingMode)
         .reasoningLevel(agent.reasoningLevel)
         .guards(agent.guards)
-        .modifier(HistoryPolicy(history: agent.history, model: member.model))
+        .modifier(HistoryPolicy(history: agent.history, model: team.model(of: member)))
         .onReasoning { team.observer.didThink($0) }
         .onToolCall { team.observer.willCall($0) }
         .onToolOutput { call, output in team.observer.didCall(call, output) }

@@ -29,6 +29,13 @@ struct OpenSource: Sendable {
                 }
                 configuration.environment[name] = value
                 configuration.secretNames.insert(name)
+                configuration.headers = configuration.headers.mapValues { $0.replacing("${\(name)}", with: value) }
+            }
+            if let own = source.sandbox {
+                var sandbox = options.plugins.narrowed(to: configuration.name)
+                sandbox.permissions = sandbox.permissions.union(own)
+                configuration.sandbox = ProgramSandbox(
+                    permissions: try sandbox.grantedPermissions(), memoryLimit: sandbox.memoryLimit)
             }
             name = configuration.name
             provider = .server(try await options.connect(configuration))

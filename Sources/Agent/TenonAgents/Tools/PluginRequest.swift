@@ -31,9 +31,8 @@ struct PluginRequest: Sendable {
             }
         }
         let missing = wanted.subtracting(user.permissions.resolved(from: user.workingDirectory))
-        let needs: [String] =
-            Set(missing.read).sorted().map { "read \($0)" } + missing.write.map { "write \($0)" }
-            + (missing.network ? ["use the network"] : [])
+        let needs =
+            Plugin.Permissions().union(missing).needs
             + secrets.filter { !user.secrets.contains($0) }.map { "see the environment variable \($0)" }
         return demands + needs.map { "let the plugin \(reference) \($0)" }
     }

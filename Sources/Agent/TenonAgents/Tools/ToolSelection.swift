@@ -9,6 +9,8 @@ package struct ToolSelection: Sendable {
     package var excluded: [String] = []
     package var newNames: [String: String] = [:]
 
+    var limits = ToolLimits()
+
     /// Throws if a name matches no tool, which is most likely a typing mistake.
     func check(against sources: [OpenSource]) throws(TenonError) {
         let known = sources.flatMap { source in source.tools.flatMap { Self.names(of: $0, in: source.name) } }
@@ -29,24 +31,11 @@ package struct ToolSelection: Sendable {
         let wanted: [any Tool] = tools.filter { isListed($0, in: included) }
         return (wanted.isEmpty ? tools : wanted).filter { !isListed($0, in: excluded) }.map { tool in
             let name: String? = Self.names(of: tool, in: source).compactMap { newNames[$0] }.first
-            return name.map { RenamedTool(name: $0, original: tool) } ?? tool
+            return name.map { WrappedTool(name: $0, original: tool) } ?? tool
         }
     }
 
     private static func names(of tool: any Tool, in source: String) -> [String] {
         ["\(source).\(tool.name)", tool.name]
     }
-}
-
-private struct RenamedTool: AdvisedTool {
-    let name: String
-    let original: any Tool
-
-    var description: String { original.description }
-    var parameters: GenerationSchema { original.parameters }
-    var includesSchemaInInstructions: Bool { original.includesSchemaInInstructions }
-    var changesState: Bool { original.changesState }
-    var advice: String { (original as? any AdvisedTool)?.advice ?? "" }
-
-    func call(arguments: GeneratedContent) async throws -> Prompt { try await original.call(content: arguments) }
 }

@@ -8,15 +8,21 @@ struct Toolbox: Sendable {
     private let selection: ToolSelection
 
     init(for agent: AgentDefinition, options: Team.Options) async throws {
-        let opened = try await agent.sources.concurrentMap { source in
-            try await source.place.blamed { try await OpenSource(source, options: options) }
+        let opened = try await agent.sources.loadingAll { source -> OpenSource? in
+            do {
+                return try await source.place.blamed { try await OpenSource(source, options: options) }
+            } catch let error as TenonError where source.isOptional {
+                options.plugins.onEvent(
+                    Plugin.Event(plugin: "mcp", kind: .warning, message: "\(error.message) It is left out."))
+                return nil
+            }
         }
         // A plugin that is named again, as by a file and then a flag, is used as it was named first.
         var files: Set<URL> = []
         sources = zip(agent.sources, opened).filter { source, open in
-            open.plugin.map { files.insert($0.url).inserted || source.place != nil } ?? true
+            open?.plugin.map { files.insert($0.url).inserted || source.place != nil } ?? true
         }
-        .map(\.1)
+        .compactMap(\.1)
         selection = agent.selection
         try selection.check(against: sources)
         try TenonError.refuseDuplicateTools(
@@ -27,7 +33,7 @@ struct Toolbox: Sendable {
         }
     }
 
-    var tools: [any Tool] { sources.flatMap(tools) }
+    var tools: [any Tool] { selection.limits.apply(to: sources.flatMap(tools)) }
 
     private func tools(of source: OpenSource) -> [any Tool] { selection.apply(to: source.tools, of: source.name) }
 

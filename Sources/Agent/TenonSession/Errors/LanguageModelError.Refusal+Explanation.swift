@@ -8,7 +8,7 @@ extension LanguageModelError.Refusal {
 
     /// The same, as a stream.
     public var explanationStream: LanguageModelSession.ResponseStream<String> {
-        LanguageModelSession(model: EchoModel()).streamResponse(to: debugDescription)
+        LanguageModelSession(model: EchoModel()).streamResponse(to: statedExplanation ?? debugDescription)
     }
 }
 

@@ -113,6 +113,14 @@ extension LanguageModelError {
             self.debugDescription = debugDescription
             self.metadata = metadata
         }
+
+        var statedExplanation: String?
+
+        /// Creates a refusal with the explanation to give for it.
+        public init(explanation: String, debugDescription: String, metadata: [String: any Sendable] = [:]) {
+            self.init(debugDescription: debugDescription, metadata: metadata)
+            statedExplanation = explanation
+        }
     }
 
     /// A schema or a mode cannot be enforced.

@@ -4,7 +4,7 @@ public import TenonSupport
 
 extension LanguageModelSession {
     /// A misuse of a session.
-    public enum Error: LocalizedError {
+    public enum Error: LocalizedError, CustomDebugStringConvertible {
         /// A session answers one prompt at a time.
         case concurrentRequests
         /// The transcript was written during a turn, other than through the history in a hook. The write was ignored.
@@ -19,10 +19,13 @@ extension LanguageModelSession {
                 "The transcript was changed during a response. Change it between turns, or write the history from a hook."
             }
         }
+
+        /// What went wrong.
+        public var debugDescription: String { errorDescription ?? "" }
     }
 
     /// An error that a tool threw, or that a hook threw before the tool ran.
-    public struct ToolCallError: LocalizedError {
+    public struct ToolCallError: LocalizedError, CustomDebugStringConvertible {
         /// The tool that was called.
         public var tool: any Tool
         /// What was thrown.
@@ -36,6 +39,9 @@ extension LanguageModelSession {
 
         /// The tool's name and its error.
         public var errorDescription: String? { "The tool '\(tool.name)' failed: \(underlyingError.message)" }
+
+        /// Which tool failed, and how.
+        public var debugDescription: String { errorDescription ?? "" }
     }
 }
 

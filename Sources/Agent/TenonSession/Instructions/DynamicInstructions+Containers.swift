@@ -7,6 +7,9 @@ public struct AnyDynamicInstructions: DynamicInstructions, PrimitiveInstructions
 
     init(resolve: @escaping (inout ResolvedProfile) -> Void) { self.resolve = resolve }
 
+    /// Wraps instructions.
+    public init(erasing content: some DynamicInstructions) { self.init(content) }
+
     /// Hides the type of some dynamic instructions.
     public init(_ content: some DynamicInstructions) { resolve = content.resolve }
 

@@ -136,7 +136,7 @@ extension TurnState: Codable {
 
 extension Transcript.ToolCall {
     /// An error in place of the call's output.
-    func failure(_ message: String) -> Transcript.ToolOutput {
+    package func failure(_ message: String) -> Transcript.ToolOutput {
         Transcript.ToolOutput(id: id, toolName: toolName, segments: .init(text: message), isFailure: true)
     }
 }

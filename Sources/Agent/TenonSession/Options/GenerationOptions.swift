@@ -51,6 +51,13 @@ extension GenerationOptions {
 
         /// Which mode this is.
         public let kind: Kind
+        /// Whether the number of candidates is Tenon's own choice, which a server need not hear of.
+        package var isCountImplied: Bool = false
+
+        /// Draws at any temperature. From all tokens, and not the likeliest 50, a hot small model never ends a string.
+        package static func random(seed: UInt64?) -> Self {
+            Self(kind: .randomTopK(50, seed: seed), isCountImplied: true)
+        }
 
         /// Always takes the likeliest token.
         public static var greedy: Self { Self(kind: .greedy) }

@@ -38,6 +38,9 @@ extension LanguageModelSession {
         /// Hides a profile's type.
         public init(_ content: some DynamicProfile) { self.content = content }
 
+        /// Wraps a profile.
+        public init(erasing content: some DynamicProfile) { self.init(content) }
+
         func apply(to profile: inout ResolvedProfile) { content.resolveProfile(into: &profile) }
     }
 

@@ -1,4 +1,4 @@
-import TenonSDK
+package import TenonSDK
 
 extension LanguageModelSession {
     /// The session's permission to run one turn, and what to go back to if it fails.
@@ -12,6 +12,15 @@ extension LanguageModelSession {
         Content
     > {
         try await run(prompt, under: claim()) { try Response($0, prompt: prompt, id: GenerationID()) }
+    }
+
+    /// Answers a prompt that is already an entry, and tells `onAnswer` of the answer so far.
+    package nonisolated(nonsending) func respond(
+        to prompt: Transcript.Prompt, onAnswer: @escaping @Sendable (String) -> Void
+    ) async throws -> Response<GeneratedContent> {
+        try await run(
+            prompt, under: claim(), observer: { onAnswer($0.text) },
+            reading: { try Response($0, prompt: prompt, id: GenerationID()) })
     }
 
     /// Takes the first step of a turn on a prompt, and neither runs its calls nor changes the transcript.

@@ -1,5 +1,6 @@
 import TenonJSON
 public import TenonSDK
+package import TenonSupport
 
 extension LanguageModelSession {
     /// A model's answer to a prompt.
@@ -36,5 +37,16 @@ extension Turn.Progress {
     func content(for prompt: Transcript.Prompt, id: GenerationID) throws -> GeneratedContent {
         GeneratedContent(
             prompt.responseFormat == nil ? text.generatedContent : try GeneratedContent(json: text), id: id)
+    }
+}
+
+extension LanguageModelSession.Response {
+    /// Names the figures that may be made up, if there are any.
+    package var doubt: TenonError? {
+        guard !unsupported.isEmpty else { return nil }
+        return TenonError(
+            TenonError.Code(rawValue: "unsupported_answer"),
+            "No prompt or result gives \(unsupported.joined(separator: ", ")), so the model may have made that up. Check it before you rely on it."
+        )
     }
 }

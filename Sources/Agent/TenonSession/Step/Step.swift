@@ -33,6 +33,8 @@ package struct Step: Sendable {
     /// The reply is cut off once it has more tokens than this.
     package var tokenBudget: Int = .max
 
+    /// The reply ends once its text has one of these.
+    package var stops: [String] = []
     /// The figures for which the last answer was sent back.
     var doubtedFigures: [String] = []
     package let model: any LanguageModel
@@ -71,7 +73,7 @@ package struct Step: Sendable {
         let definitions = offered.map { Transcript.ToolDefinition(tool: $0) }
         var request = LanguageModelExecutorGenerationRequest(
             transcript: model is any MaskedModel
-                ? transcript : spellingOut(String(advice: definitions.map(\.advice)), in: transcript),
+                ? transcript.withoutToolImages : spellingOut(String(advice: definitions.map(\.advice)), in: transcript),
             enabledTools: definitions, schema: schema,
             generationOptions: options, contextOptions: contextOptions, metadata: metadata)
         request.mayAnswerDespiteMode = mayAnswer && finalAnswer == nil
@@ -86,7 +88,8 @@ package struct Step: Sendable {
         let request = request(continuing: transcript)
         let start = ContinuousClock.now
         do {
-            let reply = try await model.reply(to: request, tokenBudget: tokenBudget, onProgress: onProgress)
+            let reply = try await model.reply(
+                to: request, tokenBudget: tokenBudget, stops: stops, onProgress: onProgress)
             trace?.record(request, model: model, reply: reply, since: start)
             return Result(reply: reply, outcome: try outcome(of: reply))
         } catch {
@@ -157,7 +160,7 @@ package struct Step: Sendable {
 extension LanguageModel {
     /// Makes one request, and reports the reply each time that it grows. A reply is cut off past `tokenBudget`.
     package func reply(
-        to request: LanguageModelExecutorGenerationRequest, tokenBudget: Int = .max,
+        to request: LanguageModelExecutorGenerationRequest, tokenBudget: Int = .max, stops: [String] = [],
         onProgress: (ModelReply) -> Void = { _ in }
     ) async throws -> ModelReply {
         try request.requireCapabilities(of: self)
@@ -175,6 +178,7 @@ extension LanguageModel {
                 return reply
             }
             onProgress(reply)
+            if stops.contains(where: reply.text.contains) { return reply }
         }
         try Task.checkCancellation()
         try await generation

@@ -10,3 +10,14 @@ extension Sequence<Transcript.Entry> {
         }
     }
 }
+
+extension Transcript {
+    /// The transcript for a model that cannot see, with a note in place of each image that a tool returned.
+    var withoutToolImages: Transcript {
+        Transcript(
+            entries: map { entry in
+                guard case .toolOutput = entry, !entry.segments.images.isEmpty else { return entry }
+                return entry.replacingSegments(with: .init(text: entry.text))
+            })
+    }
+}

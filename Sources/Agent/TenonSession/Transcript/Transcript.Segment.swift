@@ -105,5 +105,8 @@ extension Transcript {
         public init(url: URL) {
             self.url = url
         }
+
+        /// Creates an attachment, with Apple's label.
+        public init(imageURL: URL) { self.init(url: imageURL) }
     }
 }

@@ -11,6 +11,7 @@ extension LanguageModelSession.DynamicProfile {
     ///   - model: Writes the summary, in a session of its own. It reads the history as stored, without any transform.
     ///   - instructions: Tell it how, in place of the default.
     ///   - summaryPostamble: Leads from the summary to the prompt, in place of the default. It may be empty.
+    @_disfavoredOverload
     public func summarizeHistory(
         entryThreshold: Int, model: some LanguageModel, instructions: Instructions? = nil,
         summaryPostamble: String? = nil

@@ -12,13 +12,16 @@ public enum RollingWindowSize: Sendable, Equatable {
 
 /// These shorten what a model sees and leave the transcript whole. They keep the instructions and the current prompt,
 /// and never part a call from its result.
+// Apps declare these themselves, after Apple's talk, and then theirs are meant.
 extension LanguageModelSession.DynamicProfile {
     /// Shows the model only the last entries of the history.
+    @_disfavoredOverload
     public func rollingWindow(entries: Int) -> some DynamicProfile { rollingWindow(size: .entries(entries)) }
 
     /// Shows the model only the end of the history.
     ///
     /// A window of turns moves in steps and may be half empty after one, since a model must read it again when it moves.
+    @_disfavoredOverload
     public func rollingWindow(size: RollingWindowSize) -> some DynamicProfile {
         transformingHistory { history, model in
             switch size {
@@ -31,6 +34,7 @@ extension LanguageModelSession.DynamicProfile {
     }
 
     /// Hides the calls and outputs that the model has already followed with a response or with further calls.
+    @_disfavoredOverload
     public func droppingCompletedToolCalls() -> some DynamicProfile {
         historyTransform { history in
             let latest = history.lastIndex { $0.isToolCalls || $0.isResponse } ?? 0

@@ -64,6 +64,9 @@ public struct Skill {
 /// Builds a list of skills.
 @resultBuilder
 public enum SkillsBuilder {
+    /// Takes a skill that may be absent.
+    public static func buildExpression(_ skill: Skill?) -> [Skill] { skill.map { [$0] } ?? [] }
+
     /// Takes a skill.
     public static func buildExpression(_ skill: Skill) -> [Skill] { [skill] }
     /// Takes several skills.

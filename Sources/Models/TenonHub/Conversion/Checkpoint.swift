@@ -34,7 +34,9 @@ struct Checkpoint: Sendable {
         }
         let tokenizer = TokenizerDefinition(
             model: name, definition: definition, settings: try await json("tokenizer_config.json"),
-            modelSettings: settings, template: try await text("chat_template.jinja")?.text)
+            modelSettings: settings, template: try await text("chat_template.jinja")?.text,
+            toolTemplate: try await text("additional_chat_templates/tool_use.jinja")?.text,
+            generationSettings: try await json("generation_config.json"))
         metadata = try tokenizer.metadata(vocabularySize: configuration.architecture.vocabularySize)
         metadata.merge(configuration.architecture.metadata) { $1 }
         metadata["general.name"] = .string(name.plainFileName)

@@ -50,7 +50,13 @@ struct ModelConfiguration: Sendable {
         let original = try rope["original_max_position_embeddings"]?.integer() ?? architecture.contextLength
         switch scaling {
         case "linear": architecture.rope.scaling = .linear(factor: Float(factor))
-        case "yarn": architecture.rope.scaling = .yarn(factor: Float(factor), originalContext: original)
+        case "yarn":
+            let usual: JSON.Object = ["beta_fast": 32, "beta_slow": 1, "truncate": true]
+            for key in usual.keys + ["attention_factor", "mscale", "mscale_all_dim"]
+            where rope[key] != nil && rope[key]?.json != usual[key] {
+                throw unsupported("YaRN with its own \(key)")
+            }
+            architecture.rope.scaling = .yarn(factor: Float(factor), originalContext: original)
         case "llama3": ropeDivisors = try divisors(rope, factor: factor, originalContext: original)
         default: throw unsupported("the rope scaling \(scaling.quoted)")
         }

@@ -22,8 +22,17 @@ struct TokenizerDefinition {
     let modelSettings: JSONReader
     /// `chat_template.jinja`
     let template: String?
+    /// The template for conversations with tools, if that is a file of its own.
+    var toolTemplate: String?
+    var generationSettings: JSONReader?
 
     func metadata(vocabularySize: Int) throws -> [String: GGUFValue] {
+        // Text is seldom in any form but NFC, so that normalizer alone can be done without.
+        if let kind = Self.steps(of: definition["normalizer"]?.json, key: "normalizers").map({
+            $0["type"]?.string ?? ""
+        }).first(where: { $0 != "NFC" }) {
+            throw TenonError(cannotConvert: model, feature: "the normalizer \(kind.quoted)")
+        }
         let preTokenizer = try preTokenizer()
         let tokens = try tokens(count: vocabularySize)
         let merges: [String] = try definition.required("model").required("merges").elements().map { merge in
@@ -41,6 +50,12 @@ struct TokenizerDefinition {
                 metadata["\(role)_token_id"] = .integer(index)
             }
         }
+        let ends = try generationSettings?["eos_token_id"]?.oneOrMore().map { try $0.integer(Int.self) } ?? []
+        let others = ends.filter { tokens.indices.contains($0) && $0 != metadata["eos_token_id"]?.integer }
+        guard others.count <= 2 else {
+            throw TenonError(cannotConvert: model, feature: "more than three tokens that end a reply")
+        }
+        for (role, index) in zip(["eot", "eom"], others) { metadata["\(role)_token_id"] = .integer(index) }
         metadata["add_bos_token"] = .bool(try settings?["add_bos_token"]?.bool() ?? addsLeadingToken)
         return Dictionary(uniqueKeysWithValues: metadata.map { ("tokenizer.ggml.\($0)", $1) } + templates())
     }
@@ -97,7 +112,7 @@ struct TokenizerDefinition {
         func template(named name: JSON) -> String? { stored?.array?.first { $0["name"] == name }?["template"]?.string }
         let templates: [String: String?] = [
             "tokenizer.chat_template": self.template ?? stored?.string ?? template(named: "default"),
-            "tokenizer.chat_template.tool_use": template(named: "tool_use"),
+            "tokenizer.chat_template.tool_use": toolTemplate ?? template(named: "tool_use"),
         ]
         return templates.compactMap { key, text in text.map { (key, .string($0)) } }
     }

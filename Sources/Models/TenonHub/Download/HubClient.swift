@@ -15,6 +15,7 @@ struct HubClient: Sendable {
     }
 
     private static let redirectLimit: Int = 10
+    private static let mostRetries: Int = 5
     private static let listingLimit: Int = 32 << 20
 
     private let endpoint: URL
@@ -27,7 +28,20 @@ struct HubClient: Sendable {
         }
         endpoint = url
         http = HTTPClient(environment: environment)
-        token = environment["HF_TOKEN"]?.filter { $0.isASCII && !$0.isWhitespace }
+        token = (environment["HF_TOKEN"] ?? Self.storedToken(environment))?.filter { $0.isASCII && !$0.isWhitespace }
+        guard !["1", "true", "yes", "on"].contains(environment["HF_HUB_OFFLINE"]?.lowercased()) else {
+            throw TenonError(
+                .downloadFailed, "The model is not on this machine, and HF_HUB_OFFLINE forbids a download. Unset it.")
+        }
+    }
+
+    /// The token that `hf auth login` keeps.
+    private static func storedToken(_ environment: [String: String]) -> String? {
+        let cache = environment["XDG_CACHE_HOME"] ?? environment["HOME"].map { $0 + "/.cache" }
+        let path =
+            environment["HF_TOKEN_PATH"]
+            ?? (environment["HF_HOME"] ?? cache.map { $0 + "/huggingface" }).map { $0 + "/token" }
+        return path.flatMap { try? TextFile(URL(filePath: $0), limit: 4096).text }
     }
 
     /// Returns `nil` if the repository has no such file.
@@ -43,7 +57,9 @@ struct HubClient: Sendable {
                 let size = head["X-Linked-Size"] ?? (isLast ? head["Content-Length"] : nil)
                 file.sha256 = file.sha256 ?? tag?.wholeMatch(of: /(?:W\/)?"?([0-9a-f]{64})"?/).map { String($0.1) }
                 file.size = file.size ?? size.flatMap { Int($0) }
-                file.commit = file.commit ?? head["X-Repo-Commit"]?.wholeMatch(of: /[0-9a-f]{40}/).map { String($0.0) }
+                file.commit =
+                    file.commit
+                    ?? head["X-Repo-Commit"]?.wholeMatch(of: /[0-9a-f]{40}|[0-9a-f]{64}/).map { String($0.0) }
                 return file.sha256 == nil || file.size == nil
             })
         return status == 404 ? nil : file
@@ -70,7 +86,7 @@ struct HubClient: Sendable {
         guard let json = try? JSON(parsing: body), let files = json["siblings"]?.array else {
             throw failure("its list of files is malformed", repository)
         }
-        let commit: String? = json["sha"]?.string?.wholeMatch(of: /[0-9a-f]{40}/).map { String($0.0) }
+        let commit: String? = json["sha"]?.string?.wholeMatch(of: /[0-9a-f]{40}|[0-9a-f]{64}/).map { String($0.0) }
         return (commit, files.compactMap { $0["rfilename"]?.string })
     }
 
@@ -111,7 +127,7 @@ struct HubClient: Sendable {
             for _ in 0...Self.redirectLimit {
                 var request = HTTPRequest(method, url, headers: HTTPHeaders(headers), timeout: .seconds(120))
                 if let token, url.origin == endpoint.origin { request.headers["Authorization"] = "Bearer \(token)" }
-                let response = try await http.send(request)
+                let response = try await sendPatiently(request)
                 if response.status == 404 { return response.status }
                 guard response.status < 400 else { throw refusal(response, repository) }
                 guard try onHead(response, url) else { return response.status }
@@ -128,6 +144,17 @@ struct HubClient: Sendable {
             throw failure(error.description, repository)
         }
         throw failure("it redirects in a circle", repository)
+    }
+
+    /// Waits as long as a busy hub asks, a few times over.
+    private func sendPatiently(_ request: HTTPRequest) async throws -> HTTPResponse {
+        for attempt in 0..<Self.mostRetries {
+            let response = try await http.send(request)
+            let delay = RetryDelay.requested(by: response) ?? RetryDelay.backOff(afterAttempt: attempt)
+            guard response.status == 429, delay <= RetryDelay.longest else { return response }
+            try await Task.sleep(for: .seconds(delay))
+        }
+        return try await http.send(request)
     }
 
     private func refusal(_ response: HTTPResponse, _ repository: HubRepository) -> TenonError {

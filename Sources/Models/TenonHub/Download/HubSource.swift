@@ -9,6 +9,7 @@ struct HubSource: ModelSource {
     private static let writeSize: Int = 2 << 20
     /// How many requests in a row may bring nothing new.
     private static let attempts: Int = 3
+    private static let largestBlob: Int = 64 << 20
 
     private var repository: HubRepository
     private var listedPaths: [String]?
@@ -111,14 +112,18 @@ struct HubSource: ModelSource {
             let file = try File(reading: url)
             let size = url.fileSize ?? 0
             var hash = SHA256()
+            // A repository in git's SHA-256 format names a small file by its hash as a blob.
+            var blob = size < Self.largestBlob ? SHA256() : nil
+            blob?.update(Array("blob \(size)\0".utf8))
             var done = 0
             while case let piece = try file.read(upTo: 1 << 20), !piece.isEmpty {
                 try cancellation.check()
                 hash.update(piece)
+                blob?.update(piece)
                 done += piece.count
                 progress(PullProgress(.verifying, name, done, of: size))
             }
-            return hash.hexDigest == sha256
+            return [hash.hexDigest, blob?.hexDigest].contains(sha256)
         }
     }
 }

@@ -12,12 +12,13 @@ struct GGUFListing {
         fileprivate init?(path: String) {
             let shard = ShardName(path)
             let name = path.split(separator: "/").last ?? ""
-            // A projector or an importance matrix accompanies a model and is none.
-            guard path.hasSuffix(".gguf"), shard?.number ?? 1 == 1, !name.contains("mmproj"), !name.hasPrefix("imatrix")
+            // A projector, an importance matrix or a draft head accompanies a model and is none.
+            guard path.hasSuffix(".gguf"), shard?.number ?? 1 == 1, !name.contains("mmproj"),
+                !name.hasPrefix("imatrix"), !name.lowercased().hasPrefix("mtp-")
             else { return nil }
             paths = shard?.siblings.map(\.description) ?? [path]
             let stem = shard?.stem ?? String(path.dropLast(".gguf".count))
-            let ending = stem.uppercased().firstMatch(of: /(?:^|[-._\/])([IT]?Q\d\w*|B?FP?\d\d|MXFP4\w*)$/)
+            let ending = stem.uppercased().firstMatch(of: /(?:^|[-._\/])((?:UD-)?[IT]?Q\d\w*|B?FP?\d\d|MXFP4\w*)$/)
             tag = String(ending?.1 ?? name)
         }
     }
@@ -42,5 +43,6 @@ struct GGUFListing {
     func model(tagged tag: String?) -> Model? {
         guard let tag else { return Self.defaultTags.lazy.compactMap(model(tagged:)).first }
         return models.first { $0.tag == tag.uppercased() || $0.paths[0].split(separator: "/").last == tag[...] }
+            ?? models.first { $0.tag == "UD-" + tag.uppercased() }
     }
 }

@@ -47,9 +47,14 @@ struct ModelReference: Sendable {
 
     private static func remote(_ name: String) -> Source? {
         if let repository = alias(name)?.repository { return .hub(repository, place: repository.description) }
-        let pattern = /(?:https:\/\/huggingface\.co\/)?((\w[\w.-]{0,95})\/(\w[\w.-]{0,95})(?:@(\w[\w.-]{0,95}))?)/
+        let pattern =
+            /(?:(?:https:\/\/)?(?:huggingface|hf)\.co\/)?((\w[\w.-]{0,95})\/(\w[\w.-]{0,95})(?:@(\w[\w.-]{0,95}))?)/
         guard !name.hasSuffix(".gguf"), let match = name.wholeMatch(of: pattern.asciiOnlyWordCharacters()) else {
             return nil
+        }
+        // An alias shares its folder with the bare name of its repository, so both must mean one revision.
+        if let alias = ModelAlias.all.first(where: { $0.repositoryName == match.1 }) {
+            return .hub(alias.repository, place: String(match.1))
         }
         let repository = HubRepository(
             owner: String(match.2), name: String(match.3), revision: String(match.4 ?? "main"))

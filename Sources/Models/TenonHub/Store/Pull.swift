@@ -65,7 +65,10 @@ struct Pull: Sendable {
                     }
                     return [draft]
                 }
-            } catch let error as TenonError where [.unsupportedModel, .modelNotFound].contains(error.code) {
+            } catch let error as TenonError
+                where [.unsupportedModel, .modelNotFound, .invalidInput].contains(error.code)
+            {
+                // A repository of GGUF files may have a config.json that is only a stub.
                 obstacle = error
             }
         }

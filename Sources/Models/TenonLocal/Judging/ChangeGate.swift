@@ -6,57 +6,61 @@ import TenonSupport
 /// Led by a tool's name, a small model answers "What is left to do?" by ticking something off. Sorting the message
 /// alone, with no tools in sight, it seldom errs.
 struct ChangeGate {
-    /// The examples come first, so that all requests share them.
-    private static let examples: String = """
-        Each text below is sorted by its kind. It is "change" if it asks for something to be made, altered, recorded, \
-        sent or removed now. It is "look" if it only asks for information, even about changes.
+    private static let sorter = Sorter(
+        kind: "change", otherKind: "look",
+        examples: """
+            Each text below is sorted by its kind. It is "change" if it asks for something to be made, altered, recorded, \
+            sent or removed now. It is "look" if it only asks for information, even about changes.
 
-        Text: Set an alarm for six.
-        Kind: change
+            Text: Set an alarm for six.
+            Kind: change
 
-        Text: When did I last send a parcel to Leith?
-        Kind: look
+            Text: When did I last send a parcel to Leith?
+            Kind: look
 
-        Text: Show me the mails that I deleted.
-        Kind: look
+            Text: Show me the mails that I deleted.
+            Kind: look
 
-        Text: Could you move my haircut to Friday?
-        Kind: change
+            Text: Could you move my haircut to Friday?
+            Kind: change
 
-        Text: Which lamps are still on? I may turn some off.
-        Kind: look
+            Text: Which lamps are still on? I may turn some off.
+            Kind: look
 
-        Text: The ferry now leaves at ten, so put that right in the calendar.
-        Kind: change
+            Text: The ferry now leaves at ten, so put that right in the calendar.
+            Kind: change
 
-        Text: Is there anything that I ought to cancel?
-        Kind: look
+            Text: Is there anything that I ought to cancel?
+            Kind: look
 
-        Text: Work out what the tickets come to.
-        Kind: look
+            Text: Work out what the tickets come to.
+            Kind: look
 
-        Text: Find out when the tide is high, and mail it to the crew.
-        Kind: change
+            Text: Find out when the tide is high, and mail it to the crew.
+            Kind: change
 
-        Text: Welche Termine wurden verschoben?
-        Kind: look
+            Text: Welche Termine wurden verschoben?
+            Kind: look
 
-        Text: Shall I switch the heating off? Yes, please.
-        Kind: change
+            Text: Shall I switch the heating off? Yes, please.
+            Kind: change
 
-        Text: Get the forecast for a city.
-        Kind: look
+            Text: Get the forecast for a city.
+            Kind: look
 
-        Text: Apaga la luz de la cocina.
-        Kind: change
+            Text: Is any letter ready to post? Tell me which.
+            Kind: look
+
+            Text: Apaga la luz de la cocina.
+            Kind: change
 
 
-        """
+            """)
     /// The logarithm of the odds of "change" that a message must reach, and that a tool's description must stay below.
     private static let leastForMessage: Double = 0.5
     private static let mostForReader: Double = -1
-    /// How much of each end of a long text is sorted, in characters.
-    private static let glimpseLength: Int = 400
+    /// The odds above which an answer that changed nothing is questioned.
+    private static let leastForReminder: Double = 1
 
     let assignment: Assignment
     let generator: Generator
@@ -66,13 +70,27 @@ struct ChangeGate {
         guard assignment.mayAnswer, let tool = assignment.tools.first(where: { $0.name == call.name }),
             tool.changesState
         else { return true }
-        let odds = try await oddsOfChange(in: message)
-        generator.note("a change is asked for", odds: odds)
-        if odds >= Self.leastForMessage { return true }
+        if try await oddsOfRequest() >= Self.leastForMessage { return true }
         // A server's tool counts as changing things unless it is marked otherwise, and many that only read are not.
         let own = try await oddsOfChange(in: tool.description.isEmpty ? tool.name : tool.description)
         generator.note("\(tool.name) changes things", odds: own)
         return own < Self.mostForReader
+    }
+
+    /// Whether the user clearly asked for a change that has not been made, and the model has not just failed at it.
+    func isChangeOwed() async throws -> Bool {
+        let exchanges = assignment.dialogue.current.exchanges
+        let changes = exchanges.filter { assignment.changesState($0.call) }
+        guard assignment.tools.contains(where: \.changesState), changes.allSatisfy(\.isFailure), changes.count < 2,
+            exchanges.last.map({ assignment.changesState($0.call) }) != true
+        else { return false }
+        return try await oddsOfRequest() >= Self.leastForReminder
+    }
+
+    private func oddsOfRequest() async throws -> Double {
+        let odds = try await oddsOfChange(in: message)
+        generator.note("a change is asked for", odds: odds)
+        return odds
     }
 
     /// A reply to the model's own question says little without it.
@@ -82,16 +100,6 @@ struct ChangeGate {
     }
 
     private func oddsOfChange(in text: String) async throws -> Double {
-        let tokenizer = generator.model.format.tokenizer
-        let shown =
-            text.count > 2 * Self.glimpseLength
-            ? "\(text.prefix(Self.glimpseLength)) … \(text.suffix(Self.glimpseLength))" : text
-        let instructions = assignment.dialogue.instructions.prefix(Self.glimpseLength)
-        let setting = instructions.isEmpty ? "" : "Setting: \(String(instructions).hangingIndented)\n"
-        let tokens = tokenizer.encode("\(Self.examples)\(setting)Text: \(shown.hangingIndented)\nKind:")
-        let prompt = TokenPrompt(
-            tokens: tokens, stableLengths: [tokens.commonPrefixLength(with: tokenizer.encode(Self.examples))])
-        try generator.begin(prompt)
-        return try await generator.odds(of: " change", against: " look", after: prompt)
+        try await Self.sorter.odds(for: text, in: assignment, using: generator)
     }
 }

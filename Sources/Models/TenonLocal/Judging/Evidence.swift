@@ -65,3 +65,8 @@ struct Evidence {
             .reversed().drop(while: \.isEmpty).reversed().joined(separator: "0")
     }
 }
+
+extension String {
+    /// Whether a text has this as it stands, in any case.
+    func isQuoted(in text: String) -> Bool { isEmpty || text.lowercased().contains(lowercased()) }
+}

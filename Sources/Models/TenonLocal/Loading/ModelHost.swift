@@ -78,6 +78,9 @@ final class ModelHost: Sendable {
         }
     }
 
+    /// Lets the model go once its running requests have ended. The next request loads it again.
+    func unload() { _ = loaded.withLock { $0.take() } }
+
     private func fetch(progress: @escaping @Sendable (PullProgress) -> Void) async throws -> URL {
         if let url = try store.installedFile(for: configuration.model) { return url }
         guard configuration.downloadsModel else {

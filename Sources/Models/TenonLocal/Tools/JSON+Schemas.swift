@@ -1,5 +1,6 @@
 import TenonJSON
 import TenonSchema
+import TenonSupport
 
 extension JSON {
     /// Whether this schema accepts a value.
@@ -24,23 +25,4 @@ extension JSON {
         }
     }
 
-    private func rewritingSubschemas(_ rewrite: (inout Object) -> Void) -> JSON {
-        func inner(_ schema: JSON) -> JSON { schema.rewritingSubschemas(rewrite) }
-        if let list = array { return .array(list.map(inner)) }
-        guard var keywords = object else { return self }
-        for (key, value) in keywords {
-            switch key {
-            case "properties", "patternProperties", "$defs", "definitions":
-                if let members = value.object {
-                    keywords[key] = .object(Object(members.map { ($0.key, inner($0.value)) }))
-                }
-            case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf":
-                keywords[key] = inner(value)
-            default:
-                break
-            }
-        }
-        rewrite(&keywords)
-        return .object(keywords)
-    }
 }

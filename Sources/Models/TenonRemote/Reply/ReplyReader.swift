@@ -10,6 +10,9 @@ struct ReplyReader {
 
     private var calls = StreamedCalls()
     private var refusal: String = ""
+    private var tags = ThinkTags()
+    /// Signed reasoning, which the server wants to see again beside the calls.
+    private var details: [JSON] = []
     private var firstToken: Duration?
     /// The server's counts for each exchange. Until it gives them, each chunk counts as one token.
     private var usages: [LanguageModelSession.Usage] = [.zero]
@@ -31,15 +34,34 @@ struct ReplyReader {
         let choice: JSON? = chunk["choices"]?.array?.first
         if let delta = choice?["delta"] ?? choice?["message"] { read(delta: delta) }
         if let counts = chunk["usage"], counts.object != nil {
-            usages[usages.count - 1] = Self.usage(counts, timings: chunk["timings"])
+            usages[usages.count - 1] = LanguageModelSession.Usage(wireForm: counts, timings: chunk["timings"])
         }
         guard let reason = choice?["finish_reason"]?.string else { return }
         wasCutOff = wasCutOff || reason == "length"
         if !refusal.isEmpty { throw LanguageModelError.refusal(.init(debugDescription: refusal)) }
+        if ["abort", "error"].contains(reason) {
+            throw ChatCompletionsLanguageModel.APIError(
+                message: "it ended its reply with '\(reason)'. See its log.", code: reason)
+        }
         if reason == "content_filter" {
             throw LanguageModelError.guardrailViolation(
                 .init(debugDescription: "The server's content filter stopped the reply."))
         }
+    }
+
+    /// Ends an exchange. Throws if the reply is empty, or shows that the server read only a part of what was sent.
+    mutating func complete(_ body: JSON.Object, mayBeEmpty: Bool) throws {
+        add(answer: tags.remainder())
+        let input = usages[usages.count - 1].input
+        if let least = body.tokenCountIfAbove(input.totalTokenCount + input.cachedTokenCount) {
+            let cause =
+                "The server read \(input.totalTokenCount) tokens of a prompt that has over \(least), and dropped the rest. Give its model a longer context."
+            throw LanguageModelError.contextSizeExceeded(
+                .init(contextSize: input.totalTokenCount, tokenCount: least, debugDescription: cause))
+        }
+        guard !mayBeEmpty, !hasCalls, !wasCutOff, text.allSatisfy(\.isWhitespace) else { return }
+        throw ChatCompletionsLanguageModel.APIError(
+            message: "its reply was empty. Its context may be too short for the prompt.", code: "empty_reply")
     }
 
     func releaseText() {
@@ -49,6 +71,7 @@ struct ReplyReader {
     /// Drops withheld text, to read a second exchange.
     mutating func startOver() {
         text = ""
+        tags = ThinkTags()
         withholdsText = false
         usages.append(.zero)
     }
@@ -66,6 +89,12 @@ struct ReplyReader {
         channel.post(.response(action: .updateUsage(input: total.input, output: total.output, metadata: metadata)))
     }
 
+    private mutating func add(answer piece: String) {
+        guard !piece.isEmpty else { return }
+        text += piece
+        if !withholdsText { channel.post(.response(action: .appendText(piece, tokenCount: 1))) }
+    }
+
     private mutating func read(delta: JSON) {
         var isEmpty = true
         for field in ["reasoning_content", "reasoning"] where isEmpty {
@@ -76,15 +105,24 @@ struct ReplyReader {
         }
         let parts: String? = delta["content"]?.array?.compactMap { $0["text"]?.string }.joined()
         if let piece = delta["content"]?.string ?? parts, !piece.isEmpty {
-            text += piece
-            if !withholdsText { channel.post(.response(action: .appendText(piece, tokenCount: 1))) }
+            let (thought, answer) = tags.read(piece)
+            if !thought.isEmpty { channel.post(.reasoning(action: .appendText(thought, tokenCount: 1))) }
+            add(answer: answer)
             isEmpty = false
         }
+        details += delta["reasoning_details"]?.array ?? []
         for fragment in delta["tool_calls"]?.array ?? [] {
             guard let (call, piece) = calls.add(fragment) else { continue }
             let name = names.original(of: call.name)
             channel.post(
                 .toolCalls(action: .toolCall(id: call.id, name: name, action: .appendArguments(piece, tokenCount: 1))))
+            let echo: JSON = [
+                "extra_content": call.extra, "reasoning_details": details.isEmpty ? nil : .array(details),
+            ]
+            if echo != [:] {
+                let metadata = ["model": model.generatedContent, "echo": GeneratedContent(exactly: echo)]
+                channel.post(.toolCalls(action: .toolCall(id: call.id, name: name, action: .updateMetadata(metadata))))
+            }
             isEmpty = false
         }
         refusal += delta["refusal"]?.string ?? ""
@@ -93,14 +131,4 @@ struct ReplyReader {
         usages[usages.count - 1].output.totalTokenCount += 1
     }
 
-    private static func usage(_ counts: JSON, timings: JSON?) -> LanguageModelSession.Usage {
-        // Counts are added up later, so one that no model could reach must not be believed.
-        func count(_ value: JSON?) -> Int { value?.number?.exactly(UInt32.self).map(Int.init) ?? 0 }
-        let cached: JSON? = counts["prompt_tokens_details"]?["cached_tokens"] ?? timings?["cache_n"]
-        return LanguageModelSession.Usage(
-            input: .init(totalTokenCount: count(counts["prompt_tokens"]), cachedTokenCount: count(cached)),
-            output: .init(
-                totalTokenCount: count(counts["completion_tokens"]),
-                reasoningTokenCount: count(counts["completion_tokens_details"]?["reasoning_tokens"])))
-    }
 }

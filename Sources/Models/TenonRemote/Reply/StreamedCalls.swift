@@ -8,6 +8,8 @@ struct StreamedCalls {
         fileprivate let index: Int?
         var name: String = ""
         var arguments: String = ""
+        /// What the server wants to see again on the call, such as a signature.
+        var extra: JSON?
     }
 
     private(set) var calls: [Call] = []
@@ -34,6 +36,7 @@ struct StreamedCalls {
         let wasNamed = !calls[position].name.isEmpty
         if !wasNamed { calls[position].name = name }
         calls[position].arguments += text
+        calls[position].extra = fragment["extra_content"] ?? calls[position].extra
         return calls[position].name.isEmpty ? nil : (calls[position], wasNamed ? text : calls[position].arguments)
     }
 

@@ -12,12 +12,17 @@ struct MessageList {
     private var assistant = JSON.Object()
     /// A tool's message takes only text, so its images wait until the round's outputs are over.
     private var toolImages: [JSON] = []
+    /// The identifiers of the calls whose results are still to come.
+    private var openCalls: [String] = []
+    /// The last reasoning, with its field. A server wants that of earlier turns only beside calls.
+    private var reasoning: (field: String, text: String)?
 
     init(_ transcript: Transcript, names: ToolNames, model: String) throws {
         self.names = names
         self.model = model
         let turnStart = transcript.lastIndex(where: \.isPrompt) ?? 0
         for (position, entry) in transcript.enumerated() { try add(entry, isInCurrentTurn: position > turnStart) }
+        closeCalls()
         flushAssistant()
         flushImages()
     }
@@ -26,6 +31,7 @@ struct MessageList {
         let images: [JSON] = try entry.segments.images.map {
             ["type": "image_url", "image_url": ["url": .string(try $0.address())]]
         }
+        if case .toolOutput(let output) = entry { openCalls.removeAll { $0 == output.id } } else { closeCalls() }
         switch entry {
         case .instructions:
             if !entry.text.isEmpty { append(["role": "system", "content": .string(entry.text)]) }
@@ -33,6 +39,16 @@ struct MessageList {
         case .prompt(let prompt):
             flushImages()
             let text: JSON = .string(entry.text + Self.formatRequest(in: prompt))
+            // Some chat templates refuse two messages of the user's in a row.
+            if images.isEmpty, assistant.isEmpty, messages.last?["role"] == "user",
+                let earlier = messages.last?["content"]?.string
+            {
+                messages[messages.count - 1] = [
+                    "role": "user", "content": .string(earlier + "\n\n" + (text.string ?? "")),
+                ]
+                return
+            }
+            reasoning = nil
             append([
                 "role": "user", "content": images.isEmpty ? text : .array([["type": "text", "text": text]] + images),
             ])
@@ -40,26 +56,39 @@ struct MessageList {
             let text = output.isFailure ? "Error: \(entry.text)" : entry.text
             append(["role": "tool", "tool_call_id": .string(output.id), "content": .string(text)])
             toolImages += images
-        case .reasoning(let reasoning):
-            guard isInCurrentTurn, let origin = ReasoningOrigin(of: reasoning), origin.model == model else { return }
-            assistant[origin.field] = .string(entry.text)
+        case .reasoning(let thought):
+            guard let origin = ReasoningOrigin(of: thought), origin.model == model else { return }
+            reasoning = (origin.field, entry.text)
+            if isInCurrentTurn { assistant[origin.field] = .string(entry.text) }
         case .response:
             flushImages()
             assistant["content"] = .string((assistant["content"]?.string.map { $0 + "\n" } ?? "") + entry.text)
         case .toolCalls(let calls):
             flushImages()
+            if let (field, text) = reasoning.take() { assistant[field] = .string(text) }
+            assistant["reasoning_details"] = calls.compactMap { echo(of: $0)?["reasoning_details"] }.last
             assistant["tool_calls"] = .array(calls.map(message))
+            openCalls = calls.map(\.id)
             flushAssistant()
         }
     }
 
     private func message(for call: Transcript.ToolCall) -> JSON {
-        [
-            "id": .string(call.id), "type": "function",
-            "function": [
-                "name": .string(names.wireName(of: call.toolName)), "arguments": .string(call.arguments.jsonString),
-            ],
-        ]
+        var members = call.wireForm(named: names.wireName(of: call.toolName))
+        members["extra_content"] = echo(of: call)?["extra_content"]
+        return .object(members)
+    }
+
+    /// What this model's server sent with a call, and wants back.
+    private func echo(of call: Transcript.ToolCall) -> JSON? {
+        call.metadata["model"]?.json.string == model ? call.metadata["echo"]?.json : nil
+    }
+
+    /// Servers refuse a call that no result follows.
+    private mutating func closeCalls() {
+        for id in exchange(&openCalls, with: []) {
+            append(["role": "tool", "tool_call_id": .string(id), "content": "Error: The call was not completed."])
+        }
     }
 
     private static func formatRequest(in prompt: Transcript.Prompt) -> String {

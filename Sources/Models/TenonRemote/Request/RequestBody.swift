@@ -19,7 +19,7 @@ struct RequestBody: Sendable {
             "stream": true, "stream_options": ["include_usage": true],
         ]
         Self.add(request.generationOptions, to: &body)
-        body["reasoning_effort"] = request.contextOptions.reasoningLevel.map(Self.effort)
+        body["reasoning_effort"] = request.contextOptions.reasoningLevel.map { .string($0.effort) }
         for (key, value) in model.additionalParameters.sorted(by: { $0.key < $1.key }) {
             body[key] = value.json == .null ? nil : value.json
         }
@@ -37,7 +37,9 @@ struct RequestBody: Sendable {
         body["temperature"] = options.temperature.map(JSON.init)
         switch options.samplingMode?.kind {
         case .greedy: body["temperature"] = 0
-        case .randomTopK(let count, let seed): (body["top_k"], body["seed"]) = (JSON(count), seed.map(JSON.init))
+        case .randomTopK(let count, let seed):
+            body["top_k"] = options.samplingMode?.isCountImplied == true ? nil : JSON(count)
+            body["seed"] = seed.map(JSON.init)
         case .randomProbabilityThreshold(let sum, let seed):
             (body["top_p"], body["seed"]) = (JSON(sum), seed.map(JSON.init))
         // Left to itself a server samples, where a local model is greedy.
@@ -45,17 +47,8 @@ struct RequestBody: Sendable {
         }
     }
 
-    private static func effort(_ level: ContextOptions.ReasoningLevel) -> JSON {
-        switch level {
-        case .light: "low"
-        case .moderate: "medium"
-        case .deep: "high"
-        case .custom(let name): .string(name)
-        }
-    }
-
     private static func function(_ tool: Transcript.ToolDefinition, named name: String) -> JSON {
-        .function(name: name, description: tool.description, parameters: tool.parameters.json.asObjectSchema)
+        .function(name: name, description: tool.description, parameters: tool.parameters.json.asObjectSchema.forServers)
     }
 
     private static func format(_ schema: GenerationSchema) -> JSON {
@@ -64,18 +57,21 @@ struct RequestBody: Sendable {
             "type": "json_schema",
             "json_schema": [
                 "name": .string(ToolNames([]).wireName(of: schema.name)), "schema": document,
-                "strict": .bool(isClosed(document)),
+                "strict": .bool(document.suitsStrictMode),
             ],
         ]
     }
 
-    /// Whether every object requires all of its properties and allows no others, without which `strict` is refused.
-    private static func isClosed(_ schema: JSON) -> Bool {
-        if let properties = schema["properties"]?.object,
-            schema["additionalProperties"] != false || schema["required"]?.array?.count ?? 0 != properties.count
-        {
-            return false
-        }
-        return (schema.object?.values ?? schema.array ?? []).allSatisfy(isClosed)
+}
+
+extension JSON.Object {
+    /// A count that this request's tokens are sure to pass, if a server says that it read fewer than that.
+    ///
+    /// No tokenizer joins words, so there are more tokens than words. A count too small for any context is not believed.
+    func tokenCountIfAbove(_ reported: Int) -> Int? {
+        guard reported >= 128 else { return nil }
+        let texts = (self["messages"]?.array ?? []).compactMap { $0["content"]?.string }
+        let words = texts.reduce(0) { $0 + $1.utf8.split { $0 <= 0x20 }.count }
+        return words > reported ? words : nil
     }
 }

@@ -17,4 +17,10 @@ int tenon_spawn(const char *_Nonnull path, char *_Nullable const *_Nonnull argum
 /// Makes a pipe whose ends no child inherits by accident. Returns 0 or an errno. `pipe2` is hidden from Swift.
 int tenon_pipe(int *_Nonnull ends);
 
+/// Makes a file in memory. Returns its descriptor, or -1. `memfd_create` is hidden from Swift.
+int tenon_memory_file(void);
+
+/// Swaps two paths atomically. Returns 0 or an errno. `renameat2` is hidden from Swift.
+int tenon_exchange(const char *_Nonnull first, const char *_Nonnull second);
+
 #endif

@@ -4,7 +4,8 @@ package import TenonJSON
 package struct JSONReader: Sendable {
     package let json: JSON
     private let source: String
-    private let path: String
+    /// Where the value is in its document, as in `tools[0].name`.
+    package let path: String
 
     /// - Parameters:
     ///   - json: The document.
@@ -74,7 +75,9 @@ extension JSONReader {
     }
 
     /// Refuses a misspelt key, which would otherwise be ignored in silence.
-    package func allow(keys: String...) throws(TenonError) {
+    package func allow(keys: String...) throws(TenonError) { try allow(keys: keys) }
+
+    package func allow(keys: [String]) throws(TenonError) {
         guard let key = try object().keys.first(where: { !keys.contains($0) }) else { return }
         throw fault("has the unknown key '\(key)'.\(key.suggestion(from: keys))")
     }

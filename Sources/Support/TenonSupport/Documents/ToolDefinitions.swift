@@ -29,3 +29,25 @@ extension TenonError {
             Code(rawValue: "duplicate_tool"), "Two tools are named '\(first.name)'\(origins). \(remedy(first.name))")
     }
 }
+
+extension JSON {
+    /// This schema with each schema in it rewritten, the innermost first. `expandsTrue` spells `true` as `{}`.
+    package func rewritingSubschemas(expandsTrue: Bool = false, _ rewrite: (inout Object) -> Void) -> JSON {
+        func inner(_ schema: JSON) -> JSON { schema.rewritingSubschemas(expandsTrue: expandsTrue, rewrite) }
+        if let list = array { return .array(list.map(inner)) }
+        guard var keywords = expandsTrue && self == true ? [:] : object else { return self }
+        for (key, value) in keywords {
+            switch key {
+            case "properties", "patternProperties", "$defs", "definitions":
+                if let members = value.object {
+                    keywords[key] = .object(Object(members.map { ($0.key, inner($0.value)) }))
+                }
+            case "additionalProperties" where value.bool != nil: break
+            case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf": keywords[key] = inner(value)
+            default: break
+            }
+        }
+        rewrite(&keywords)
+        return .object(keywords)
+    }
+}

@@ -22,10 +22,14 @@ package struct Home: Hashable, Sendable {
         if let root = folder("TENON_HOME") {
             self.init(root: root)
         } else {
+            // The XDG specification has a relative path ignored.
+            func standard(_ variable: String) -> URL? {
+                environment[variable]?.hasPrefix("/") == true ? folder(variable) : nil
+            }
             let user = folder("HOME") ?? .homeDirectory
             self.init(
-                data: (folder("XDG_DATA_HOME") ?? user.appending(path: ".local/share")).appending(path: "tenon"),
-                cache: (folder("XDG_CACHE_HOME") ?? user.appending(path: ".cache")).appending(path: "tenon"))
+                data: (standard("XDG_DATA_HOME") ?? user.appending(path: ".local/share")).appending(path: "tenon"),
+                cache: (standard("XDG_CACHE_HOME") ?? user.appending(path: ".cache")).appending(path: "tenon"))
         }
     }
 

@@ -31,6 +31,15 @@ package struct TextFile: Sendable {
         }
     }
 
+    /// The whole file as settings, which may have comments and trailing commas.
+    package func settings() throws(TenonError) -> JSON {
+        do {
+            return try JSON(parsingSettings: text)
+        } catch {
+            throw TenonError(.invalidInput, "\(path) is not valid JSON: \(error).")
+        }
+    }
+
     /// A JSON value for each line that is not blank, with its line number.
     package func jsonLines() throws(TenonError) -> [(line: Int, value: JSON)] {
         var values: [(line: Int, value: JSON)] = []

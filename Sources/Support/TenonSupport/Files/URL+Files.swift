@@ -10,3 +10,11 @@ extension URL {
         ((try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []).sorted().map { appending(path: $0) }
     }
 }
+
+extension String {
+    /// The path with a leading `~` replaced by the home folder, for one that no shell has seen.
+    package var expandingHome: String {
+        guard self == "~" || hasPrefix("~/") else { return self }
+        return (ProcessInfo.processInfo.environment["HOME"] ?? URL.homeDirectory.path) + dropFirst()
+    }
+}

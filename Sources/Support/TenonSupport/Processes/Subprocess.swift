@@ -46,9 +46,7 @@ package final class Subprocess: Sendable {
         _ path: String, arguments: [String], environment: [String: String], directory: URL? = nil, streams: [File]
     ) throws(TenonError) {
         let variables = environment.map { "\($0)=\($1)" }
-        guard !(arguments + variables).contains(where: { $0.utf8.contains(0) }) else {
-            throw TenonError(.invalidInput, "Cannot run \(path): an argument or a variable holds a NUL. Remove it.")
-        }
+        try Self.refuseNUL(in: arguments + variables, for: path)
         let argumentVector = arguments.map { strdup($0) } + [nil]
         let environmentVector = variables.map { strdup($0) } + [nil]
         defer {
@@ -65,6 +63,12 @@ package final class Subprocess: Sendable {
         }
         self.id = id
         lifeline = Mutex(ends.map { File(adopting: $0, name: "a child's lifeline") })
+    }
+
+    /// C would take a NUL for the end of a word, and drop the rest.
+    package static func refuseNUL(in words: [String], for path: String) throws(TenonError) {
+        guard words.contains(where: { $0.utf8.contains(0) }) else { return }
+        throw TenonError(.invalidInput, "Cannot run \(path): an argument or a variable holds a NUL. Remove it.")
     }
 
     /// The executable that a shell would run for a name or a path, if there is one.
@@ -104,6 +108,20 @@ extension File {
         let failure = tenon_pipe(&ends)
         guard failure == 0 else { throw TenonError(cannot: "make a pipe", errno: failure) }
         return (File(adopting: ends[0], name: "a pipe"), File(adopting: ends[1], name: "a pipe"))
+    }
+
+    /// An input that holds some bytes, and has no name on any disk.
+    package static func inMemory(_ bytes: [UInt8]) throws(TenonError) -> File {
+        let file = File(adopting: tenon_memory_file(), name: "a program's input")
+        try file.write(bytes)
+        try file.rewind()
+        return file
+    }
+
+    /// Swaps two files or folders in one step.
+    package static func exchange(_ first: URL, with second: URL) throws(TenonError) {
+        let failure = tenon_exchange(first.path, second.path)
+        guard failure == 0 else { throw TenonError(cannot: "replace \(second.path)", errno: failure) }
     }
 
     /// An input that is at its end.

@@ -15,9 +15,11 @@ package struct Redactor: Sendable {
     }
 
     package func scrub(_ text: String) -> String {
-        spellings.reduce(text) { text, secret in
-            String(decoding: Array(text.utf8).replacing(secret.utf8, with: "[secret]".utf8), as: UTF8.self)
-        }
+        spellings.isEmpty ? text : String(decoding: scrub(bytes: Array(text.utf8)), as: UTF8.self)
+    }
+
+    package func scrub(bytes: [UInt8]) -> [UInt8] {
+        spellings.reduce(bytes) { $0.replacing($1.utf8, with: "[secret]".utf8) }
     }
 
     private static func percentEncoded(_ byte: UInt8) -> String {

@@ -24,7 +24,7 @@ final class Conversation: Sendable {
     /// Whether the user typed the agent's flags or consented to them, as opposed to trusting them for one run.
     private let isAgentConsented: Bool
     private let waiting: SessionFile.Waiting
-    private let view = LiveView()
+    let view: LiveView
     private let traceFile: TraceFile?
     private let isVerbose: Bool
     private let requestSize = Mutex<Int>(0)
@@ -48,6 +48,7 @@ final class Conversation: Sendable {
         _ typed: Arguments, file: SessionFile?, inputs: [URL?] = [], deadlineFrom start: ContinuousClock.Instant? = nil
     ) async throws {
         self.file = file
+        view = LiveView(typed)
         isVerbose = typed.has(Self.verboseFlag)
         traceFile = try TraceFile(typed, isNot: inputs + [file?.url, file?.journalURL])
         let saved = try file?.contents()
@@ -82,7 +83,7 @@ final class Conversation: Sendable {
     var tokensInContext: Int { requestSize.withLock { $0 } }
 
     /// Answers in text, which is shown as it comes if `streams`.
-    func respond(to prompt: String, mode: ToolCallingMode? = nil, streams: Bool) async throws
+    func respond(to prompt: Prompt, mode: ToolCallingMode? = nil, streams: Bool) async throws
         -> LanguageModelSession.Response<String>
     {
         try await turn {
@@ -99,7 +100,7 @@ final class Conversation: Sendable {
         }
     }
 
-    func respond(to prompt: String, schema: GenerationSchema) async throws
+    func respond(to prompt: Prompt, schema: GenerationSchema) async throws
         -> LanguageModelSession.Response<GeneratedContent>
     {
         try await turn {

@@ -4,23 +4,39 @@ import TenonSession
 
 /// Shows a turn as it happens: thoughts, calls and their results on standard error, and the answer on standard output.
 final class LiveView: Sendable {
+    static let quiet = Flag("quiet", "Show no thoughts, calls or results.")
+    static let events = Flag(
+        "events", "Print each thought, call and result as a line of JSON, and then what --json does.")
     private static let longestExcerpt: Int = 200
+
+    private let isQuiet: Bool
+    private let printsEvents: Bool
+
+    init(_ arguments: Arguments) {
+        printsEvents = arguments.has(Self.events)
+        isQuiet = printsEvents || arguments.has(Self.quiet)
+    }
 
     /// The text on standard output that no line break has ended yet.
     private let streamed = Mutex<String>("")
 
     /// A thought is only reported once its step is over, so one that led to an answer on the screen would come too late.
     func show(_ reasoning: Transcript.Reasoning) {
-        guard streamed.withLock({ $0.isEmpty }) else { return }
+        emit("thought", ["text": .string(reasoning.segments.text)])
+        guard !isQuiet, streamed.withLock({ $0.isEmpty }) else { return }
         Console.note("… \(reasoning.segments.text.excerpt(Self.longestExcerpt))", style: .dim)
     }
 
     func show(_ call: Transcript.ToolCall) {
         endAnswer()
+        emit("call", call.json(output: nil))
+        guard !isQuiet else { return }
         Console.note("→ \(call.toolName) \(call.arguments.jsonString.excerpt(Self.longestExcerpt))", style: .call)
     }
 
-    func show(_ output: Transcript.ToolOutput) {
+    func show(_ output: Transcript.ToolOutput, of call: Transcript.ToolCall) {
+        emit("result", call.json(output: output))
+        guard !isQuiet else { return }
         let text = output.isFailure ? "error: \(output)" : output.description
         Console.note(
             "← \(text.excerpt(output.isFailure ? 1000 : Self.longestExcerpt))",
@@ -43,6 +59,12 @@ final class LiveView: Sendable {
             if !shown.isEmpty, shown.utf8.last != UInt8(ascii: "\n") { Console.print("") }
             shown = ""
         }
+    }
+
+    private func emit(_ event: String, _ details: JSON) {
+        guard printsEvents else { return }
+        Console.print(
+            json: .object(JSON.Object([("event", .string(event))] + (details.object ?? [:]).map { ($0, $1) })))
     }
 
     /// Shows a request's exact prompt and raw output, where the model reports them.

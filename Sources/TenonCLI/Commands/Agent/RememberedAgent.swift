@@ -9,7 +9,8 @@ import TenonSupport
 struct RememberedAgent {
     private static let modelFlags: [Flag] = [.model, ModelFlags.endpoint]
     private static let toolFlags: [Flag] =
-        AgentFlags.sources + AgentFlags.selection + PluginFlags.grants + PluginFlags.isolation
+        AgentFlags.sources + [AgentFlags.sandboxServers] + AgentFlags.selection + PluginFlags.grants
+        + PluginFlags.isolation
 
     private let folder: String
     private let values: [(flag: Flag, strings: [String])]

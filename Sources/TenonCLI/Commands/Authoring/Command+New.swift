@@ -8,6 +8,15 @@ extension Command {
     private static let language = Flag(
         "language", "The plugin's language (default: swift).", choices: PluginProject.Language.allCases.map(\.rawValue))
 
+    static let refreshSDK = Command(
+        name: "sdk refresh", summary: "Replace a project's copy of the SDK with this Tenon's.",
+        operands: [Operand("DIR", "The project.")]
+    ) { arguments in
+        try PluginProject(at: URL(filePath: arguments.operands[0])).refreshSDK()
+        Console.print("\(arguments.operands[0]) now has the SDK of Tenon \(tenonVersion).")
+        return .done
+    }
+
     static let new = Command(
         name: "new", summary: "Start a plugin project with one working tool.",
         operands: [Operand("DIR", "A new or empty folder, whose name becomes the plugin's.")],

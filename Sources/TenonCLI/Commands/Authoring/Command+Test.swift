@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TenonAuthoring
 import TenonHarness
 import TenonJSON
 import TenonPlugins
@@ -15,6 +16,20 @@ extension Command {
             """
     ) { arguments in
         if let file = arguments.url(TestFlags.junit) { try File.checkOutput(file) }
+        guard arguments.has(TestFlags.watch) else { return try await runChecks(arguments) }
+        let sources = SourceWatcher(
+            [URL(filePath: arguments.operands[0])] + arguments.strings(TestFlags.cases).map { URL(filePath: $0) })
+        while true {
+            let tested = sources.state
+            do { _ = try await runChecks(arguments) } catch let error as TenonError where error.code != .usage {
+                Console.note(error.message, style: .failure)
+            }
+            Console.note("Waiting for a change. Ctrl-C ends.", style: .dim)
+            try await sources.waitForChange(from: tested)
+        }
+    }
+
+    private static func runChecks(_ arguments: Arguments) async throws -> ExitStatus {
         let report = try await TestFlags.harness(arguments).run { finding in
             if !arguments.has(.json) { Console.print(finding.description) }
         }
@@ -36,8 +51,10 @@ private enum TestFlags {
     static let junit = Flag("junit", "Also write the results as JUnit XML.", value: "FILE")
     static let strict = Flag("strict", "Fail on a warning or an untested tool too.")
     private static let check = Flag("check", "Run only this check.", value: "NAME", isRepeatable: true)
+    private static let skip = Flag("skip", "Leave out this check.", value: "NAME", isRepeatable: true)
+    static let watch = Flag("watch", "Test again whenever the plugin's source changes.")
     private static let tool = Flag("tool", "Test only this tool.", value: "NAME", isRepeatable: true)
-    private static let cases = Flag("cases", "Run the calls in this file too.", value: "FILE", isRepeatable: true)
+    static let cases = Flag("cases", "Run the calls in this file too.", value: "FILE", isRepeatable: true)
     private static let samples = Flag(
         "samples", "How many arguments to generate for a tool (default: 200).", value: "N")
     private static let replay = Flag("arguments", "Make only this call of --tool, to replay a failure.", value: "JSON")
@@ -45,7 +62,7 @@ private enum TestFlags {
     private static let timeout = Flag("timeout", "Take a longer call for a hang (default: 5).", value: "SECONDS")
 
     static let all: [Flag] =
-        [check, tool, cases, .seed, samples, replay, strict, .json, junit, timeout, grant]
+        [check, skip, watch, tool, cases, .seed, samples, replay, strict, .json, junit, timeout, grant]
         + PluginFlags.all.filter { $0.name != timeout.name }
 
     static func harness(_ arguments: Arguments) throws -> PluginHarness {
@@ -54,6 +71,8 @@ private enum TestFlags {
         harness.options = try PluginFlags(arguments).options
         harness.options.timeout = try arguments.seconds(timeout) ?? usualTimeout
         if arguments.has(check) { harness.checks = try arguments.strings(check).map(check(named:)) }
+        let skipped = try arguments.strings(skip).map(check(named:))
+        harness.checks.removeAll(where: skipped.contains)
         harness.tools = arguments.strings(tool)
         harness.caseFiles = arguments.strings(cases).map { URL(filePath: $0).absoluteURL }
         harness.seed = try arguments.number(.seed, in: 0...UInt64.max) ?? harness.seed
@@ -74,6 +93,6 @@ private enum TestFlags {
         let names = PluginHarness.Check.allCases.map(\.name)
         throw TenonError(
             .usage,
-            "--check takes one of \(names.joined(separator: ", ")), not '\(name)'.\(name.suggestion(from: names))")
+            "A check is one of \(names.joined(separator: ", ")), not '\(name)'.\(name.suggestion(from: names))")
     }
 }

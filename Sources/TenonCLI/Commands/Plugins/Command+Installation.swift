@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TenonAgents
 import TenonAuthoring
 import TenonJSON
 import TenonPlugins
@@ -7,42 +8,83 @@ import TenonSupport
 extension Command {
     static let installPlugin = Command(
         name: "plugins install", summary: "Copy a plugin into Tenon's home, with what it is granted from now on.",
-        operands: [.plugin], flags: PluginFlags.grants + [PluginFlags.noSandbox, .json],
-        notes: "Example: tenon plugins install ./weather --allow-net --secret WEATHER_KEY"
+        operands: [Operand("SOURCE", "A plugin, an archive from 'tenon pack', or a git URL with an optional @REF.")],
+        flags: installationFlags + [replace],
+        notes: "Example: tenon plugins install ./weather --allow-host api.example --secret WEATHER_KEY"
     ) { arguments in
         let options = try PluginFlags(arguments).options
-        let source = try await PluginFile.find(arguments.operands[0], options: options)
-        let manifest = try await Manifest.read(source, options: options)
-        let file = try Installer.install(source, manifest, options: options)
-        let row = try PluginRow(name: manifest.name, file: file)
-        if arguments.has(.json) {
-            Console.print(json: row.json)
-        } else {
-            Console.print(
-                "Installed \(manifest.name) as \(file.url.path)." + (row.grants.map { " It may \($0)." } ?? ""))
+        let candidate = try await Candidate(arguments.operands[0], options: options, consent: consent(arguments))
+        let name = candidate.manifest.name
+        let earlier = PluginRow.named(name)
+        if let earlier, !arguments.has(replace), earlier.isOther(than: candidate.source.location) {
+            throw TenonError(
+                .invalidInput,
+                "This plugin calls itself '\(name)', which is \(earlier.provenance). To take its place, pass --replace."
+            )
         }
-        let missing = row.installation.lack(for: manifest, options: options)
-        if !missing.isEmpty {
-            Console.note(
-                "It also needs to \(missing.summary). Pass \(missing.flags) to use it, or install it with that.")
+        var record = Installation()
+        try record.add(from: options, for: candidate.manifest)
+        try install(candidate, with: record, arguments)
+        if case let lost = earlier?.installation.rights.filter({ !record.rights.contains($0) }) ?? [], !lost.isEmpty {
+            Console.note("It may no longer \(lost.joined(separator: ", ")). 'tenon plugins upgrade' keeps grants.")
         }
         return .done
     }
 
-    static let listPlugins = Command(
-        name: "plugins list", summary: "List the plugins that can be used by name.", flags: [.json]
+    static let upgradePlugin = Command(
+        name: "plugins upgrade", summary: "Install a plugin's newer version, and keep its grants and settings.",
+        operands: [
+            Operand("NAME", "The plugin's name, with @REF for a certain tag, branch or commit."),
+            Operand("SOURCE", "Where the new version is (default: where the old one came from).", count: .optional),
+        ],
+        flags: installationFlags,
+        notes: "One that was installed at a tag moves to the newest tag.\nExample: tenon plugins upgrade weather@v2.0"
     ) { arguments in
-        let rows: [PluginRow] = try PluginFile.available(options: Plugin.Options()).map(PluginRow.init)
-        if arguments.has(.json) {
-            Console.print(json: .array(rows.map(\.json)))
-            return .done
+        let options = try PluginFlags(arguments).options
+        let words = arguments.operands[0].split(separator: "@", maxSplits: 1).map(String.init)
+        let old = try PluginRow.installed(words.first ?? "")
+        var record = try Installation(of: old.file)
+        guard let location = arguments.operands.dropFirst().first ?? record.source?.location else {
+            throw TenonError(.usage, "It is not recorded where \(old.name) came from. Name its source after it.")
         }
-        let width = rows.map(\.name.count).max() ?? 0
-        for row in rows {
-            let columns: [String] = [
-                row.name.padded(to: width), row.file.origin.rawValue.padded(to: 9), row.file.url.path,
-            ]
-            Console.print(columns.joined(separator: "  ") + (row.grants.map { "  (may \($0))" } ?? ""))
+        let isAsBefore = words.count == 1 && arguments.operands.count == 1
+        let reference = isAsBefore ? record.source?.reference : words.dropFirst().first
+        let candidate = try await Candidate(
+            location + (reference.map { "@\($0)" } ?? ""), options: options, prefersNewestTag: isAsBefore,
+            consent: consent(arguments))
+        guard candidate.manifest.name == old.name else {
+            throw TenonError(
+                .invalidInput, "That is the plugin '\(candidate.manifest.name)', so \(old.name) stays as it was.")
+        }
+        let before =
+            (try? await Manifest.read(old.file, options: options)).map { record.wants(of: $0, options: options).needs }
+            ?? []
+        try record.add(from: options, for: candidate.manifest)
+        let wants = record.wants(of: candidate.manifest, options: options)
+        if case let more = wants.needs.filter({ !before.contains($0) }), !more.isEmpty {
+            throw TenonError(
+                .permissionNeeded,
+                "The new \(old.name) also needs to \(more.joined(separator: ", ")), so the old one stays. To allow that, upgrade with \(wants.flags)"
+            )
+        }
+        try await candidate.checkStart(with: record, options: options)
+        try install(candidate, with: record, arguments)
+        return .done
+    }
+
+    static let pack = Command(
+        name: "pack", summary: "Build a plugin for release, and put it in an archive for others to install.",
+        operands: [.plugin],
+        flags: [folder, PluginFlags.noSandbox, .json], notes: "Example: tenon pack ./weather"
+    ) { arguments in
+        let options = try PluginFlags(arguments).options
+        let file = try await PluginFile.find(arguments.operands[0], options: options, forRelease: true)
+        let archive = try await PluginArchive.pack(
+            file, Manifest.read(file, options: options), into: arguments.url(folder) ?? .currentDirectory())
+        if arguments.has(.json) {
+            Console.print(json: ["path": .string(archive.path)])
+        } else {
+            Console.print(archive.path)
         }
         return .done
     }
@@ -52,39 +94,50 @@ extension Command {
         operands: [Operand("NAME", "The plugin's name.")], flags: [.json]
     ) { arguments in
         let name = arguments.operands[0]
+        let data = PluginRow.named(name)?.file.dataFolder(of: name, in: Home())
         try Installer.remove(name, from: Home())
         if arguments.has(.json) {
             Console.print(json: ["removed": .string(name)])
         } else {
             Console.print("Removed \(name).")
         }
+        if let data, data.exists { Console.note("What it stored stays in \(data.path).") }
         return .done
     }
-}
 
-/// A plugin that a name finds, with what it holds from its installation.
-private struct PluginRow {
-    let name: String
-    let file: PluginFile
-    let installation: Installation
+    private static let installationFlags: [Flag] = PluginFlags.grants + [trust, PluginFlags.noSandbox, .json]
+    private static let trust = Flag("trust", "Agree to run the build scripts of a git repository.")
+    private static let replace = Flag("replace", "Take the place of another plugin of the same name.")
+    private static let folder = Flag("output", "The folder to write to (default: this one).", value: "DIR")
 
-    init(name: String, file: PluginFile) throws {
-        self.name = name
-        self.file = file
-        installation = try Installation(of: file)
+    private static func consent(_ arguments: Arguments) -> Candidate.Consent {
+        { subject in
+            guard !arguments.has(trust) else { return }
+            switch try await LineEditor.confirm("Build it?", about: subject, offersAlways: false) {
+            case .yes, .always: return
+            case .no: throw TenonError(.permissionNeeded, "Nothing was built or installed.")
+            case nil:
+                throw TenonError(.permissionNeeded, "\(subject) To agree, run this in a terminal or pass --trust.")
+            }
+        }
     }
 
-    /// Continues the sentence "It may …".
-    var grants: String? {
-        let rights: [String] = [installation.permissions.summary] + installation.secrets.map { "have the secret \($0)" }
-        let text = rights.filter { !$0.isEmpty }.joined(separator: ", ")
-        return text.isEmpty ? nil : text
-    }
-
-    var json: JSON {
-        [
-            "name": .string(name), "origin": .string(file.origin.rawValue), "path": .string(file.url.path),
-            "permissions": installation.permissions.json, "secrets": .array(installation.secrets.map(JSON.string)),
-        ]
+    private static func install(_ candidate: Candidate, with record: Installation, _ arguments: Arguments) throws {
+        let manifest = candidate.manifest
+        let row = PluginRow(name: manifest.name, file: try Installer.install(candidate, with: record, in: Home()))
+        if arguments.has(.json) {
+            Console.print(json: row.json)
+        } else {
+            let title = manifest.name + (manifest.version.map { " \($0)" } ?? "")
+            Console.print("Installed \(title) as \(row.file.url.path)." + (row.grants.map { " It may \($0)." } ?? ""))
+        }
+        if case let wants = record.wants(of: manifest, options: Plugin.Options()), !wants.needs.isEmpty {
+            Console.note(
+                "It also needs to \(wants.needs.joined(separator: ", ")). Pass \(wants.flags) to use it, or install it with that."
+            )
+        }
+        if arguments.has(PluginFlags.noSandbox) {
+            Console.note("--no-sandbox is never stored. Pass it whenever you use the plugin.")
+        }
     }
 }

@@ -16,7 +16,9 @@ extension Command {
         if arguments.has(.json) {
             Console.print(json: .array(try manifest.tools.map { try $0.json(in: manifest) }))
         } else {
-            let configuration = options.configuration(of: manifest)
+            let configuration = try Installation(of: file).configuration.merging(options.configuration(of: manifest)) {
+                $1
+            }
             Console.print(try manifest.listing(of: file, configuration: configuration))
         }
         return .done
@@ -28,12 +30,14 @@ extension Manifest {
         let values = addingDefaults(to: configuration)
         var lines: [String] = [description.isEmpty ? name : "\(name): \(description)", "  File: \(file.url.path)"]
         for setting in settings {
-            let fallback = setting.defaultValue.map { "default: \($0)" } ?? "required"
+            let fallback =
+                configuration[setting.key].map { "now: \($0)" } ?? setting.defaultValue.map { "default: \($0)" }
+                ?? "required"
             lines.append("  Setting: \(name).\(setting.key) (\(fallback)). \(setting.description)")
         }
         lines += secrets.map { "  Secret: \($0) (--secret \($0))" }
         let needs = permissions.substituting(values)
-        let remedy = file.origin == .bundled ? "granted, as it comes with Tenon" : needs.flags
+        let remedy = file.origin == .bundled && needs.hosts.isEmpty ? "granted, as it comes with Tenon" : needs.flags
         lines.append(needs.isEmpty ? "  Needs no permissions." : "  Needs to \(needs.summary) (\(remedy)).")
         return try ([lines] + tools.map { try $0.listing(configuration: values) }).map { $0.joined(separator: "\n") }
             .joined(separator: "\n\n")

@@ -6,7 +6,7 @@ struct PluginFlags: Sendable {
     static let plugin = Flag("plugin", "Use a plugin, by name or path.", value: "PLUGIN", isRepeatable: true)
 
     /// What a plugin is given, for one command or once and for all when it is installed.
-    static let grants: [Flag] = [allowRead, allowWrite, allowNet, config, secret]
+    static let grants: [Flag] = [allowRead, allowWrite, allowRun, allowHost, allowNet, config, secret, grant]
     /// Where a plugin's code runs.
     static let isolation: [Flag] = [inProcess, noSandbox]
     /// All but ``plugin``, since some commands take their plugin as an operand.
@@ -16,6 +16,13 @@ struct PluginFlags: Sendable {
         "allow-read", "Let plugins read a folder or file.", value: "DIR", isRepeatable: true)
     static let allowWrite = Flag(
         "allow-write", "Let plugins read and change a folder or file.", value: "DIR", isRepeatable: true)
+    private static let allowRun = Flag(
+        "allow-run", "Let plugins run a program in their sandbox.", value: "PROGRAM", isRepeatable: true)
+    private static let allowHost = Flag(
+        "allow-host", "Let plugins send HTTP requests to a host.", value: "HOST[:PORT]", isRepeatable: true)
+    private static let grant = Flag(
+        "grant", "Grant one plugin alone. KIND is read, write, run, host, secret or, with no value, net.",
+        value: "PLUGIN.KIND=VALUE", isRepeatable: true)
     private static let allowNet = Flag("allow-net", "Let plugins use the network.")
     static let config = Flag(
         "config", "Give a value to a plugin's setting.", value: "PLUGIN.KEY=VALUE", isRepeatable: true)
@@ -28,11 +35,10 @@ struct PluginFlags: Sendable {
         "plugin-memory", "The memory that one worker may use (default: 1024).", value: "MB")
     private static let debug = Flag("plugin-debug", "Show the plugins' debug messages too.")
 
-    let references: [String]
     var options: Plugin.Options
 
     init(_ arguments: Arguments) throws {
-        references = arguments.strings(Self.plugin)
+
         options = Plugin.Options(
             isolation: arguments.has(Self.inProcess)
                 ? .inProcess : arguments.has(Self.noSandbox) ? .unsandboxed : .sandboxed,
@@ -40,8 +46,11 @@ struct PluginFlags: Sendable {
                 read: try Self.paths(Self.allowRead, in: arguments),
                 write: try Self.paths(Self.allowWrite, in: arguments),
                 network: arguments.has(Self.allowNet)),
-            configuration: try arguments.pairs(Self.config),
+            configuration: try arguments.pairs(Self.config).mapValues(\.expandingHome),
             secrets: arguments.strings(Self.secret))
+        options.permissions.programs = arguments.strings(Self.allowRun)
+        options.permissions.hosts = arguments.strings(Self.allowHost)
+        for text in arguments.strings(Self.grant) { try addGrant(text) }
         guard !options.secrets.contains(where: { $0.contains("=") }) else {
             throw TenonError(.usage, "--secret takes only the name of an environment variable. Set its value there.")
         }
@@ -50,19 +59,35 @@ struct PluginFlags: Sendable {
         options.onEvent = PluginEventView(showsDebugMessages: arguments.has(Self.debug)).show
     }
 
-    /// Loads the plugins that `--plugin` names.
-    func load() async throws -> [Plugin] { try await Plugin.load(references, options: options) }
+    private mutating func addGrant(_ text: String) throws {
+        guard let match = text.wholeMatch(of: /([^=]+)\.(?:net|(read|write|run|host)=(.+)|secret=([^=]+))/) else {
+            throw TenonError(
+                .usage,
+                "--grant takes PLUGIN.KIND=VALUE, where KIND is read, write, run, host or secret, or else PLUGIN.net.")
+        }
+        var own = options.ownGrants[String(match.1)] ?? (Plugin.Permissions(), [])
+        let value = String(match.3 ?? match.4 ?? "").expandingHome
+        switch match.2 {
+        case "read": own.permissions.read.append(value)
+        case "write": own.permissions.write.append(value)
+        case "run": own.permissions.programs.append(value)
+        case "host": own.permissions.hosts.append(value)
+        default: if match.4 == nil { own.permissions.network = true } else { own.secrets.append(value) }
+        }
+        options.ownGrants[String(match.1)] = own
+    }
 
     /// An unset shell variable gives an empty path, which must not pass for the working directory.
     private static func paths(_ flag: Flag, in arguments: Arguments) throws -> [String] {
         guard !arguments.strings(flag).contains("") else {
             throw TenonError(.usage, "\(flag.spelling) was given an empty path. Write . for this folder.")
         }
-        return arguments.strings(flag)
+        return arguments.strings(flag).map(\.expandingHome)
     }
 }
 
 extension Command.Operand {
     static let plugin = Self(
-        "PLUGIN", "A bundled or installed plugin's name, or the path of a .so, a binding manifest or a project.")
+        "PLUGIN",
+        "A bundled or installed plugin's name, or the path of a .so, a binding or command manifest, or a project.")
 }

@@ -11,7 +11,7 @@ import TenonSession
 extension Command {
     static let doctor = Command(
         name: "doctor", summary: "Check what this machine offers Tenon.", flags: [.json],
-        notes: "It fails only if the sandbox or a bundled plugin does not work."
+        notes: "It fails only if the sandbox or a bundled plugin does not work, or an installation is damaged."
     ) { arguments in
         let findings: [Finding] = [.processor, .engines, await .sandbox, .plugins, .models, .toolchains]
         if arguments.has(.json) {
@@ -62,8 +62,10 @@ private struct Finding {
     }
 
     static var plugins: Finding {
-        let names = PluginFile.available(options: Plugin.Options()).map(\.name)
-        return Finding(subject: "plugins", detail: names.isEmpty ? "None." : "\(names.joined(separator: ", ")).")
+        let rows = PluginRow.all
+        let damage = rows.compactMap(\.damage)
+        let names = rows.isEmpty ? "None." : "\(rows.map(\.name).joined(separator: ", "))."
+        return Finding(subject: "plugins", detail: ([names] + damage).joined(separator: " "), isSound: damage.isEmpty)
     }
 
     static var models: Finding {

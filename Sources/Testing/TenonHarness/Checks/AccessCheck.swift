@@ -5,7 +5,11 @@ import TenonPlugins
 /// Has the sandbox report what it refuses, and compares that with what the plugin declares.
 struct AccessCheck: ToolInspection {
     /// What loaders and language runtimes look for by themselves, and do without.
-    private static let incidentalReads: [String] = ["/proc/", "/sys/", "/etc/ld.", "/etc/nsswitch.conf"]
+    private static let incidentalReads: [String] =
+        [
+            "/proc/", "/sys/", "/etc/ld.", "/etc/nsswitch.conf", "/etc/passwd", "/etc/group", "/etc/gnutls/",
+            "/etc/gcrypt/", "/usr/share/icu/",
+        ] + Sandbox.networkPaths
 
     func reasonToSkip(_ subject: Subject) -> String? {
         subject.harness.options.inWorker.isolation == .unsandboxed
@@ -20,6 +24,12 @@ struct AccessCheck: ToolInspection {
             return trial
         }
         let declared = trial.allowance.declared(by: tool)
+        guard !trial.log.denials.contains("process") else {
+            return Outcome(
+                .failed,
+                "It tried to start a process, which the sandbox refuses. Declare the program, and have the host run it."
+            )
+        }
         let undeclared: [String] = trial.log.denials.compactMap(permission).compactMap { wanted in
             let isDeclared = wanted.resolved(from: trial.scratch.url.path).subtracting(declared).isEmpty
             return isDeclared ? nil : wanted.summary.shortened()
@@ -36,6 +46,8 @@ struct AccessCheck: ToolInspection {
         guard words.count == 2 else { return Plugin.Permissions(network: true) }
         let path = words[1]
         if words[0] == "write" { return Plugin.Permissions(write: [path]) }
+        if words[0] == "run" { return Plugin.Permissions(programs: [path], hosts: []) }
+        if words[0] == "host" { return Plugin.Permissions(programs: [], hosts: [path]) }
         return Self.incidentalReads.contains(where: path.hasPrefix) ? nil : Plugin.Permissions(read: [path])
     }
 }

@@ -27,7 +27,13 @@ struct ArgumentsCheck: ToolInspection {
             }
             let successes = replies.count(where: \.succeeded)
             let summary = "\(successes) of \(replies.count.counting("call")) succeeded, and none broke it."
-            if subject.hasSucceeded(tool.name) { return Outcome(.passed, summary) }
+            if successes > 0 { return Outcome(.passed, summary) }
+            if subject.hasSucceeded(tool.name) {
+                return Outcome(
+                    .skipped,
+                    "\(summary) They reached no further than its first check\(withheld.map { ". Pass \($0) --grant-generated" } ?? ".")"
+                )
+            }
             guard let first = replies.first else {
                 return Outcome(.untested, "No arguments were found. Add an example.")
             }

@@ -37,9 +37,10 @@ struct CasesCheck: Inspection {
             Step {
                 var tally = Tally()
                 try await Trial.run(subject, under: .init(rights: .cases)) { trial in
-                    for (line, example) in file.cases {
+                    for (line, example, replies) in file.cases {
                         guard let tool = subject.tools.first(where: { $0.name == example.tool }) else { continue }
-                        try await tally.run(example, of: tool, named: "\(file.name), line \(line)", in: trial)
+                        try await tally.run(
+                            example, of: tool, named: "\(file.name), line \(line)", replies: replies, in: trial)
                     }
                 }
                 return tally.outcome(counting: "case", in: file.name)
@@ -55,7 +56,9 @@ private struct Tally {
     /// Calls that went wrong while the plugin was denied something that it declares.
     private var excused: [String] = []
 
-    mutating func run(_ example: Example, of tool: Manifest.Entry, named name: String, in trial: Trial) async throws {
+    mutating func run(
+        _ example: Example, of tool: Manifest.Entry, named name: String, replies: [CannedReply] = [], in trial: Trial
+    ) async throws {
         try trial.scratch.furnish(for: example)
         let violations: [String] =
             example.arguments.object == nil
@@ -64,7 +67,7 @@ private struct Tally {
         do {
             reply =
                 violations.isEmpty
-                ? try await trial.call(tool.name, example.arguments)
+                ? try await trial.call(tool.name, example.arguments, replies: replies)
                 : CallResult(error: "The arguments are not valid. \(violations.joined(separator: "; "))")
         } catch var breach as Breach {
             breach.message = (failures + ["\(name): \(breach.message)"]).joined(separator: "\n")
@@ -75,7 +78,7 @@ private struct Tally {
             return
         }
         let mismatch = "\(name): expected \(expected), but got \(reply)."
-        if violations.isEmpty, !reply.succeeded, let flags = trial.allowance.missingFlags(for: tool) {
+        if violations.isEmpty, !reply.succeeded, replies.isEmpty, let flags = trial.allowance.missingFlags(for: tool) {
             excused.append("\(mismatch) To run it with what the plugin declares, pass \(flags)")
         } else {
             failures.append(mismatch)

@@ -5,7 +5,8 @@ import TenonSupport
 /// Looks for what a host accepts in a manifest, though its author cannot have meant it.
 struct ManifestCheck: Inspection {
     private static let pluginKeys: [String] = [
-        "name", "description", "instructions", "config", "secrets", "permissions", "concurrent", "nonblocking", "tools",
+        "name", "version", "description", "instructions", "config", "secrets", "permissions", "concurrent",
+        "nonblocking", "tools",
     ]
     private static let toolKeys: [String] = [
         "name", "description", "parameters", "changes_state", "hides_schema", "permissions", "examples",
@@ -40,7 +41,10 @@ struct ManifestCheck: Inspection {
         let tools = manifest["tools"]?.array ?? []
         let groups: [(objects: [JSON], known: [String])] = [
             ([manifest], Self.pluginKeys), (tools, Self.toolKeys),
-            (([manifest] + tools).compactMap { $0["permissions"] }, ["read", "write", "network"]),
+            (
+                ([manifest] + tools).compactMap { $0["permissions"] },
+                ["read", "write", "network", "run", "hosts", "data"]
+            ),
             (manifest["config"]?.object?.values ?? [], ["description", "default", "example"]),
             (tools.flatMap { $0["examples"]?.array ?? [] }, ["arguments", "output", "contains", "error", "files"]),
         ]

@@ -24,7 +24,7 @@ struct Allowance: Sendable {
 
     init(_ rights: Rights, for subject: Subject, scratch: String) throws {
         let manifest = subject.manifest
-        let given = subject.harness.options.inWorker
+        let given = subject.harness.options.inWorker.narrowed(to: manifest.name)
         let installed = try Installation(of: subject.file)
         self.manifest = manifest
         self.scratch = scratch
@@ -36,6 +36,8 @@ struct Allowance: Sendable {
         // Without a sandbox a grant lacks nothing, so a plugin that wants more can still be tried.
         options.isolation = .unsandboxed
         options.workingDirectory = scratch
+        options.ownGrants = [:]
+        options.dataFolder = URL(filePath: scratch).appending(path: "data")
         options.permissions = given.permissions.resolved(from: given.workingDirectory)
         options.secrets = manifest.secrets
         for name in withheldSecrets { options.environment[name] = Self.standInSecret }
@@ -47,9 +49,11 @@ struct Allowance: Sendable {
         let declared = manifest.allPermissions.substituting(grant.configuration)
             .resolved(from: scratch)
         let overlaps = { (path: String) in "\(path)/".hasPrefix("\(scratch)/") || scratch.hasPrefix(path) }
-        let local = Plugin.Permissions(
+        var local = Plugin.Permissions(
             read: declared.read.contains(where: overlaps) ? [scratch] : [],
-            write: declared.write.contains(where: overlaps) ? [scratch] : [])
+            write: declared.write.contains(where: overlaps) ? [scratch] : grant.dataFolder.map { [$0.path] } ?? [])
+        // A program that was granted is as confined as the plugin, so generated calls may run it too.
+        local.programs = grant.permissions.programs
         permissions = rights == .scratch ? local : local.union(grant.permissions)
     }
 
@@ -81,9 +85,4 @@ struct Allowance: Sendable {
             values[setting.key] = (keepsPaths ? nil : suggested) ?? (file.exists ? file.path : value)
         }
     }
-}
-
-extension Manifest {
-    /// What the plugin and all of its tools declare.
-    var allPermissions: Plugin.Permissions { tools.map(\.permissions).reduce(permissions) { $0.union($1) } }
 }

@@ -35,6 +35,7 @@ final class EventLog: Sendable {
 
     /// Swift follows a fatal error with frames that have no names, which would push the error itself out.
     private static func isStackTrace(_ line: String) -> Bool {
-        line == "Current stack trace:" || (line.first?.isNumber == true && line.contains(" 0x"))
+        line == "Current stack trace:" || line.hasPrefix("    #")
+            || (line.first?.isNumber == true && line.contains(" 0x"))
     }
 }

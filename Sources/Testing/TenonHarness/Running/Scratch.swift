@@ -22,6 +22,10 @@ final class Scratch: Sendable {
     }
 
     func empty() throws {
-        for item in url.children { try FileManager.default.removeItem(at: item) }
+        // The sandbox knows the private folder by its identity, so that stays.
+        let data = url.appending(path: "data")
+        for item in url.children.filter({ $0.path != data.path || !data.isFolder }) + data.children {
+            try FileManager.default.removeItem(at: item)
+        }
     }
 }

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TenonHTTP
 import TenonJSON
 import TenonPlugins
 import TenonSDK
@@ -19,7 +20,8 @@ final class Trial: Sendable {
     let connection: PluginConnection
     private let subject: Subject
     private let rights: Allowance.Rights?
-    private let services = HostServices()
+    private let options: Plugin.Options
+    private let session = HostServices()
 
     /// Starts the plugin, lets `body` use it, and closes it.
     @discardableResult
@@ -41,7 +43,9 @@ final class Trial: Sendable {
         var options = subject.harness.options
         // Only a worker can start in the scratch folder, and be kept from the user's files.
         let paths = subject.manifest.allPermissions.read + subject.manifest.allPermissions.write
-        if rights == nil || conditions.auditsAccess || !paths.isEmpty { options = options.inWorker }
+        if rights == nil || conditions.auditsAccess || !paths.isEmpty || subject.manifest.storesData {
+            options = options.inWorker
+        }
         options.workingDirectory = scratch.url.path
         options.timeout = conditions.timeout ?? options.timeout
         options.auditsAccess = conditions.auditsAccess
@@ -49,12 +53,16 @@ final class Trial: Sendable {
             log.record(event)
             if isShown, event.kind != .denied { show(event) }
         }
+        self.options = options
         connection = try PluginConnection(subject.file, permissions: allowance.permissions, options: options)
     }
 
     /// Makes a call, whose arguments must be valid. An error from the tool is a result like any other.
     @discardableResult
-    func call(_ tool: String, _ arguments: JSON) async throws -> CallResult {
+    func call(_ tool: String, _ arguments: JSON, replies: [CannedReply] = []) async throws -> CallResult {
+        let services = PluginServices(
+            manifest: subject.manifest, grant: allowance.grant, permissions: allowance.permissions, options: options,
+            standIn: standIn(preferring: replies), session: session.serve)
         let completion: Completion
         do {
             completion = try await connection.call(
@@ -67,9 +75,24 @@ final class Trial: Sendable {
         return CallResult(completion)
     }
 
+    /// A case's own replies come first, and then those of all cases. Only a request that the user granted goes out.
+    private func standIn(preferring replies: [CannedReply]) -> PluginServices.StandIn {
+        let all = replies + subject.caseFiles.flatMap(\.cases).flatMap(\.replies)
+        let mayGoOut = replies.isEmpty && (allowance.permissions.network || !allowance.permissions.hosts.isEmpty)
+        return { request in
+            if let response = all.lazy.compactMap({ $0.response(to: request) }).first { return response }
+            guard mayGoOut else {
+                throw ToolFailure(
+                    "No case has a reply to \(request.method) \(request.url.absoluteString). Add one under \"http\".")
+            }
+            return nil
+        }
+    }
+
     /// Opens a second session in the same process, with the scratch folder as it was at first.
     func openAnotherSession() async throws {
         try scratch.empty()
+
         try await starting { try await open() }
     }
 

@@ -10,6 +10,8 @@ struct CDeclarations {
         /// A type that a binding manifest knows by this name.
         case scalar(String)
         case pointer(to: CType, isConstant: Bool)
+        /// A parameter that is declared with a fixed length.
+        case array(of: CType, count: Int, isConstant: Bool)
         /// A struct, union or enum, with its definition if the header has one.
         case tagged(name: String, definition: JSON?)
         /// What it is, worded for a message.
@@ -57,7 +59,11 @@ struct CDeclarations {
     /// Definitions by `struct name` or `enum name`, and by clang's id, since some have no name.
     private var tags: [String: JSON] = [:]
 
-    init(tree: JSON) {
+    /// The header as clang prints it again. Only there do parameters keep the lengths of their arrays.
+    private let source: [Substring]
+
+    init(tree: JSON, source: [Substring]) {
+        self.source = source
         var positions: [String: Int] = [:]
         for node in tree["inner"]?.array ?? [] where node["isImplicit"] == nil {
             switch node["kind"]?.string {
@@ -86,6 +92,32 @@ struct CDeclarations {
     }
 
     func type(_ spelling: String) -> CType { resolve(spelling).type }
+
+    /// The types of a function's parameters.
+    func parameters(of function: Function) -> [CType] {
+        let list = source.lazy.compactMap { line in
+            line.firstRange(of: " \(function.name)(").map { line[$0.upperBound...] }
+                ?? line.firstRange(of: "*\(function.name)(").map { line[$0.upperBound...] }
+        }.first
+        let written = list?.prefix { $0 != ")" }.split(separator: ",") ?? []
+        return function.parameters.enumerated().map { index, node in
+            let decayed = type(node.spelling)
+            guard written.count == function.parameters.count, case .pointer(let element, let isConstant) = decayed,
+                let count = length(in: written[index])
+            else { return decayed }
+            return .array(of: element, count: count, isConstant: isConstant)
+        }
+    }
+
+    /// The length of the array that a parameter is declared as, directly or through typedefs.
+    private func length(in declaration: Substring) -> Int? {
+        if let count = declaration.firstMatch(of: /\[(?:[a-z ]+ )?(\d+)\]/) { return Int(count.1) }
+        guard !declaration.contains("*"),
+            let name = declaration.split(separator: " ").first(where: { typedefs[String($0)] != nil }),
+            let underlying = typedefs[String(name)]?.spelling, !underlying.split(separator: " ").contains(name)
+        else { return nil }
+        return length(in: underlying[...])
+    }
 
     private func resolve(_ spelling: String) -> (type: CType, isConstant: Bool) {
         if spelling.contains("__va_list") { return (.unsupported("a va_list"), false) }
@@ -125,4 +157,9 @@ extension JSON {
     var spelling: String { self["type"]?["qualType"]?.string ?? "" }
 
     func children(of kind: String) -> [JSON] { (self["inner"]?.array ?? []).filter { $0["kind"]?.string == kind } }
+}
+
+extension CDeclarations.CType {
+    /// The name of the struct that this points to, if the header does not say what is in it.
+    var handleName: String? { if case .pointer(.tagged(let name, nil), _) = self { name } else { nil } }
 }

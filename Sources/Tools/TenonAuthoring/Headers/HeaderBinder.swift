@@ -41,6 +41,10 @@ package struct HeaderBinder: Sendable {
     /// The functions to bind, or none for all that the header declares and the library defines.
     package var functions: [String] = []
     package var annotations: [Annotation] = []
+    /// The functions to call on a new handle before it is ready, in order.
+    package var setUp: [String] = []
+    /// Fixed values, by `FUNCTION.PARAMETER`.
+    package var values: [String: JSON] = [:]
     /// Include paths and macro definitions.
     package var compilerFlags: [String] = []
 
@@ -51,18 +55,30 @@ package struct HeaderBinder: Sendable {
     }
 
     package func draft() async throws -> Draft {
-        let declarations = CDeclarations(tree: try await syntaxTree())
+        let declarations = CDeclarations(
+            tree: try await syntaxTree(), source: try await clang(["-Xclang", "-ast-print"]).lines)
         let library = try await SharedLibrary(finding: library)
         var translator = SignatureTranslator(declarations: declarations, annotations: annotations)
         var tools: [JSON] = []
         var skipped: [(String, String)] = []
-        for function in try chosen(from: declarations.functions, definedIn: library) {
+        var wanted = try chosen(from: declarations.functions, definedIn: library)
+        translator.values = values
+        var context: JSON?
+        if let pair = HandlePair(for: wanted, in: declarations) {
+            translator.handle = pair.name
+            context = try self.context(of: pair, translator: &translator)
+            wanted.removeAll { pair.includes($0) || setUp.contains($0.name) }
+        } else if let name = setUp.first {
+            throw TenonError(
+                .invalidInput, "No function opens a handle for \(name) to prepare. Describe the context by hand.")
+        }
+        for function in wanted {
             do throws(SignatureTranslator.Obstacle) {
                 if function.node["storageClass"] == "static" { throw .init("it is defined in the header alone") }
                 guard library.symbols.contains(function.symbol) else { throw .init("\(library.name) lacks it") }
                 var next = translator
                 let tool = try next.tool(for: function)
-                try Self.verify(library.manifest(types: next.types, tools: [tool]))
+                try Self.verify(library.manifest(types: next.types, context: context, tools: [tool]))
                 translator = next
                 tools.append(tool)
             } catch {
@@ -71,26 +87,54 @@ package struct HeaderBinder: Sendable {
         }
         try requireUse(ofAnnotationsAmong: declarations.functions)
         return Draft(
-            manifest: tools.isEmpty ? nil : library.manifest(types: translator.types, tools: tools), skipped: skipped)
+            manifest: tools.isEmpty ? nil : library.manifest(types: translator.types, context: context, tools: tools),
+            skipped: skipped)
+    }
+
+    private func context(of pair: HandlePair, translator: inout SignatureTranslator) throws -> JSON {
+        let steps = try setUp.map { try Self.function(named: $0, among: translator.declarations.functions, in: header) }
+        do {
+            let open = try translator.step(for: pair.opener)
+            let then = try steps.map { try translator.step(for: $0) }
+            return [
+                "open": open, "then": then.isEmpty ? nil : .array(then),
+                "close": pair.closer.map { .string($0.symbol) },
+            ]
+        } catch let obstacle as SignatureTranslator.Obstacle {
+            throw TenonError(.invalidInput, "The handle cannot be opened with \(pair.opener.name): \(obstacle.reason).")
+        }
+    }
+
+    private static func function(named name: String, among declared: [CDeclarations.Function], in header: String) throws
+        -> CDeclarations.Function
+    {
+        if let function = declared.first(where: { $0.name == name }) { return function }
+        throw TenonError(
+            .invalidInput,
+            "\(header) declares no function '\(name)'; a macro cannot be bound."
+                + name.suggestion(from: declared.map(\.name)))
     }
 
     private func syntaxTree() async throws -> JSON {
-        let source: [String] = URL(filePath: header).exists ? ["--", header] : ["-include", header, "/dev/null"]
-        let flags: [String] = ["-x", "c", "-w", "-fsyntax-only", "-Xclang", "-ast-dump=json"]
-        let comments: [String] = ["-fretain-comments-from-system-headers"]
+        do {
+            return try JSON(
+                parsing: await clang(["-Xclang", "-ast-dump=json", "-fretain-comments-from-system-headers"]).output)
+        } catch let error as JSON.SyntaxError {
+            throw TenonError(.limitExceeded, "The syntax tree of \(header) cannot be read: \(error).")
+        }
+    }
+
+    private func clang(_ flags: [String]) async throws -> Subprocess.Outcome {
+        let source = URL(filePath: header).exists ? ["--", header] : ["-include", header, "/dev/null"]
         let outcome = try await ExternalProgram("clang", from: "the Swift toolchain")
-            .run(flags + comments + compilerFlags + source)
+            .run(["-x", "c", "-w", "-fsyntax-only"] + flags + compilerFlags + source)
         guard outcome.succeeded else {
             throw TenonError(
                 .invalidInput,
                 "clang cannot read \(header). If it needs include paths or macros, pass --include DIR or "
                     + "--define NAME=VALUE.\n\(outcome.errors)")
         }
-        do {
-            return try JSON(parsing: outcome.output)
-        } catch {
-            throw TenonError(.limitExceeded, "The syntax tree of \(header) cannot be read: \(error).")
-        }
+        return outcome
     }
 
     private func chosen(from declared: [CDeclarations.Function], definedIn library: SharedLibrary) throws
@@ -100,16 +144,20 @@ package struct HeaderBinder: Sendable {
             return declared.filter { !$0.name.hasPrefix("_") && ($0.isInHeader || library.symbols.contains($0.symbol)) }
         }
         var seen: Set<String> = []
-        return try functions.filter { seen.insert($0).inserted }.map { name in
-            if let function = declared.first(where: { $0.name == name }) { return function }
-            throw TenonError(
-                .invalidInput,
-                "\(header) declares no function '\(name)'; a macro cannot be bound."
-                    + name.suggestion(from: declared.map(\.name)))
+        return try functions.filter { seen.insert($0).inserted }.map {
+            try Self.function(named: $0, among: declared, in: header)
         }
     }
 
     private func requireUse(ofAnnotationsAmong declared: [CDeclarations.Function]) throws {
+        let known = Set(
+            declared.flatMap { function in
+                SignatureTranslator.parameterNames(of: function).map { "\(function.name).\($0)" }
+            })
+        if let key = values.keys.sorted().first(where: { !known.contains($0) }) {
+            throw TenonError(
+                .invalidInput, "--value \(key) matches no function's parameter.\(key.suggestion(from: known.sorted()))")
+        }
         for annotation in annotations {
             let signatures = declared.map { (name: $0.name, parameters: SignatureTranslator.parameterNames(of: $0)) }
             if signatures.contains(where: { annotation.applies(to: $0.name, parameters: $0.parameters) }) { continue }

@@ -21,12 +21,13 @@ struct SharedLibrary {
         symbols = Set(listing.lines.map { String($0.prefix { $0 != " " && $0 != "@" }) })
     }
 
-    func manifest(types: JSON.Object, tools: [JSON]) -> JSON {
+    func manifest(types: JSON.Object, context: JSON?, tools: [JSON]) -> JSON {
         let stem: Substring = URL(filePath: name).lastPathComponent.prefix { $0 != "." }
         let safe = String(stem.map { $0.isASCII && ($0.isLetter || $0.isNumber) ? $0 : "_" }.prefix(64))
         return [
             "version": JSON(Binding.version), "name": .string(safe.isEmpty ? "library" : safe),
-            "library": .string(name), "types": types.isEmpty ? nil : .object(types), "tools": .array(tools),
+            "library": .string(name), "types": types.isEmpty ? nil : .object(types), "context": context,
+            "tools": .array(tools),
         ]
     }
 

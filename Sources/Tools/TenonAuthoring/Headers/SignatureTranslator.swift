@@ -18,6 +18,10 @@ struct SignatureTranslator {
     let annotations: [HeaderBinder.Annotation]
     /// The structs and enums that the translated functions use.
     private(set) var types: JSON.Object = [:]
+    /// The struct whose pointer is the context, if the library has one.
+    var handle: String?
+    /// Values for parameters that no model gives, by `FUNCTION.PARAMETER`.
+    var values: [String: JSON] = [:]
 
     init(declarations: CDeclarations, annotations: [HeaderBinder.Annotation]) {
         self.declarations = declarations
@@ -31,12 +35,19 @@ struct SignatureTranslator {
         let notes: [HeaderBinder.Annotation] = annotations.filter { $0.applies(to: function.name, parameters: names) }
         var draft = self
         var parameters: [JSON] = []
-        for (name, node) in zip(names, function.parameters) {
+        let kinds = declarations.parameters(of: function)
+        let integers = zip(names, kinds).compactMap { name, type in
+            if case .scalar(let scalar) = type, scalar.contains("int") { name } else { nil }
+        }
+        for (name, (node, type)) in zip(names, zip(function.parameters, kinds)) {
             var entry: JSON.Object = ["name": .string(name)]
-            let type = declarations.type(node.spelling)
-            for (key, value) in try draft.describe(type, named: name, among: names, of: function.name, notes: notes) {
+            for (key, value) in try draft.describe(
+                type, named: name, lengths: integers.filter(names.drop { $0 != name }.contains), of: function.name,
+                notes: notes)
+            {
                 entry[key] = value
             }
+            entry["value"] = values["\(function.name).\(name)"]
             parameters.append(.object(entry.described(function.comment(on: node.declaredName))))
         }
         let result = declarations.result(of: function)
@@ -49,6 +60,33 @@ struct SignatureTranslator {
         ]
     }
 
+    /// A function that opens or prepares the context. What ``values`` leaves unsaid is zero or NULL.
+    mutating func step(for function: CDeclarations.Function) throws(Obstacle) -> JSON {
+        var parameters: [JSON] = []
+        for (name, type) in zip(Self.parameterNames(of: function), declarations.parameters(of: function)) {
+            let given = values["\(function.name).\(name)"]
+            let entry: JSON
+            switch type {
+            case _ where type.handleName == handle: entry = ["name": .string(name), "type": "context"]
+            case .pointer(let inner, _) where inner.handleName == handle:
+                entry = ["name": .string(name), "type": "context", "direction": "out"]
+            case .pointer where given == nil: entry = ["name": .string(name), "type": "pointer", "value": JSON.null]
+            default:
+                entry = [
+                    "name": .string(name), "type": .string(try self.name(of: type, for: name)), "value": given ?? 0,
+                ]
+            }
+            parameters.append(entry)
+        }
+        let returns: JSON =
+            switch declarations.result(of: function) {
+            case let result where result.handleName == handle: "context"
+            case .scalar("int32"): ["type": "int32", "ok": 0]
+            default: "void"
+            }
+        return ["symbol": .string(function.symbol), "parameters": .array(parameters), "returns": returns]
+    }
+
     /// The declared names without the underscores that system headers put first.
     static func parameterNames(of function: CDeclarations.Function) -> [String] {
         function.parameters.enumerated().reduce(into: []) { names, parameter in
@@ -58,10 +96,27 @@ struct SignatureTranslator {
     }
 
     private mutating func describe(
-        _ type: CType, named name: String, among names: [String], of function: String, notes: [HeaderBinder.Annotation]
+        _ type: CType, named name: String, lengths: [String], of function: String, notes: [HeaderBinder.Annotation]
     ) throws(Obstacle) -> JSON.Object {
         let measured: JSON? = notes.first { $0.length == name }.map { .string($0.parameter) }
         let note: HeaderBinder.Annotation? = notes.first { $0.parameter == name }
+        if let name = type.handleName, name == handle { return ["type": "context"] }
+        if case .array(let element, let count, let isConstant) = type {
+            let isOutput = note != nil
+            guard isOutput || isConstant else {
+                throw Obstacle(
+                    "\(name) is an array of \(count); pass --out \(function).\(name) if the function fills it")
+            }
+            let kind: String =
+                switch element {
+                case .scalar("uint8"): "bytes"
+                case .character: isOutput ? "string" : "bytes"
+                default: try self.name(of: element, for: "an element of \(name)") + "[]"
+                }
+            return isOutput
+                ? ["type": .string(kind), "direction": "out", "capacity": JSON(count)]
+                : ["type": .string(kind), "count": JSON(count)]
+        }
         guard case .pointer(let pointee, let isConstant) = type else {
             if note != nil { throw Obstacle("\(name) is annotated as a pointer, but is none") }
             var entry: JSON.Object = ["type": .string(try self.name(of: type, for: name))]
@@ -85,10 +140,13 @@ struct SignatureTranslator {
         case .tagged: _ = try self.name(of: pointee, for: name)
         default: break
         }
-        let length = names.drop { $0 != name }.dropFirst().first ?? "LENGTH"
+        let ways =
+            lengths.prefix(1).map { "--pair \(function).\(name)=\($0) if that is its length" }
+            + (isConstant ? [] : ["--out \(function).\(name) if it receives one value"])
         throw Obstacle(
-            "\(name) is a pointer; pass --pair \(function).\(name)=\(length) if that is its length"
-                + (isConstant ? "" : ", or --out \(function).\(name) if it receives one value"))
+            ways.isEmpty
+                ? "\(name) is a pointer with no length"
+                : "\(name) is a pointer; pass " + ways.joined(separator: ", or "))
     }
 
     private mutating func buffer(of element: CType, isOutput: Bool, named name: String) throws(Obstacle) -> JSON.Object
@@ -109,7 +167,7 @@ struct SignatureTranslator {
         case .scalar(let name): return name
         case .character: return IntegerType(size: 1, isSigned: CChar.isSigned).name
         case .pointer(.character, _): return "string"
-        case .pointer: throw Obstacle("\(subject) is a pointer to something other than text")
+        case .pointer, .array: throw Obstacle("\(subject) is a pointer to something other than text")
         case .void, .tagged(_, nil): throw Obstacle("\(subject) has a type that the header does not define")
         case .unsupported(let what): throw Obstacle("\(subject) is \(what)")
         case .tagged(let name, let definition?):

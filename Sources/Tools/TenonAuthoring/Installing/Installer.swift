@@ -5,26 +5,23 @@ package import TenonSupport
 
 /// Copies plugins into Tenon's home, and removes them.
 package enum Installer {
-    /// Copies a plugin into the home, with the grants in `options`, replacing an earlier one of its name.
-    package static func install(_ file: PluginFile, _ manifest: Manifest, options: Plugin.Options) throws -> PluginFile
-    {
-        let folder = options.home.plugins.appending(path: manifest.name)
-        let draft = options.home.plugins.appending(path: ".\(UUID()).partial")
-        let name = file.url.isBindingManifest ? "\(manifest.name).json" : "lib\(manifest.name).so"
-        let record = try record(for: manifest, options: options)
-        try File.createFolder(draft)
-        defer { try? FileManager.default.removeItem(at: draft) }
-        if let library = file.boundLibrary, var binding = try TextFile(file.url).json().object {
-            try copy(library, to: draft.appending(path: library.lastPathComponent))
-            binding["library"] = "./\(library.lastPathComponent)"
-            try File.replace(draft.appending(path: name), with: JSON.object(binding).text(.indented(2)) + "\n")
-        } else {
-            try copy(file.url, to: draft.appending(path: name))
+    /// Puts a plugin and its record in place in one step, so that a failure leaves any earlier one as it was.
+    package static func install(_ candidate: Candidate, with record: Installation, in home: Home) throws -> PluginFile {
+        let folder = home.plugins.appending(path: candidate.manifest.name)
+        let draft = try Staging(in: home.plugins)
+        defer { withExtendedLifetime((draft, candidate)) {} }
+        let main = try draft.add(candidate.file, named: candidate.manifest.name)
+        var record = record
+        record.source = candidate.source
+        record.source?.sha256 = try main.sha256
+        try File.replace(
+            draft.url.appending(path: Installation.recordName), with: record.json.text(.indented(2)) + "\n")
+        if folder.exists {
+            try File.exchange(draft.url, with: folder)
+        } else if rename(draft.url.path, folder.path) != 0 {
+            throw TenonError(cannot: "install \(folder.path)")
         }
-        try File.replace(draft.appending(path: Installation.recordName), with: record.text(.indented(2)) + "\n")
-        if folder.exists { try remove(manifest.name, from: options.home) }
-        guard rename(draft.path, folder.path) == 0 else { throw TenonError(cannot: "install \(folder.path)") }
-        return PluginFile(url: folder.appending(path: name), origin: .installed)
+        return PluginFile(url: folder.appending(path: main.lastPathComponent), origin: .installed)
     }
 
     package static func remove(_ name: String, from home: Home) throws {
@@ -42,28 +39,31 @@ package enum Installer {
         try FileManager.default.removeItem(at: remains)
     }
 
-    private static func record(for manifest: Manifest, options: Plugin.Options) throws -> JSON {
+}
+
+extension Installation {
+    /// Adds what `options` give to a plugin.
+    package mutating func add(from options: Plugin.Options, for manifest: Manifest) throws {
         try options.checkConfiguration(against: [manifest])
+        let options = options.narrowed(to: manifest.name)
         if let stray = options.secrets.first(where: { !manifest.secrets.contains($0) }) {
             throw TenonError(
                 .invalidInput,
                 "The plugin \(manifest.name) has no secret named '\(stray)'.\(stray.suggestion(from: manifest.secrets))"
             )
         }
-        let settings: [(String, JSON)] =
+        permissions = permissions.union(try options.grantedPermissions())
+        secrets = (secrets + options.secrets).removingDuplicates(by: \.self)
+        configuration.merge(
             manifest.resolvingPaths(in: options.configuration(of: manifest), from: options.workingDirectory)
-            .sorted { $0.key < $1.key }.map { ($0, .string($1)) }
-        return [
-            "version": JSON(Installation.version), "permissions": try options.grantedPermissions().json,
-            "config": .object(JSON.Object(settings)),
-            "secrets": .array(options.secrets.map(JSON.string)),
-        ]
+        ) { $1 }
     }
 
-    private static func copy(_ source: URL, to destination: URL) throws {
-        let original = try File(reading: source)
-        try File.replace(destination) { copy in
-            while case let chunk = try original.read(upTo: 1 << 20), !chunk.isEmpty { try copy.write(chunk) }
-        }
+    /// What a plugin declares and was not given here, each as the end of "It needs to …", with the flags that give it.
+    package func wants(of manifest: Manifest, options: Plugin.Options) -> (needs: [String], flags: String) {
+        let missing = lack(for: manifest, options: options)
+        let names = manifest.secrets.filter { !secrets.contains($0) }
+        let flags = [missing.flags].filter { !$0.isEmpty } + names.map { "--secret \($0.shellQuoted)" }
+        return (missing.needs + names.map { "have the secret \($0)" }, flags.joined(separator: " "))
     }
 }

@@ -13,9 +13,7 @@ extension PluginProject {
             throw TenonError(.fileAccess, "\(target.path) already exists. Choose a new or an empty folder.")
         }
         let template = ProjectTemplate(language: language, folderName: target.lastPathComponent)
-        let sdk = try sdkFolder()
-        let copies = try template.sdkParts.flatMap { try files(at: $0, in: sdk) }
-            .map { ("\(ProjectTemplate.sdkFolder)/\($0)", $1) }
+        let copies = try sdkFiles(for: template).map { ("\(ProjectTemplate.sdkFolder)/\($0)", $1) }
         let existing: Set<URL>? = target.exists ? Set(target.children) : nil
         do {
             for (path, text) in copies + template.files {
@@ -29,6 +27,28 @@ extension PluginProject {
             throw error
         }
         return template.source.path
+    }
+
+    /// Replaces the project's copy of the SDK with this Tenon's, in one step.
+    package func refreshSDK() throws {
+        let copy = folder.appending(path: ProjectTemplate.sdkFolder)
+        guard copy.isFolder else {
+            throw TenonError(.invalidInput, "\(folder.path) has no \(ProjectTemplate.sdkFolder) folder to refresh.")
+        }
+        let draft = folder.appending(path: ".\(UUID()).partial")
+        defer { try? FileManager.default.removeItem(at: draft) }
+        for (path, text) in try Self.sdkFiles(
+            for: ProjectTemplate(language: language, folderName: folder.lastPathComponent))
+        {
+            try File.createFolder(draft.appending(path: path).deletingLastPathComponent())
+            try File.replace(draft.appending(path: path), with: text)
+        }
+        try File.exchange(draft, with: copy)
+    }
+
+    private static func sdkFiles(for template: ProjectTemplate) throws -> [(path: String, text: String)] {
+        let sdk = try sdkFolder()
+        return try template.sdkParts.flatMap { try files(at: $0, in: sdk) }
     }
 
     /// The SDK's sources: those of an installation, or of the checkout that this executable was built in.

@@ -92,7 +92,7 @@ struct ProjectTemplate {
             CFLAGS ?= -O2 -g -Wall -Wextra
             SOURCES = $(wildcard *.c)
 
-            build/lib\(name).so: $(SOURCES) $(wildcard *.h) Makefile
+            build/lib\(name).so: $(SOURCES) $(wildcard *.h \(Self.sdkFolder)/c/include/*.h) Makefile
             \tmkdir -p build
             \t$(CC) $(CFLAGS) -shared -fPIC -fvisibility=hidden -I\(Self.sdkFolder)/c/include -o $@ $(SOURCES) $(LDLIBS)
             """
@@ -118,7 +118,7 @@ struct ProjectTemplate {
             }
         }
 
-        #exportPlugin("\#(name)", tools: [Greet()])
+        #exportPlugin("\#(name)", version: "0.1.0", tools: [Greet()])
         """#
     }
 
@@ -132,7 +132,7 @@ struct ProjectTemplate {
 
         fn plugin() -> Plugin {
             let greet = Tool::new("greet", "Greet someone by name.", greet).string("name", "Whom to greet.");
-            Plugin::new("\(name)").tool(greet)
+            Plugin::new("\(name)").version(env!("CARGO_PKG_VERSION")).tool(greet)
         }
 
         tenon::export!(plugin);
@@ -149,6 +149,7 @@ struct ProjectTemplate {
 
         static const char manifest[] = TENON_JSON({
             "name": "\(name)",
+            "version": "0.1.0",
             "tools": [{
                 "name": "greet",
                 "description": "Greet someone by name.",

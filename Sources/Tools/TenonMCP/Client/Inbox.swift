@@ -11,18 +11,22 @@ final class Inbox: Sendable {
         var lastID: Int = 0
         var waiting: [JSON: PendingResult.Continuation] = [:]
         var ending: ServerFailure?
-        var outbox: Outbox?
+        var answer: (@Sendable (RPCMessage) -> Void)?
     }
 
     private let log: ServerLog
+    private let onNewTools: @Sendable () -> Void
     private let state = Mutex(State())
 
-    init(log: ServerLog) { self.log = log }
+    init(log: ServerLog, onNewTools: @escaping @Sendable () -> Void) {
+        self.log = log
+        self.onNewTools = onNewTools
+    }
 
     var hasEnded: Bool { state.withLock { $0.ending != nil } }
 
     /// Says where to answer the server's own requests.
-    func answer(through outbox: Outbox) { state.withLock { $0.outbox = outbox } }
+    func answer(through send: @escaping @Sendable (RPCMessage) -> Void) { state.withLock { $0.answer = send } }
 
     /// A new request's id, and where its reply will arrive.
     func expectReply() throws -> (id: JSON, reply: PendingResult) {
@@ -41,8 +45,11 @@ final class Inbox: Sendable {
     }
 
     func end(_ how: String) {
-        let failure = ServerFailure.ended(how: how + (log.takeLastWords().map { ", after printing: \($0)" } ?? ""))
-        state.withLock { $0.ending = failure }
+        end(.ended(how: how + (log.takeLastWords().map { ", after printing: \($0)" } ?? "")))
+    }
+
+    func end(_ failure: ServerFailure) {
+        state.withLock { ($0.ending, $0.answer) = (failure, nil) }
         failAll(with: failure)
     }
 
@@ -52,13 +59,23 @@ final class Inbox: Sendable {
 
     func receive(_ line: LineSplitter.Line) {
         guard case .whole(let bytes) = line else {
-            return failAll(with: .misbehaved(how: "sent a message of more than \(File.messageLimit >> 20) MB"))
+            return failAll(with: .oversized)
         }
         let json: JSON = (try? JSON(parsing: bytes)) ?? .null
         let messages: [RPCMessage] = (json.array ?? [json]).compactMap(RPCMessage.init)
         // A stray print breaks the protocol, but is too common to refuse a server for.
-        if messages.isEmpty { receive(printed: line) }
+        if messages.isEmpty, !failRequest(answeredBy: bytes) { receive(printed: line) }
         for message in messages { receive(message) }
+    }
+
+    /// Ends the wait for a reply that came but cannot be read, and returns whether the bytes were one.
+    private func failRequest(answeredBy bytes: [UInt8]) -> Bool {
+        let ends = String(decoding: bytes.prefix(200) + bytes.suffix(200), as: UTF8.self)
+        guard ends.hasPrefix("{"), ends.contains("\"jsonrpc\""), !ends.contains("\"method\""),
+            let id = ends.firstMatch(of: /"id"\s*:\s*(\d+)/).flatMap({ Int($0.1) })
+        else { return false }
+        settle(JSON(id), with: .failure(ServerFailure.misbehaved(how: "sent a reply that is not valid JSON-RPC")))
+        return true
     }
 
     private func receive(_ message: RPCMessage) {
@@ -69,7 +86,7 @@ final class Inbox: Sendable {
             if case .failure(let error) = outcome { log.report(.warning, "\(error)") }
         case .request(let id, let method, _):
             let refusal = RPCError(code: RPCError.methodNotFound, "This client only calls tools.")
-            state.withLock { $0.outbox }?.send(.response(id: id, method == "ping" ? .success([:]) : .failure(refusal)))
+            state.withLock { $0.answer }?(.response(id: id, method == "ping" ? .success([:]) : .failure(refusal)))
         case .notification("notifications/progress", let report):
             let fraction: Double = (report["progress"]?.double ?? .nan) / (report["total"]?.double ?? .nan)
             log.report(
@@ -80,6 +97,8 @@ final class Inbox: Sendable {
                 "debug": .debug, "info": .info, "notice": .info, "warning": .warning,
             ]
             log.report(kinds[entry["level"]] ?? .error, entry["data"].map { $0.string ?? $0.description } ?? "")
+        case .notification("notifications/tools/list_changed", _):
+            onNewTools()
         case .notification:
             break
         }

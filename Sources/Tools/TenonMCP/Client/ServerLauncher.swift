@@ -4,6 +4,7 @@ import TenonPlugins
 actor ServerLauncher {
     let timeout: Duration
     let log: ServerLog
+    let catalog = ToolCatalog()
     private let configuration: MCPServerConfiguration
     private var current: Task<ServerConnection, any Error>?
 
@@ -22,8 +23,10 @@ actor ServerLauncher {
             if current == earlier { current = nil }
         }
         if let current { return try await current.value }
-        let start = Task { [configuration, timeout, log] in
-            try await ServerConnection.open(configuration, timeout: max(timeout, .seconds(60)), log: log)
+        let start = Task { [configuration, timeout, log, catalog] in
+            try await ServerConnection.open(configuration, timeout: max(timeout, .seconds(60))) {
+                Inbox(log: log) { catalog.refresh() }
+            }
         }
         current = start
         return try await withTaskCancellationHandler {

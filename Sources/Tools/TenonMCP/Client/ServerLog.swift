@@ -46,10 +46,15 @@ enum ServerFailure: Error, CustomStringConvertible {
     case ended(how: String)
     case timedOut(Duration)
     case misbehaved(how: String)
+    /// It no longer knows the session, so it did not act on the request.
+    case forgotSession
+
+    static let oversized: Self = .misbehaved(how: "sent a message of more than \(File.messageLimit >> 20) MB")
 
     var description: String {
         switch self {
         case .ended(let how), .misbehaved(let how): how
+        case .forgotSession: "has forgotten the session"
         case .timedOut(let limit): "did not answer within \(limit.seconds.fixed(1)) s"
         }
     }

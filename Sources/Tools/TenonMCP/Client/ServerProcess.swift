@@ -1,12 +1,13 @@
 import Foundation
+import TenonPlugins
 import TenonSupport
 
 /// A server that runs as a child, and speaks a line at a time on its standard streams.
-final class ServerProcess: Sendable {
+final class ServerProcess: ServerTransport {
     /// How long a server gets to obey the end of its input, and then SIGTERM.
     private static let patience: Double = 2
 
-    let input: Outbox
+    private let input: Outbox
     private let process: Subprocess
     private let life = DispatchGroup()
 
@@ -25,7 +26,8 @@ final class ServerProcess: Sendable {
         let errors = try File.pipe()
         process = try Subprocess(
             path, arguments: [configuration.command] + configuration.arguments, environment: environment,
-            directory: directory, streams: [requests.reader, replies.writer, errors.writer])
+            directory: directory, streams: [requests.reader, replies.writer, errors.writer],
+            in: configuration.sandbox?.addingScript(of: configuration))
         input = Outbox(requests.writer)
 
         let reading = DispatchGroup()
@@ -46,6 +48,8 @@ final class ServerProcess: Sendable {
         }
     }
 
+    func send(_ message: RPCMessage, headers: [String: String]) { input.send(message) }
+
     /// Asks the server to end, then insists, in the order that the protocol prescribes.
     func stop() {
         input.close()
@@ -58,5 +62,18 @@ final class ServerProcess: Sendable {
 
     func waitForEnd() async {
         await withCheckedContinuation { ended in life.notify(queue: .global()) { ended.resume() } }
+    }
+}
+
+extension ProgramSandbox {
+    /// The sandbox with the file that an interpreter is told to run, as in `python3 server.py`.
+    fileprivate func addingScript(of server: MCPServerConfiguration) -> Self {
+        let folder = URL(filePath: (server.workingDirectory ?? .currentDirectory()).path, directoryHint: .isDirectory)
+        guard let script = server.arguments.first.map({ URL(filePath: $0, relativeTo: folder).absoluteURL }),
+            !script.isFolder
+        else { return self }
+        var sandbox = self
+        sandbox.permissions.read.append(script.path)
+        return sandbox
     }
 }

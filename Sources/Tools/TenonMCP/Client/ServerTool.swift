@@ -26,17 +26,35 @@ struct ServerTool: AdvisedTool {
         if let refusal = schema.refusal(ofArguments: arguments.json) { throw ToolFailure(refusal) }
         let result: JSON
         do {
-            result = try await launcher.connection().callTool(
-                name, arguments: arguments.json, timeout: launcher.timeout)
+            do {
+                result = try await send(arguments.json)
+            } catch ServerFailure.forgotSession {
+                result = try await send(arguments.json)
+            }
+            await launcher.catalog.settle()
         } catch {
             try Task.checkCancellation()
             throw ToolFailure(launcher.log.sentence(about: error))
         }
-        let blocks: [String] = (result["content"]?.array ?? []).map(Self.text)
-        let output = launcher.log.scrub(
-            blocks.isEmpty ? result["structuredContent"]?.description ?? "" : blocks.joined(separator: "\n"))
+        var blocks = (result["content"]?.array ?? []).map(Self.text).filter { !$0.isEmpty }
+        if let data = result["structuredContent"], data != .null, !Self.repeats(data, in: blocks) {
+            blocks.append(data.description)
+        }
+        let output = launcher.log.scrub(blocks.joined(separator: "\n"))
         guard result["isError"] != true else { throw ToolFailure(output.isEmpty ? "The tool failed." : output) }
         return output
+    }
+
+    private func send(_ arguments: JSON) async throws -> JSON {
+        try await launcher.connection().callTool(
+            name, arguments: arguments, headers: schema.json.headers(for: arguments), timeout: launcher.timeout)
+    }
+
+    /// Whether blocks say all that structured data does. Servers wrap a lone value, or a list, as `{"result": …}`.
+    private static func repeats(_ data: JSON, in blocks: [String]) -> Bool {
+        let inner = data.object?.count == 1 ? data.object?.values.first ?? data : data
+        func says(_ value: JSON) -> Bool { blocks.contains { $0 == value.string || (try? JSON(parsing: $0)) == value } }
+        return says(data) || says(inner) || (inner.array.map { !$0.isEmpty && $0.allSatisfy(says) } ?? false)
     }
 
     /// A block's text or, for one that has none, a note of what it is.

@@ -6,6 +6,7 @@ import TenonSession
 /// What each of the protocol's methods means for a list of tools.
 struct ToolService: Sendable {
     struct Request: Sendable {
+        let id: JSON
         let method: String
         let parameters: JSON
         let followsHandshake: Bool
@@ -14,7 +15,8 @@ struct ToolService: Sendable {
     }
 
     private static let pageSize: Int = 100
-    private static let capabilities: JSON = ["tools": [:]]
+    private static let capabilities: JSON = ["tools": ["listChanged": true]]
+    private static let watchInterval: Duration = .seconds(1)
 
     let tools: @Sendable () async -> [any Tool]
 
@@ -30,6 +32,15 @@ struct ToolService: Sendable {
             return .success(.object(result))
         } catch {
             return .failure(error)
+        }
+    }
+
+    /// Calls `onChange` whenever the tools' definitions differ from before, until the task is cancelled.
+    func watch(onChange: () -> Void) async {
+        var known = await tools().map(Self.definition)
+        while (try? await Task.sleep(for: Self.watchInterval)) != nil {
+            let current = await tools().map(Self.definition)
+            if exchange(&known, with: current) != current { onChange() }
         }
     }
 
@@ -65,9 +76,30 @@ struct ToolService: Sendable {
             ]
         case ("ping", false): return [:]
         case ("tools/list", _): return try await page(at: request.parameters["cursor"] ?? .null)
+        case ("subscriptions/listen", true):
+            await listen(for: request)
+            return [:]
         case ("tools/call", _): return try await call(request)
         default: throw RPCError(code: RPCError.methodNotFound, "There is no method \(request.method).")
         }
+    }
+
+    private func listen(for request: Request) async {
+        let isWanted = request.parameters["notifications"]?["toolsListChanged"] == true
+        let meta: JSON = [MetaKey.subscription: request.id]
+        request.notify(
+            .notification(
+                method: "notifications/subscriptions/acknowledged",
+                parameters: ["notifications": isWanted ? ["toolsListChanged": true] : [:], "_meta": meta]))
+        await watch { if isWanted { request.notify(.toolsChanged(parameters: ["_meta": meta])) } }
+    }
+
+    private static func definition(of tool: any Tool) -> JSON {
+        [
+            "name": .string(tool.name), "description": .string(tool.description),
+            "inputSchema": tool.parameters.json.asObjectSchema,
+            "annotations": ["readOnlyHint": .bool(!tool.changesState)],
+        ]
     }
 
     private func page(at cursor: JSON) async throws(RPCError) -> JSON.Object {
@@ -75,13 +107,7 @@ struct ToolService: Sendable {
         guard let start = cursor == .null ? 0 : all.firstIndex(where: { $0.name == cursor.string }) else {
             throw RPCError(code: RPCError.invalidParameters, "The cursor is not valid. List the tools from the start.")
         }
-        let definitions: [JSON] = all[start...].prefix(Self.pageSize).map { tool in
-            [
-                "name": .string(tool.name), "description": .string(tool.description),
-                "inputSchema": tool.parameters.json.asObjectSchema,
-                "annotations": ["readOnlyHint": .bool(!tool.changesState)],
-            ]
-        }
+        let definitions = all[start...].prefix(Self.pageSize).map(Self.definition)
         var page: JSON.Object = ["tools": .array(definitions)]
         page["nextCursor"] = all.dropFirst(start + Self.pageSize).first.map { .string($0.name) }
         return page
@@ -105,7 +131,12 @@ struct ToolService: Sendable {
             let output = try await ProgressObserver.$current.withValue(Self.progressRelay(for: request)) {
                 try await tool.call(content: GeneratedContent(exactly: arguments))
             }
-            return ["content": [["type": "text", "text": .string(output.parts.text)]], "isError": false]
+            let images = output.parts.compactMap(\.embeddedImage).map { type, data -> JSON in
+                ["type": "image", "mimeType": .string(type), "data": .string(data)]
+            }
+            return [
+                "content": .array([["type": "text", "text": .string(output.parts.text)]] + images), "isError": false,
+            ]
         } catch {
             return ["content": [["type": "text", "text": .string(error.message)]], "isError": true]
         }

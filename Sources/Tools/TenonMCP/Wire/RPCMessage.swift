@@ -55,6 +55,7 @@ struct RPCError: Error, CustomStringConvertible {
     static let invalidRequest: Int = -32600
     static let methodNotFound: Int = -32601
     static let invalidParameters: Int = -32602
+    static let headerMismatch: Int = -32020
     static let unsupportedVersion: Int = -32022
 
     let code: Int
@@ -68,4 +69,17 @@ struct RPCError: Error, CustomStringConvertible {
     }
 
     var description: String { "answered with error \(code): \(text)" }
+}
+
+extension RPCMessage {
+    static func toolsChanged(parameters: JSON) -> Self {
+        .notification(method: "notifications/tools/list_changed", parameters: parameters)
+    }
+}
+
+extension JSON {
+    /// An error as a whole response.
+    static func refusal(_ code: Int, _ text: String, id: JSON? = nil) -> JSON {
+        RPCMessage.response(id: id, .failure(RPCError(code: code, text))).json
+    }
 }

@@ -19,5 +19,6 @@ enum MetaKey {
     static let clientCapabilities: String = "io.modelcontextprotocol/clientCapabilities"
     static let clientInfo: String = "io.modelcontextprotocol/clientInfo"
     static let serverInfo: String = "io.modelcontextprotocol/serverInfo"
+    static let subscription: String = "io.modelcontextprotocol/subscriptionId"
     static let progressToken: String = "progressToken"
 }

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Synchronization
 import TenonJSON
 import TenonSupport
@@ -15,16 +14,18 @@ struct BoundLibrary: PluginCode {
     let manifest: String
     private let tools: [String: BoundFunction]
     private let openContext: BoundFunction?
+    /// What is called on a new context before it is ready.
+    private let openingSteps: [BoundFunction]
     private let closeContext: BoundFunction.Release?
     /// Nil if the library may be entered by several threads.
     private let turns: Turns?
 
-    init(path: String) throws {
-        let binding = try Binding(URL(filePath: path))
+    init(_ binding: Binding) throws {
         let library = try DynamicLibrary(binding.library)
         manifest = binding.manifest.text()
         tools = try binding.tools.mapValues { try BoundFunction($0, in: library) }
         openContext = try binding.context.map { try BoundFunction($0.open, in: library) }
+        openingSteps = try binding.context?.steps.map { try BoundFunction($0, in: library) } ?? []
         closeContext = try binding.context?.close.map { try library.require($0, as: BoundFunction.Release.self) }
         let turns = Turns.byLibrary.withLock { all in
             let turns = all[binding.library] ?? Turns()
@@ -42,6 +43,16 @@ struct BoundLibrary: PluginCode {
         }
         guard instance.context != nil else {
             throw TenonError(.invalidPlugin, "The function that opens its context gave NULL. Check its settings.")
+        }
+        do {
+            try takeTurn {
+                for step in openingSteps {
+                    try step.call([:], settings: instance.settings, context: instance.context) { _ in }
+                }
+            }
+        } catch {
+            instance.close()
+            throw error
         }
         return instance
     }

@@ -7,7 +7,7 @@ final class PluginBuild: Sendable {
     let stamp: PluginFile.Stamp?
     let manifest: Manifest
     let grant: Grant
-    private let options: Plugin.Options
+    let options: Plugin.Options
 
     private init(_ file: PluginFile, stamp: PluginFile.Stamp?, manifest: Manifest, options: Plugin.Options) throws {
         self.file = file
@@ -26,7 +26,7 @@ final class PluginBuild: Sendable {
         let permissions = try options.loadingPermissions(for: file)
         let reader = try PluginConnection(file, permissions: permissions, options: options)
         let build = try await PluginBuild(file, stamp: stamp, manifest: reader.load(), options: options)
-        guard options.isolation != .sandboxed || build.grant.permissions == permissions else {
+        guard options.isolation != .sandboxed || build.grant.permissions.ofWorker == permissions else {
             return (build, try await build.connect())
         }
         try await reader.open(build.manifest, grant: build.grant)

@@ -33,10 +33,14 @@ package final class PluginConnection: Sendable {
     private let events: EventRelay
     private let operations: PendingOperations
     private let transport: any Transport
+    /// The single files that were granted, each with its identity at the start.
+    private let grantedFiles: [(path: String, identity: UInt64?)]
 
     /// Starts a worker that can reach `permissions`, which must be resolved, unless `options` ask for less isolation.
     package init(_ file: PluginFile, permissions: Plugin.Permissions, options: Plugin.Options) throws {
         self.file = file
+        let paths = options.isolation == .sandboxed ? permissions.read + permissions.write : []
+        grantedFiles = paths.filter { !URL(filePath: $0).isFolder }.map { ($0, Self.identity(of: $0)) }
         timeout = options.timeout
         closeTimeout = max(options.grace, .seconds(2))
         events = EventRelay(plugin: file.url.lastPathComponent, options: options)
@@ -51,6 +55,13 @@ package final class PluginConnection: Sendable {
     deinit { transport.stop(cause: "was closed") }
 
     package var hasEnded: Bool { operations.hasEnded }
+
+    /// Whether a file that was granted has been replaced by another.
+    var hasLostFiles: Bool { grantedFiles.contains { Self.identity(of: $0.path) != $0.identity } }
+
+    private static func identity(of path: String) -> UInt64? {
+        (try? FileManager.default.attributesOfItem(atPath: path))?[.systemFileNumber] as? UInt64
+    }
 
     /// The worker's process, while it lives.
     package var processID: Int32? { (transport as? WorkerProcess)?.pid }

@@ -39,10 +39,12 @@ final class PluginSession: Sendable {
         try await calls.enter()
         defer { calls.leave() }
         let connection = try await liveConnection()
+        let services = PluginServices(
+            manifest: build.manifest, grant: build.grant, permissions: build.grant.permissions, options: build.options,
+            session: request ?? self.services.serve)
         let completion: Completion
         do {
-            completion = try await connection.call(
-                tool, arguments: arguments.text(), request: request ?? services.serve)
+            completion = try await connection.call(tool, arguments: arguments.text(), request: services.serve)
         } catch let interruption as PluginConnection.Interruption {
             throw ToolFailure(
                 "The \(build.manifest.name) plugin \(interruption.cause). "
@@ -61,12 +63,14 @@ final class PluginSession: Sendable {
                 $0.string.map(MessagePart.text) ?? .structure(GeneratedContent(exactly: $0), typeName: tool)
             }
             ?? .text(completion.body)
-        return Prompt(parts: notice + [part])
+        return Prompt(parts: notice + [part] + services.images)
     }
 
     func close() async { try? await state.withLock { $0.connection.take() }?.close() }
 
     private func liveConnection() async throws -> PluginConnection {
+        // A sandbox knows a file by its identity, which an editor changes when it saves.
+        if let stale = connection, stale.hasLostFiles { try? await stale.close() }
         if let connection { return connection }
         try await restarts.enter()
         defer { restarts.leave() }

@@ -1,5 +1,5 @@
 import Foundation
-import TenonJSON
+package import TenonJSON
 import TenonSupport
 
 /// A plugin's copy in Tenon's home: a folder with its code, and a record of what the user gave it once and for all.
@@ -11,6 +11,49 @@ package struct Installation: Sendable {
     package var configuration: [String: String] = [:]
     /// The names of the variables that it may read. Their values are never stored.
     package var secrets: [String] = []
+    /// Where it came from. The first release did not record that.
+    package var source: Source?
+
+    /// What was installed.
+    package struct Source: Sendable {
+        /// A path, or a git URL.
+        package var location: String
+        package var reference: String?
+        package var commit: String?
+        package var version: String?
+        /// Of the installed file.
+        package var sha256: String?
+
+        package init(location: String) { self.location = location }
+
+        fileprivate init(_ field: JSONReader) throws {
+            location = try field.required("location").string()
+            (reference, commit) = try (field["reference"]?.string(), field["commit"]?.string())
+            (version, sha256) = try (field["version"]?.string(), field["sha256"]?.string())
+        }
+
+        package var json: JSON {
+            [
+                "location": .string(location), "reference": reference.map(JSON.string),
+                "commit": commit.map(JSON.string),
+                "version": version.map(JSON.string), "sha256": sha256.map(JSON.string),
+            ]
+        }
+    }
+
+    package init() {}
+
+    /// The record as it is stored.
+    package var json: JSON {
+        [
+            "version": JSON(Self.version), "permissions": permissions.json,
+            "config": .object(JSON.Object(configuration.sorted { $0.key < $1.key }.map { ($0, .string($1)) })),
+            "secrets": .array(secrets.map(JSON.string)), "source": source?.json,
+        ]
+    }
+
+    /// Each grant as the end of "It may …".
+    package var rights: [String] { permissions.needs + secrets.map { "have the secret \($0)" } }
 
     /// Reads what was granted to a plugin, which is nothing unless it is installed.
     package init(of file: PluginFile) throws {
@@ -23,6 +66,7 @@ package struct Installation: Sendable {
         permissions = try Plugin.Permissions(record["permissions"])
         for (key, value) in try record.table("config") { configuration[key] = try value.string() }
         secrets = try record.strings("secrets")
+        source = try record["source"].map(Source.init)
     }
 
     /// What a plugin declares and was not granted here, as far as its settings are known.

@@ -1,6 +1,6 @@
 package import Foundation
 import TenonJSON
-import TenonSupport
+package import TenonSupport
 
 /// The library or binding manifest that a plugin's name or path stands for.
 package struct PluginFile: Sendable {
@@ -16,7 +16,9 @@ package struct PluginFile: Sendable {
         fileprivate let fields: [Int]
     }
 
-    package static let bundledNames: [String] = ["calculator", "clock", "files", "libm", "sqlite", "text"]
+    package static let bundledNames: [String] = [
+        "calculator", "clock", "files", "git", "libm", "sqlite", "text", "web",
+    ]
 
     package let url: URL
     package let origin: Origin
@@ -27,7 +29,9 @@ package struct PluginFile: Sendable {
     }
 
     /// Resolves a name or a path. A bare name is never looked up in the working directory.
-    package static func find(_ reference: String, options: Plugin.Options) async throws -> PluginFile {
+    package static func find(_ reference: String, options: Plugin.Options, forRelease: Bool = false) async throws
+        -> PluginFile
+    {
         let path = URL(filePath: reference, relativeTo: URL(filePath: options.workingDirectory + "/")).absoluteURL
         guard !reference.isIdentifier else {
             if let file = named(reference, options: options) { return file }
@@ -41,7 +45,14 @@ package struct PluginFile: Sendable {
         guard !reference.isEmpty, path.exists else {
             throw TenonError(.pluginNotFound, "There is no plugin at '\(reference)'. Check the path.")
         }
-        let url: URL = try await path.isFolder ? PluginProject(at: path.standardized).build(with: options) : path
+        guard !reference.hasSuffix(".tar.gz") else {
+            throw TenonError(
+                .invalidPlugin,
+                "\(reference) is an archive. Install it with 'tenon plugins install', and use it by name.")
+        }
+        let url: URL =
+            try await path.isFolder
+            ? PluginProject(at: path.standardized).build(with: options, forRelease: forRelease) : path
         return PluginFile(url: url.standardized, origin: .path)
     }
 
@@ -55,6 +66,12 @@ package struct PluginFile: Sendable {
         return names.filter(\.isIdentifier).sorted().compactMap { name in
             named(name, options: options).map { (name, $0) }
         }
+    }
+
+    /// A plugin that is used by its path is told apart by its folder, since it chooses its own name.
+    package func dataFolder(of name: String, in home: Home) -> URL {
+        let place = SHA256.hexDigest(of: url.deletingLastPathComponent().path.utf8).prefix(8)
+        return home.data.appending(path: "plugin-data").appending(path: origin == .path ? "\(name).\(place)" : name)
     }
 
     var stamp: Stamp? {

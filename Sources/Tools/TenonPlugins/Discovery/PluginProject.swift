@@ -1,4 +1,4 @@
-import FoundationEssentials
+package import FoundationEssentials
 import TenonJSON
 import TenonSupport
 
@@ -19,11 +19,15 @@ package struct PluginProject: Sendable {
 
     /// The case file that `tenon test` finds by itself.
     package static let caseFileName: String = "cases.jsonl"
+    private static let buildVariables: [String] = [
+        "PATH", "HOME", "LANG", "TMPDIR", "CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "SWIFTLY_HOME_DIR",
+        "SWIFTLY_BIN_DIR", "PKG_CONFIG_PATH",
+    ]
 
-    private let folder: URL
-    private let language: Language
+    package let folder: URL
+    package let language: Language
 
-    init(at folder: URL) throws {
+    package init(at folder: URL) throws {
         guard let language = Language.allCases.first(where: { folder.appending(path: $0.buildFile).exists }) else {
             throw TenonError(
                 .invalidPlugin,
@@ -35,7 +39,9 @@ package struct PluginProject: Sendable {
     }
 
     /// Brings the library up to date with the project's own build tool, which runs with the user's rights.
-    func build(with options: Plugin.Options) async throws -> URL {
+    ///
+    /// A build for release sees none of the user's variables but those that find the toolchain.
+    package func build(with options: Plugin.Options, forRelease: Bool = false) async throws -> URL {
         guard options.buildsProjects else {
             throw TenonError(
                 .permissionNeeded,
@@ -43,6 +49,10 @@ package struct PluginProject: Sendable {
                     + "install it with 'tenon plugins install' and use it by name.")
         }
         let (program, arguments) = buildCommand
+        let flags =
+            !forRelease
+            ? [] : language == .swift ? ["-c", "release"] : language == .rust ? ["--release"] : ["--always-make"]
+        let environment = options.environment.filter { !forRelease || Self.buildVariables.contains($0.key) }
         // A build that has nothing to do ends before this is said.
         let notice = Task {
             try await Task.sleep(for: .seconds(3))
@@ -50,14 +60,14 @@ package struct PluginProject: Sendable {
                 Plugin.Event(plugin: folder.lastPathComponent, kind: .info, message: "Building…", fraction: nil))
         }
         defer { notice.cancel() }
-        let outcome = try await program.run(arguments)
+        let outcome = try await program.run(arguments + flags, environment: environment)
         guard outcome.succeeded else {
             let printed: [Substring] = language == .rust ? [] : outcome.lines.filter { !$0.hasPrefix("[") }
             let log = printed + outcome.errors.split(separator: "\n")
             throw TenonError(
                 .invalidPlugin, "\(folder.path) does not build:\n\(log.suffix(200).joined(separator: "\n"))")
         }
-        let libraries: [URL] = products(after: outcome).filter { $0.pathExtension == "so" }
+        let libraries: [URL] = products(after: outcome, forRelease: forRelease).filter { $0.pathExtension == "so" }
         guard libraries.count == 1 else {
             let names = libraries.map(\.path).joined(separator: ", ")
             throw TenonError(
@@ -86,10 +96,10 @@ package struct PluginProject: Sendable {
         }
     }
 
-    private func products(after outcome: ExternalProgram.Outcome) -> [URL] {
+    private func products(after outcome: Subprocess.Outcome, forRelease: Bool) -> [URL] {
         switch language {
         case .swift:
-            return folder.appending(path: ".build/debug").children
+            return folder.appending(path: forRelease ? ".build/release" : ".build/debug").children
         case .rust:
             // Cargo says where it put things, which a workspace or the environment may have changed.
             return outcome.lines.compactMap { try? JSON(parsing: String($0)) }

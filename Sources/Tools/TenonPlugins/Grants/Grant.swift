@@ -1,4 +1,4 @@
-import Foundation
+package import Foundation
 import TenonJSON
 import TenonSupport
 
@@ -8,23 +8,38 @@ package struct Grant: Sendable {
     package let secrets: [String: String]
     /// Absolute paths, free of symbolic links.
     package let permissions: Plugin.Permissions
+    /// The plugin's private folder, if it wants one.
+    package let dataFolder: URL?
+
+    private let credentials: [Credential]
     private let options: Plugin.Options
 
-    /// Gathers the grant, or throws an error that names the flag which is missing.
+    /// Gathers the grant, or throws one error that names every flag which is missing.
     package init(for manifest: Manifest, in file: PluginFile, options: Plugin.Options) throws {
+        let options = options.narrowed(to: manifest.name)
         let installed = try Installation(of: file)
         let given = options.configuration(of: manifest)
         self.options = options
-        configuration = try Self.settings(of: manifest, from: installed.configuration.merging(given) { $1 })
-        secrets = try Self.secrets(of: manifest, allowing: installed.secrets + options.secrets, options: options)
+        credentials = manifest.credentials
+        configuration = manifest.addingDefaults(to: installed.configuration.merging(given) { $1 })
+            .filter { value in manifest.settings.contains { $0.key == value.key } }
+        let allowed = manifest.secrets.filter((installed.secrets + options.secrets).contains)
+        secrets = allowed.reduce(into: [:]) { $0[$1] = options.environment[$1].flatMap { $0.isEmpty ? nil : $0 } }
+        dataFolder =
+            manifest.storesData ? options.dataFolder ?? file.dataFolder(of: manifest.name, in: options.home) : nil
 
         var permissions = try options.grantedPermissions().union(installed.permissions)
         if file.origin == .bundled, options.trustsConfiguration || given.isEmpty {
-            permissions.read +=
-                manifest.permissions.substituting(configuration).resolved(from: options.workingDirectory).read
+            let declared = manifest.permissions.substituting(configuration).resolved(from: options.workingDirectory)
+            permissions.read += declared.read
+            permissions.programs += declared.programs
+        }
+        if let dataFolder {
+            try File.createFolder(dataFolder, permissions: 0o700)
+            permissions.write.append(dataFolder.resolvingSymlinksInPath().path)
         }
         self.permissions = permissions
-        try require(manifest.permissions, by: "The plugin \(manifest.name)")
+        try requireAll(for: manifest, allowedSecrets: allowed)
     }
 
     /// The part of what a plugin or one of its tools declares that the sandbox would refuse.
@@ -41,45 +56,41 @@ package struct Grant: Sendable {
     }
 
     /// What must not leave the plugin: its own secrets, and those of other plugins, which it might come across.
-    var hiddenValues: [String] { secrets.values + options.secrets.compactMap { options.environment[$0] } }
+    var hiddenValues: [String] {
+        secrets.values
+            + (options.secrets + options.ownGrants.values.flatMap(\.secrets)).compactMap { options.environment[$0] }
+    }
 
-    /// The argument of the plugin's `open`.
+    /// The argument of the plugin's `open`. A credential is not in it.
     var settings: JSON {
         func object(_ values: [String: String]) -> JSON {
             .object(JSON.Object(values.sorted { $0.key < $1.key }.map { ($0, JSON.string($1)) }))
         }
-        return ["config": object(configuration), "secrets": object(secrets)]
+        let handed = secrets.filter { secret in !credentials.contains { $0.secret == secret.key } }
+        return [
+            "config": object(configuration), "secrets": object(handed), "data": dataFolder.map { .string($0.path) },
+        ]
     }
 
-    private static func settings(of manifest: Manifest, from given: [String: String]) throws -> [String: String] {
-        try manifest.settings.reduce(into: [:]) { values, setting in
-            guard let value = given[setting.key] ?? setting.defaultValue else {
-                throw TenonError(
-                    .invalidInput,
-                    "The plugin \(manifest.name) needs the setting '\(setting.key)'"
-                        + (setting.description.isEmpty ? ". " : ": \(setting.description) ")
-                        + "Pass --config \(manifest.name).\(setting.key)=VALUE")
-            }
-            values[setting.key] = value
+    private func requireAll(for manifest: Manifest, allowedSecrets: [String]) throws {
+        let unset = manifest.settings.filter { configuration[$0.key] == nil }
+        var lines = unset.map { setting in
+            "needs the setting '\(setting.key)'\(setting.description.isEmpty ? "." : ": \(setting.description)") Pass --config \(manifest.name).\(setting.key)=VALUE"
         }
-    }
-
-    private static func secrets(of manifest: Manifest, allowing allowed: [String], options: Plugin.Options) throws
-        -> [String: String]
-    {
-        try manifest.secrets.reduce(into: [:]) { values, name in
-            guard allowed.contains(name) else {
-                throw TenonError(
-                    .permissionNeeded,
-                    "The plugin \(manifest.name) needs the secret \(name). "
-                        + "To hand it that environment variable, pass --secret \(name.shellQuoted)")
-            }
-            guard let value = options.environment[name], !value.isEmpty else {
-                throw TenonError(
-                    .permissionNeeded,
-                    "The plugin \(manifest.name) needs the secret \(name), and that environment variable is not set.")
-            }
-            values[name] = value
+        lines += manifest.secrets.filter { secrets[$0] == nil }.map { name in
+            allowedSecrets.contains(name)
+                ? "needs the secret \(name), and that environment variable is not set."
+                : "needs the secret \(name). To hand it that environment variable, pass --secret \(name.shellQuoted)"
         }
+        // What depends on a missing setting cannot be named yet.
+        var missing = lack(of: manifest.permissions)
+        for list in [\Plugin.Permissions.read, \.write, \.programs, \.hosts] {
+            missing[keyPath: list].removeAll { text in unset.contains { text.contains("{\($0.key)}") } }
+        }
+        if !missing.isEmpty { lines.append("needs to \(missing.summary). To allow that, pass \(missing.flags)") }
+        guard !lines.isEmpty else { return }
+        throw TenonError(
+            unset.isEmpty ? .permissionNeeded : .invalidInput,
+            lines.map { "The plugin \(manifest.name) \($0)" }.joined(separator: "\n"))
     }
 }

@@ -33,7 +33,13 @@ package struct Manifest: Sendable {
     /// What the model is told along with the tools.
     package let instructions: String
     package let settings: [Setting]
+    /// The author's name for this release, if there is one.
+    package let version: String?
+    /// The environment variables that it needs, whether it is handed them or they are ``credentials``.
     package let secrets: [String]
+    package let credentials: [Credential]
+    /// Whether it wants its private folder.
+    package let storesData: Bool
     package let permissions: Plugin.Permissions
     package let tools: [Entry]
     package let isConcurrent: Bool
@@ -50,7 +56,11 @@ package struct Manifest: Sendable {
                 key: key, description: setting["description"]?.string() ?? "",
                 defaultValue: setting["default"]?.string(), example: setting["example"]?.string())
         }
-        secrets = try root.strings("secrets")
+        version = try root["version"]?.json.string ?? root["release"]?.string()
+        let sections = try ([root] + root.list("tools")).map { $0["permissions"] }
+        credentials = try sections.flatMap(Credential.all)
+        storesData = try sections.contains { try $0?.flag("data") == true }
+        secrets = try (root.strings("secrets") + credentials.map(\.secret)).removingDuplicates(by: \.self)
         permissions = try Plugin.Permissions(root["permissions"])
         isConcurrent = try root.flag("concurrent")
         isNonblocking = try root.flag("nonblocking")
@@ -68,12 +78,15 @@ package struct Manifest: Sendable {
 
     /// Makes the settings that name granted paths absolute, so that they name the same ones from any other folder.
     package func resolvingPaths(in settings: [String: String], from folder: String) -> [String: String] {
-        let paths: [String] = ([permissions] + tools.map(\.permissions)).flatMap { $0.read + $0.write }
+        let paths = allPermissions.read + allPermissions.write
         return settings.reduce(into: [:]) { resolved, setting in
             let isPath = paths.contains { $0.hasPrefix("{\(setting.key)}") }
             resolved[setting.key] = isPath ? setting.value.resolvingPath(from: folder) : setting.value
         }
     }
+
+    /// What the plugin and all of its tools declare.
+    package var allPermissions: Plugin.Permissions { tools.map(\.permissions).reduce(permissions) { $0.union($1) } }
 
     package func addingDefaults(to configuration: [String: String]) -> [String: String] {
         settings.reduce(into: configuration) { $0[$1.key] = $0[$1.key] ?? $1.defaultValue }

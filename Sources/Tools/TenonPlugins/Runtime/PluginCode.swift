@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TenonSupport
 
 /// Loaded code that offers tools: a library that implements tenon.h, or a binding of one that does not.
 protocol PluginCode: Sendable {
@@ -9,7 +10,13 @@ protocol PluginCode: Sendable {
 
 /// Loads a plugin's code into this process.
 func loadCode(at path: String) throws -> any PluginCode {
-    try URL(filePath: path).isBindingManifest ? BoundLibrary(path: path) : NativePlugin(path: path)
+    let file = URL(filePath: path)
+    guard file.isBindingManifest else { return try NativePlugin(path: path) }
+    let root = JSONReader(try TextFile(file).json(), source: "Its manifest")
+    let folder = file.deletingLastPathComponent()
+    return try root["command"] == nil
+        ? BoundLibrary(Binding(root, folder: folder))
+        : WrappedCommand(declaration: CommandManifest(root, folder: folder))
 }
 
 /// One session of loaded code. It reports through ``Runner``, by the ids that it is given.

@@ -16,7 +16,7 @@ package enum Sandbox {
         "/proc/sys/vm/overcommit_memory", "/sys/devices/system/cpu", "/sys/fs/cgroup",
     ]
 
-    private static let networkPaths: [String] = [
+    package static let networkPaths: [String] = [
         "/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/nsswitch.conf", "/etc/gai.conf", "/etc/services",
         "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs", "/etc/pki/ca-trust",
         "/usr/share/ca-certificates", "/usr/local/share/ca-certificates",
@@ -24,21 +24,25 @@ package enum Sandbox {
 
     /// Adds to a grant what it takes to load a plugin's files and the libraries that they link.
     static func permissions(granting grant: Plugin.Permissions, to file: PluginFile, in environment: [String: String])
-        throws
-        -> Plugin.Permissions
+        throws -> Plugin.Permissions
     {
+        let files: [URL] = [file.url, file.boundLibrary].compactMap(\.self)
+        let runtime = tenon_swift_runtime_path().map { [URL(filePath: String(cString: $0))] } ?? []
+        let searched = (environment["LD_LIBRARY_PATH"] ?? "").split(separator: ":").map { URL(filePath: String($0)) }
+        let folders = (runtime + files).map { $0.deletingLastPathComponent() } + searched
+        return try permissions(
+            granting: grant.union(Plugin.Permissions(read: files.map(\.path) + folders.flatMap(libraries))))
+    }
+
+    /// Adds to a grant what any code reads of the system.
+    static func permissions(granting grant: Plugin.Permissions) throws -> Plugin.Permissions {
         guard isAvailable else {
             throw TenonError(
                 .sandboxUnavailable,
                 "This kernel cannot enforce the plugin sandbox, which needs Landlock (Linux 5.13) and seccomp. \(optOut)"
             )
         }
-        let files: [URL] = [file.url, file.boundLibrary].compactMap(\.self)
-        let runtime = tenon_swift_runtime_path().map { [URL(filePath: String(cString: $0))] } ?? []
-        let searched = (environment["LD_LIBRARY_PATH"] ?? "").split(separator: ":").map { URL(filePath: String($0)) }
-        let folders = (runtime + files).map { $0.deletingLastPathComponent() } + searched
-        let paths = systemPaths + (grant.network ? networkPaths : []) + files.map(\.path) + folders.flatMap(libraries)
-        return grant.union(Plugin.Permissions(read: paths))
+        return grant.union(Plugin.Permissions(read: systemPaths + (grant.network ? networkPaths : [])))
     }
 
     /// The variables that a worker inherits. The rest may hold credentials.

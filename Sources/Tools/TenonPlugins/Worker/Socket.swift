@@ -26,7 +26,7 @@ struct Socket: Sendable {
     /// Waits for bytes and adds them to the buffer. Returns how many came, which is zero once the other end has gone.
     func receive(into buffer: inout ReceiveBuffer) -> Int {
         var count: Int
-        repeat { count = recv(descriptor, &buffer.chunk, buffer.chunk.count, 0) } while count < 0 && errno == EINTR
+        repeat { count = read(descriptor, &buffer.chunk, buffer.chunk.count) } while count < 0 && errno == EINTR
         if buffer.bytes.startIndex > 0 { buffer.bytes = Array(buffer.bytes)[...] }
         buffer.bytes += buffer.chunk.prefix(max(count, 0))
         return max(count, 0)

@@ -26,5 +26,8 @@ package func workerMain() {
         }
     } catch {
         runner.stop(cause: "could not start. \(error)")
+        // A program's host reads only its standard streams and its status.
+        try? File(adopting: STDERR_FILENO, name: "standard error").write("\(error)\n")
+        _exit(126)
     }
 }

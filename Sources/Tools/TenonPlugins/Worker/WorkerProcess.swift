@@ -12,6 +12,7 @@ final class WorkerProcess: Transport {
         /// Bytes of anything but results since the last operation started.
         var loggedBytes: Int = 0
         var backlog: Int = 0
+        var backtrace = Backtrace()
     }
 
     private static let logLimit: Int = 8 << 20
@@ -22,6 +23,7 @@ final class WorkerProcess: Transport {
     private let channel: Socket
     private let output: Socket
     private let memoryLimit: Int
+    private let library: URL
     private let emit: @Sendable (PluginMessage) -> Void
     private let state = Mutex(State())
     private let backlogQueue = DispatchQueue(label: "tenon.worker.backlog")
@@ -31,9 +33,10 @@ final class WorkerProcess: Transport {
         emit: @escaping @Sendable (PluginMessage) -> Void
     ) throws {
         let isSandboxed = options.isolation == .sandboxed
-        let environment = Sandbox.environment(from: options.environment)
+        let sanitizer = file.origin == .bundled ? [:] : Sanitizer.environment(for: file.boundLibrary ?? file.url)
+        let environment = Sandbox.environment(from: options.environment).merging(sanitizer) { $1 }
         let setUp = WorkerSetUp(
-            workingDirectory: options.workingDirectory, memoryLimit: options.memoryLimit,
+            workingDirectory: options.workingDirectory, memoryLimit: sanitizer.isEmpty ? options.memoryLimit : nil,
             sandbox: isSandboxed ? try Sandbox.permissions(granting: permissions, to: file, in: environment) : nil,
             auditsAccess: options.auditsAccess)
         let (channel, workerChannel) = try Socket.pair()
@@ -44,7 +47,8 @@ final class WorkerProcess: Transport {
         self.channel = channel
         self.output = output
         self.emit = emit
-        memoryLimit = setUp.memoryLimit
+        memoryLimit = options.memoryLimit
+        library = file.boundLibrary ?? file.url
         send(Packet(setUp: setUp.json.text()))
         Thread.detachNewThread { [self] in emit(.ended(cause: supervise())) }
     }
@@ -98,6 +102,7 @@ final class WorkerProcess: Transport {
         shutdown(output.descriptor, Int32(SHUT_RD))
         while relayLines(&printed, &lines) {}
         return state.withLock { $0.cause } ?? termination.description
+            + state.withLock { $0.backtrace }.places(in: library)
     }
 
     private func relayPackets(_ buffer: inout Socket.ReceiveBuffer) -> Bool {
@@ -126,7 +131,9 @@ final class WorkerProcess: Transport {
         for line in splitter.lines(in: received > 0 ? exchange(&buffer.bytes, with: []) : [UInt8(ascii: "\n")]) {
             switch line {
             case .whole([]): break
-            case .whole(let bytes): emit(.printed(String(decoding: bytes, as: UTF8.self)))
+            case .whole(let bytes):
+                let text = String(decoding: bytes, as: UTF8.self)
+                if !state.withLock({ $0.backtrace.take(text) }) { emit(.printed(text)) }
             case .tooLong: emit(.printed("[a line of over \(Self.lineLimit >> 10) kB]"))
             }
         }

@@ -6,11 +6,14 @@ struct StructShape: GenerableShape {
     private var fields: [Field] = []
     /// A property of type `GenerationID`, which is filled in rather than generated.
     private var identity: String?
+    private let isEquatable: Bool
 
     private static let readIdentity: String = "content.id ?? TenonSDK.GenerationID()"
 
     init(_ declaration: StructDeclSyntax, options: GenerableOptions) throws {
         self.options = options
+        let conformances = declaration.inheritanceClause?.inheritedTypes.map(\.type.trimmedDescription) ?? []
+        isEquatable = conformances.contains("Equatable") || conformances.contains("Hashable")
         for variable in declaration.memberBlock.members.compactMap({ $0.decl.as(VariableDeclSyntax.self) }) {
             let bindings = Array(variable.bindings)
             for (offset, binding) in bindings.enumerated() where variable.isSettable(binding) {
@@ -47,10 +50,15 @@ struct StructShape: GenerableShape {
         let properties: [String] =
             (identity.map { ["\($0): TenonSDK.GenerationID"] } ?? [])
             + fields.map { "\($0.identifier): \($0.partialType)" }
+        let comparisons = ((identity.map { [$0] } ?? []) + fields.map(\.identifier)).map {
+            "TenonSDK.GeneratedContent.partsAreEqual(left.\($0), right.\($0))"
+        }
+        let equality =
+            "\(options.access)static func == (left: Self, right: Self) -> Bool { \(comparisons.joined(separator: " && ")) }"
         return """
-            nonisolated \(options.access)struct PartiallyGenerated: Identifiable, TenonSDK.ConvertibleFromGeneratedContent {
+            nonisolated \(options.access)struct PartiallyGenerated: Identifiable, TenonSDK.ConvertibleFromGeneratedContent\(isEquatable ? ", Equatable" : "") {
             \(properties.map { "\(options.access)var \($0)" }.joined(separator: "\n"))
-            \(options.initializer(assignments(identity: identity)))
+            \(options.initializer(assignments(identity: identity)))\(isEquatable ? "\n" + equality : "")
             }
             """
     }

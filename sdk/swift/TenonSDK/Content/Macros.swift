@@ -37,3 +37,14 @@ public macro Guide<Value: Generable>(description: String? = nil, _ guides: Gener
 @attached(peer)
 public macro Guide<Output>(description: String? = nil, _ guides: Regex<Output>) =
     #externalMacro(module: "TenonMacros", type: "GuideMacro")
+
+extension GeneratedContent {
+    /// Compares two properties of a partly generated value, whose types need not be `Equatable`. Only the macro calls it.
+    public static func partsAreEqual<Value>(_ left: Value, _ right: Value) -> Bool {
+        (left as? any Equatable).map { $0.equals(right) } ?? (String(reflecting: left) == String(reflecting: right))
+    }
+}
+
+extension Equatable {
+    fileprivate func equals(_ other: Any) -> Bool { self == other as? Self }
+}

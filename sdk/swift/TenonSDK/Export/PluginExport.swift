@@ -22,14 +22,15 @@ public macro exportPlugin(
     permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
 ) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
 
-/// Exports tools as a plugin, with a sentence or two of `instructions` that the model reads along with them.
+/// Exports tools as a plugin, with a `version` or a sentence or two of `instructions` that the model reads.
 ///
 /// The other parameters are those of ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)``.
 @freestanding(declaration, names: named(tenon_plugin_v1))
 public macro exportPlugin(
-    _ name: String, description: String = "", instructions: String, settings: [PluginSetting] = [],
-    secrets: [String] = [],
-    permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
+    _ name: String, version: String? = nil, description: String = "", instructions: String = "",
+    settings: [PluginSetting] = [],
+    secrets: [String] = [], permissions: [PluginPermission] = [], tools: [any Tool],
+    start: @Sendable () throws -> Void = {}
 ) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
 
 /// What ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)`` expands to. Use the macro instead.
@@ -54,15 +55,18 @@ public struct PluginExport: Sendable {
             permissions: permissions, tools: tools(), start: start)
     }
 
-    /// Makes the table and a manifest that has instructions.
+    /// Makes the table and a manifest that has a version or instructions.
+    @_disfavoredOverload
     public init(
-        _ name: String, description: String = "", instructions: String, settings: [PluginSetting] = [],
+        _ name: String, version: String? = nil, description: String = "", instructions: String = "",
+        settings: [PluginSetting] = [],
         secrets: [String] = [],
         permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
         start: @escaping @Sendable () throws -> Void = {}
     ) {
         let manifest: JSON = [
-            "name": .string(name), "description": .string(description), "concurrent": true, "nonblocking": true,
+            "name": .string(name), "version": version.map(JSON.string), "description": .string(description),
+            "concurrent": true, "nonblocking": true,
             "instructions": instructions.isEmpty ? nil : .string(instructions),
             "config": .object(JSON.Object(settings.map { ($0.key, $0.json) })),
             "secrets": .array(secrets.map(JSON.string)), "permissions": permissions.json,

@@ -26,3 +26,13 @@ extension [MessagePart] {
         .joined(separator: "\n")
     }
 }
+
+extension MessagePart {
+    /// The media type and the base-64 text of an image that is held in a `data:` URL.
+    package var embeddedImage: (type: String, data: String)? {
+        guard case .image(let url, _) = self, case let text = url.absoluteString,
+            let head = text.prefixMatch(of: /data:([^;,]+);base64,/)
+        else { return nil }
+        return (String(head.1), String(text[head.range.upperBound...]))
+    }
+}

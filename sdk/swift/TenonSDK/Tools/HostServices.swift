@@ -13,6 +13,12 @@ package struct HostServices: Sendable {
         case ask = "session.ask"
         /// Takes `{}` and gives the call's identifier.
         case callID = "call.id"
+        /// Takes `{"program", "arguments"?, "input"?, "directory"?, "environment"?}` and gives `{"status", "output", "errors"}`.
+        case runProgram = "program.run"
+        /// Takes `{"url", "method"?, "headers"?, "body"?}` and gives `{"status", "url", "headers", "body" or "base64"}`.
+        case sendRequest = "http.request"
+        /// Takes `{"type", "base64"}`, and adds that image to the call's output.
+        case attachImage = "output.image"
     }
 
     package typealias Ask = @Sendable (_ prompt: String, _ instructions: String?) async throws -> String
@@ -61,6 +67,8 @@ package struct HostServices: Sendable {
             return .string(try await ask(required("prompt"), optional("instructions")))
         case .callID:
             return .string(callID ?? UUID().uuidString)
+        case .runProgram, .sendRequest, .attachImage:
+            throw ToolFailure("\(method) is only for a plugin, whose grant says what it may reach.")
         case nil:
             throw ToolFailure("The host has no service named '\(method)'.")
         }

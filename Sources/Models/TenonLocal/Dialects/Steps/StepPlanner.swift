@@ -22,6 +22,7 @@ struct StepPlanner {
     let generator: Generator
 
     private var format: ChatFormat { generator.model.format }
+    private var gate: ChangeGate { ChangeGate(assignment: assignment, generator: generator) }
     private var thresholds: StepThresholds { format.family.thresholds }
     private var evidence: Evidence { Evidence(assignment.dialogue.text + "\n" + assignment.advice) }
 
@@ -38,12 +39,18 @@ struct StepPlanner {
             var thought = try await think(from: lead)
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
             guard !tools.isEmpty else { return Step(thought: thought) }
-            if !mustCall, try await !wantsCall(after: thought) { return Step(thought: thought) }
+            if !mustCall, try await !wantsCall(after: thought) {
+                guard attempt == 1, let reminder = try await reminder() else { return Step(thought: thought) }
+                lead = reminder
+                continue
+            }
             guard var draft = try await draft(among: tools, after: thought) else {
                 lead = "That call would go on without end. Instead,"
                 continue
             }
-            if guessesFigures(draft) {
+            if changesBlindly(draft.call), let look = try await look(before: draft.call, among: tools) {
+                (thought, draft) = look
+            } else if guessesFigures(draft) {
                 if let look = try await look(insteadOf: draft.call, among: tools) {
                     (thought, draft) = look
                 } else if !mustCall, isBaseless(draft) {
@@ -62,7 +69,7 @@ struct StepPlanner {
                     earlier.isFailure
                     ? "That call failed, and would fail again. Instead,"
                     : "I already have the result of \(call.name). It shows"
-            } else if try await !ChangeGate(assignment: assignment, generator: generator).admits(call) {
+            } else if try await !gate.admits(call) {
                 generator.note("taken back, as a change that was not asked for: \(call.inPython)")
                 tools.removeAll(where: \.changesState)
                 lead = "The user asked for no change, so I must only"
@@ -78,6 +85,15 @@ struct StepPlanner {
     /// Left to itself, the model restates the question and overlooks what has just come back.
     private var usualLead: String {
         assignment.dialogue.current.exchanges.last.map { $0.isFailure ? "The error" : "The result" } ?? ""
+    }
+
+    /// How the next thought starts, if the model is about to answer with its work undone.
+    private func reminder() async throws -> String? {
+        if try await gate.isChangeOwed() {
+            return "The user asked for a change, and no call has made it yet. So I must"
+        }
+        guard try await PrivateQuestion.isOpen(in: assignment, using: generator) else { return nil }
+        return "This is about the user's own affairs, which my tools can show. So I will call"
     }
 
     private func guessesFigures(_ draft: DraftCall) -> Bool {
@@ -102,6 +118,25 @@ struct StepPlanner {
         return (thought, draft)
     }
 
+    /// Whether a call would change things before anything was looked up, with a value that the user did not spell out.
+    private func changesBlindly(_ call: Call) -> Bool {
+        let said = assignment.dialogue.text + "\n" + assignment.advice
+        return assignment.changesState(call) && assignment.mayAnswer && assignment.dialogue.current.exchanges.isEmpty
+            && (call.arguments.object?.values ?? []).compactMap(\.string).contains { !$0.isQuoted(in: said) }
+    }
+
+    /// A call that shows how things stand before they are changed, if there is a tool for that.
+    private func look(before change: Call, among tools: [OfferedTool]) async throws -> (String, DraftCall)? {
+        let readers = tools.filter { !$0.changesState }
+        guard !readers.isEmpty else { return nil }
+        let thought = try await think(
+            from: "Before I change anything, I must find where it is and what it says now, so I will search")
+        guard try await oddsOfCall(after: thought) > 0, let draft = try await draft(among: readers, after: thought)
+        else { return nil }
+        generator.note("put off until something has been looked up: \(change.inPython)")
+        return (thought, draft)
+    }
+
     /// Whether a call that the model insists on may give something new, as a die does. It gets one more chance to.
     private func mayDiffer(_ call: Call) -> Bool {
         let earlier = assignment.earlierResults(of: call)
@@ -123,10 +158,15 @@ struct StepPlanner {
         return lead + (isJoined ? "" : " ") + rest
     }
 
-    private func wantsCall(after thought: String) async throws -> Bool {
+    private func oddsOfCall(after thought: String) async throws -> Double {
         let odds = try await generator.odds(
             of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: prompt(after: thought))
         generator.note("a call is due", odds: odds)
+        return odds
+    }
+
+    private func wantsCall(after thought: String) async throws -> Bool {
+        let odds = try await oddsOfCall(after: thought)
         if odds > thresholds.nearCall { generator.noteNearCall() }
         guard odds > thresholds.firstCall, let opinion = try SecondOpinion(assignment, generator: generator) else {
             let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false

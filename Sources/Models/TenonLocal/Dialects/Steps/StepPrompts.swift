@@ -9,7 +9,8 @@ struct StepPrompts {
         the final Answer. Get everything about the user's own affairs from a tool, and never guess a value. Change \
         something only when the user asks you to. Answer in the user's language.
 
-        Here are examples. Their tools are find_mail, open_page, evaluate, get_tide and set_alarm.
+        Here are examples. Their tools are find_mail, open_page, evaluate, get_tide, set_alarm, list_alarms and \
+        drop_alarm.
 
         User: What would four tickets cost, going by zoo.example/prices?
         Thought: The price is on that page, so I must open it first.
@@ -65,7 +66,24 @@ struct StepPrompts {
         Thought: The result shows that the alarm is set, so the task is done.
         Answer: I have set an alarm for 07:30.
 
-        User: Which platform does that train leave from?
+        User: I no longer need the alarm for the swim.
+        Thought: I must see which alarm that is before I change anything.
+        Call: list_alarms {}
+        Result: a1 07:30 Tickets. a2 05:45 Swim.
+        Thought: The result shows that it is a2. The user wants it gone, which is not done yet.
+        Call: drop_alarm {"id": "a2"}
+        Result: Dropped.
+        Thought: The result shows that it is gone, so the task is done.
+        Answer: I have removed the 05:45 alarm.
+
+        User: Why was the regatta put off?
+        Thought: I do not know this regatta, so it is one of the user's own affairs. I must look before I answer.
+        Call: find_mail {"words": "regatta"}
+        Result: The regatta is put off because of fog.
+        Thought: The result gives the reason, fog.
+        Answer: It was put off because of fog.
+
+        User: Which platform does my train leave from?
         Thought: This is about the user's own affairs, so I must search for it.
         Call: find_mail {"words": "train platform"}
         Result: Your train leaves at 08:05.

@@ -8,8 +8,14 @@ struct Chat {
     /// Set by the flags or `/mode`, in place of the agent's own.
     var mode: ToolCallingMode?
     var isOver: Bool = false
+    /// The files that go with the next prompt.
+    var attachments: [AttachedFile] = []
+    /// The last prompt, with whether its turn is the conversation's last.
+    var lastTurn: (prompt: Prompt, wasAnswered: Bool)?
+    let models: ModelFlags
 
-    init(_ conversation: Conversation) {
+    init(_ conversation: Conversation, models: ModelFlags) {
+        self.models = models
         self.conversation = conversation
         mode = conversation.mode
     }
@@ -21,7 +27,7 @@ struct Chat {
         conversation.session.prewarm()
         while !isOver {
             let name = conversation.team.members.count > 1 ? member.definition.name : ""
-            let input = await LineEditor.read(prompt: "\(name)> ")
+            let input = await LineEditor.readBlock(prompt: "\(name)> ")
             try Task.checkCancellation()
             switch input {
             case .line(let line): await accept(line.trimmingCharacters(in: .whitespacesAndNewlines))
@@ -53,8 +59,7 @@ struct Chat {
             if let (command, argument) = try ChatCommand.parse(line) {
                 try await perform(command, argument)
             } else {
-                try await answer(line)
-                try conversation.saveTraceIfDue()
+                try await answer(Prompt(line, attaching: exchange(&attachments, with: [])))
             }
         } catch {
             let failure = Failure(error)
@@ -67,16 +72,19 @@ struct Chat {
         }
     }
 
-    private func answer(_ prompt: String) async throws {
+    mutating func answer(_ prompt: Prompt) async throws {
+        lastTurn = (prompt, false)
         let start: ContinuousClock.Instant = .now
         let response = try await Interrupts.confined { [conversation, mode] in
             try await conversation.respond(to: prompt, mode: mode, streams: true)
         }
+        lastTurn = (prompt, true)
+        try conversation.saveTraceIfDue()
         let report = TurnReport(response)
         for warning in [report.warning, report.doubt?.message].compactMap(\.self) {
             Console.note(warning, style: .failure)
         }
-        let limit = (member.model as? LocalLanguageModel).map { " of \($0.contextSize)" } ?? ""
+        let limit = (conversation.team.model(of: member) as? LocalLanguageModel).map { " of \($0.contextSize)" } ?? ""
         let seconds: Double = ((.now - start).seconds * 10).rounded() / 10
         Console.note("[\(conversation.tokensInContext)\(limit) tokens of context, \(seconds) s]", style: .dim)
     }

@@ -4,13 +4,17 @@ import TenonAgents
 
 /// What a line that starts with a slash asks of the chat.
 enum ChatCommand: String, CaseIterable {
-    case tools, mode, agent, undo, save, help, exit
+    case tools, mode, agent, model, attach, retry, undo, clear, save, help, exit
 
     var help: (term: String, text: String) {
         switch self {
         case .tools: ("/tools", "List the tools on offer.")
         case .mode: ("/mode [MODE]", "Show the mode, or set it to allowed, disallowed or required.")
         case .agent: ("/agent [NAME]", "List the agents, or hand over to one.")
+        case .model: ("/model [MODEL]", "Show the model, or go on with another.")
+        case .attach: ("/attach FILE", "Add a text file or an image to your next message.")
+        case .retry: ("/retry", "Ask the last question again, in place of its answer.")
+        case .clear: ("/clear", "Forget the whole conversation.")
         case .undo: ("/undo", "Forget the last turn. What its tools changed stays changed.")
         case .save: ("/save FILE", "Save the conversation, for --session to continue.")
         case .help: ("/help", "Show this list.")
@@ -36,6 +40,10 @@ extension Chat {
         case .tools: listTools()
         case .mode: try setMode(argument)
         case .agent: try await handOver(to: argument)
+        case .model: try await setModel(argument)
+        case .attach: try attach(argument)
+        case .retry: try await retry()
+        case .clear: try await clear()
         case .undo: try await undo()
         case .save: try await save(to: argument)
         case .help: Console.print(Help.table(ChatCommand.allCases.map(\.help)))
@@ -70,8 +78,44 @@ extension Chat {
         try await conversation.edit { conversation.session.properties.baton = name }
     }
 
-    private func undo() async throws {
-        let didUndo = try await conversation.edit {
+    private func setModel(_ name: String) async throws {
+        if !name.isEmpty {
+            let model = models.model(named: name, beside: conversation.team.model(of: member))
+            try await (model as? LocalLanguageModel)?.load()
+            conversation.team.use(model)
+        }
+        Console.print("The model is \(conversation.team.model(of: member)).")
+    }
+
+    private mutating func attach(_ path: String) throws {
+        guard !path.isEmpty else { throw TenonError(.usage, "Name a file: /attach FILE") }
+        // A file that is dragged onto a terminal arrives in quotes.
+        attachments.append(try AttachedFile(path.wholeMatch(of: /(["'])(.*)\1/).map { String($0.2) } ?? path))
+        Console.print("It goes with your next message.")
+    }
+
+    private mutating func retry() async throws {
+        guard let (prompt, wasAnswered) = lastTurn else {
+            throw TenonError(.usage, "There is no question to ask again.")
+        }
+        if wasAnswered {
+            _ = try await conversation.edit { [conversation] in conversation.team.undoTurn(in: conversation.session) }
+        }
+        try await answer(prompt)
+    }
+
+    private mutating func clear() async throws {
+        try await conversation.edit { [session = conversation.session] in
+            session.transcript.history = []
+            session.properties.restore([:])
+        }
+        (lastTurn, attachments) = (nil, [])
+        Console.print("Cleared the conversation.")
+    }
+
+    private mutating func undo() async throws {
+        lastTurn?.wasAnswered = false
+        let didUndo = try await conversation.edit { [conversation] in
             conversation.team.undoTurn(in: conversation.session)
         }
         Console.print(didUndo ? "Undid the last turn." : "There is nothing to undo.")

@@ -13,7 +13,7 @@ extension Command {
         }
         let file = try named ?? (arguments.has(noSave) ? nil : SessionFile(ChatStore(home: Home()).newURL()))
         let conversation = try await Conversation(arguments, file: file)
-        var chat = Chat(conversation)
+        var chat = Chat(conversation, models: try ModelFlags(arguments))
         try await conversation.closing { try await chat.run() }
         return .done
     }

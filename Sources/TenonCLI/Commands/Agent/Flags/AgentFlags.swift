@@ -7,7 +7,7 @@ import TenonSession
 /// The options that describe an agent. They make the same definition that a file does, and add to a file's.
 enum AgentFlags {
     static let all: [Flag] =
-        sources + [instructions] + GenerationFlags.all + ModelFlags.all
+        sources + [instructions, sandboxServers] + GenerationFlags.all + ModelFlags.all
         + selection + UserApproval.flags + [Consent.flag] + PluginFlags.all
 
     /// The flags that say where tools come from, and those that choose among them.
@@ -15,9 +15,12 @@ enum AgentFlags {
     static let selection: [Flag] = [include, exclude, rename]
     static let agent = Flag("agent", "Start from an agent's file, or an installed agent.", value: "FILE|NAME")
 
+    static let agents = Flag(
+        "agent", "Serve an agent's file, or an installed agent.", value: "FILE|NAME", isRepeatable: true)
+    static let sandboxServers = Flag("sandbox-mcp", "Start MCP servers in the plugins' sandbox, with their grants.")
     private static let instructions = Flag("instructions", "Tell the model how to behave.", value: "TEXT")
     private static let mcp = Flag(
-        "mcp", "Use the tools of an MCP server, which is not sandboxed.", value: "COMMAND", isRepeatable: true)
+        "mcp", "Use the tools of an MCP server.", value: "COMMAND|URL", isRepeatable: true)
     private static let mcpConfig = Flag(
         "mcp-config", "Use the servers in a JSON file's mcpServers.", value: "FILE", isRepeatable: true)
     private static let include = Flag(
@@ -32,54 +35,77 @@ enum AgentFlags {
     static func team(_ arguments: Arguments, view: LiveView? = nil, since start: ContinuousClock.Instant? = nil)
         async throws -> Team
     {
-        let models = try ModelFlags(arguments)
-        let generation = try GenerationFlags(arguments)
-        let plugins = try PluginFlags(arguments)
-        var agents: [AgentDefinition] = [AgentDefinition()]
-        if let reference = arguments.string(agent) {
-            agents = try await AgentDefinition.team(startingAt: AgentStore(home: Home()).file(for: reference))
-        }
-        agents[0].instructions = arguments.string(instructions) ?? agents[0].instructions
-        agents[0].sources += plugins.references.map(ToolSource.plugin) + (try servers(arguments).map(ToolSource.server))
-        agents[0].selection.included = arguments.strings(include)
-        agents[0].selection.excluded = arguments.strings(exclude)
-        agents[0].selection.newNames = try arguments.pairs(rename)
-        for index in agents.indices {
-            generation.apply(to: &agents[index], isFirst: index == 0)
-            if models.choice != nil { agents[index].model = AgentDefinition.Model() }
-            try await Consent(arguments).require(for: agents[index], beyond: plugins.options)
-        }
+        try await teams(arguments, approval: UserApproval(arguments), view: view, since: start)[0]
+    }
 
-        let approval = UserApproval(arguments)
+    /// A team for each `--agent`, or one if there is none. The flags for tools and instructions add to the first.
+    static func teams(
+        _ arguments: Arguments, approval: UserApproval, view: LiveView? = nil,
+        since start: ContinuousClock.Instant? = nil
+    ) async throws -> [Team] {
+        let models = try ModelFlags(arguments)
+        let plugins = try PluginFlags(arguments).options
+        let groups = try await definitions(arguments, replacingModels: models.choice != nil)
+        for agent in groups.joined() { try await Consent(arguments).require(for: agent, beyond: plugins) }
+
         let observer = CallObserver { call in
             try await approval.decide(on: call.toolName, arguments: call.arguments)
         } willCall: { call in
             view?.show(call)
-        } didCall: { _, output in
-            view?.show(output)
+        } didCall: { call, output in
+            view?.show(output, of: call)
         } didThink: { reasoning in
             view?.show(reasoning)
         }
-        let options = Team.Options(plugins: plugins.options, observer: observer, model: models.model) {
-            try await MCPClient($0, timeout: plugins.options.timeout, onEvent: plugins.options.onEvent)
+        let options = Team.Options(plugins: plugins, observer: observer, model: models.model) {
+            try await MCPClient($0, timeout: plugins.timeout, onEvent: plugins.onEvent)
         }
-        let deadline = (start ?? .now) + (start == nil ? .seconds(Int32.max) : agents[0].guards.deadline)
-        guard let team = try await withDeadline(deadline, { [agents] in try await Team(agents, options: options) })
+        let deadline = (start ?? .now) + (start == nil ? .seconds(Int32.max) : groups[0][0].guards.deadline)
+        guard
+            let teams = try await withDeadline(
+                deadline, { try await groups.concurrentMap { try await Team($0, options: options) } })
         else {
             throw LoopGuards.Trip(reason: .deadline)
         }
-        let names = team.members.flatMap(\.tools).map(\.name)
+        try plugins.checkConfiguration(
+            against: teams.flatMap(\.plugins).map(\.manifest), servers: teams.flatMap(\.serverNames))
+        let names = teams.flatMap(\.members).flatMap(\.tools).map(\.name)
         if let name = arguments.strings(UserApproval.one).first(where: { !names.contains($0) }) {
-            await team.close()
             throw TenonError(.usage, "--yes-to names no tool: '\(name)'.\(name.suggestion(from: names))")
         }
-        return team
+        return teams
     }
 
-    private static func servers(_ arguments: Arguments) throws -> [MCPServerConfiguration] {
-        try arguments.strings(mcp).map { try MCPServerConfiguration(commandLine: $0) }
-            + arguments.strings(mcpConfig).flatMap {
-                try MCPServerConfiguration.load(from: URL(filePath: $0), onSkip: { Console.note($0) })
+    private static func definitions(_ arguments: Arguments, replacingModels: Bool) async throws -> [[AgentDefinition]] {
+        var groups = try await arguments.strings(agent).concurrentMap {
+            try await AgentDefinition.team(startingAt: AgentStore(home: Home()).file(for: $0))
+        }
+        if groups.isEmpty { groups = [[AgentDefinition()]] }
+        groups[0][0].instructions = arguments.string(instructions) ?? groups[0][0].instructions
+        groups[0][0].sources += arguments.strings(PluginFlags.plugin).map(ToolSource.plugin) + (try servers(arguments))
+        groups[0][0].selection.included += arguments.strings(include)
+        groups[0][0].selection.excluded += arguments.strings(exclude)
+        groups[0][0].selection.newNames = try arguments.pairs(rename)
+        let generation = try GenerationFlags(arguments)
+        return groups.map { group in
+            group.enumerated().map { index, agent in
+                var agent = agent
+                for notice in agent.notices { Console.note(notice, style: .dim) }
+                generation.apply(to: &agent, isFirst: index == 0)
+                if replacingModels { agent.model = AgentDefinition.Model() }
+                return agent
             }
+        }
+    }
+
+    /// A server from a file of many may fail to start, and costs only itself.
+    private static func servers(_ arguments: Arguments) throws -> [ToolSource] {
+        let named = try arguments.strings(mcp).map { try MCPServerConfiguration(commandLine: $0) }
+        let listed = try arguments.strings(mcpConfig).flatMap {
+            try MCPServerConfiguration.load(from: URL(filePath: $0), onSkip: { Console.note($0) })
+        }
+        let isSandboxed = arguments.has(sandboxServers)
+        return named.map { .server($0, isSandboxed: isSandboxed) }
+            + listed.map { .server($0, isSandboxed: isSandboxed, isOptional: true) }
     }
 }

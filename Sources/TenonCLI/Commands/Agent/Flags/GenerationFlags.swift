@@ -17,9 +17,6 @@ struct GenerationFlags: Sendable {
     private static let reasoning = Flag(
         "reasoning", "How long a reasoning model thinks first.", choices: ["light", "moderate", "deep"])
 
-    /// Sampling draws from this many of the likeliest tokens. From all of them, a hot small model never ends a string.
-    private static let candidates: Int = 50
-
     let deadline: Duration?
     let options: GenerationOptions
     private let maximumRounds: Int?
@@ -50,7 +47,7 @@ struct GenerationFlags: Sendable {
         if isFirst { agent.options.toolCallingMode = options.toolCallingMode ?? agent.options.toolCallingMode }
         agent.options.temperature = options.temperature ?? agent.options.temperature
         agent.options.maximumResponseTokens = options.maximumResponseTokens ?? agent.options.maximumResponseTokens
-        if agent.options.temperature ?? 0 > 0 { agent.options.samplingMode = .random(top: Self.candidates, seed: seed) }
+        if agent.options.temperature ?? 0 > 0 { agent.options.samplingMode = .random(seed: seed) }
         agent.reasoningLevel = reasoningLevel ?? agent.reasoningLevel
         agent.guards.maximumRounds = maximumRounds ?? agent.guards.maximumRounds
         agent.guards.deadline = deadline ?? agent.guards.deadline

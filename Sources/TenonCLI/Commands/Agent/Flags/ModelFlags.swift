@@ -1,6 +1,7 @@
 import Foundation
 import Tenon
 import TenonAgents
+import TenonHTTP
 import TenonHub
 
 /// The options that choose a model and say how to run it.
@@ -19,6 +20,7 @@ struct ModelFlags: Sendable {
     let choice: AgentDefinition.Model?
     private let fallback: AgentDefinition.Model
     private let announcesEngine: Bool
+
     private var local = LocalLanguageModel.Configuration()
 
     init(_ arguments: Arguments) throws {
@@ -54,6 +56,17 @@ struct ModelFlags: Sendable {
         if model.name == nil, let advice = ModelStore().takeAdviceOnDefault(whenUsing: local.model) {
             Console.note(advice)
         }
+        return LocalLanguageModel(configuration: configuration, onEvent: show)
+    }
+
+    /// Another model from where one comes: the same server, or this machine.
+    func model(named name: String, beside current: any LanguageModel) -> any LanguageModel {
+        if var remote = current as? ChatCompletionsLanguageModel {
+            remote.name = name
+            return remote
+        }
+        var configuration = local
+        configuration.model = name
         return LocalLanguageModel(configuration: configuration, onEvent: show)
     }
 

@@ -12,6 +12,13 @@ extension UserApproval {
             approvesAll: arguments.has(Self.all), tools: arguments.strings(Self.one), pauses: arguments.has(Self.pause),
             confirm: LineEditor.confirm)
     }
+
+    /// For a server, where only the flags approve.
+    convenience init(unattended arguments: Arguments) {
+        self.init(approvesAll: arguments.has(Self.all), tools: arguments.strings(Self.one), pauses: false) { _, _, _ in
+            nil
+        }
+    }
 }
 
 extension Consent {

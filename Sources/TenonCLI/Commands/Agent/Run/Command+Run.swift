@@ -11,10 +11,16 @@ extension Command {
             Operand("PROMPT", "What to ask, or - for standard input."),
             Operand("-", "Add standard input to the prompt.", count: .optional),
         ],
-        flags: Conversation.fileFlags + Conversation.flags + [schema] + TurnReport.flags,
+        flags: Conversation.fileFlags + Conversation.flags + [schema, attach] + TurnReport.flags,
         notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
     ) { arguments in
-        let prompt = try await prompt(from: arguments.operands)
+        let prompt = try await Prompt(
+            prompt(from: arguments.operands), attaching: arguments.strings(attach).map(AttachedFile.init))
+        defer {
+            if !arguments.operands.contains("-"), Console.hasUnreadInput {
+                Console.note("tenon: Standard input was not read. To add it to the prompt, put - after that.")
+            }
+        }
         let start: ContinuousClock.Instant = .now
         let schema: GenerationSchema? = try arguments.url(schema).map(answerSchema)
         let file = try Conversation.file(namedBy: arguments)
@@ -34,6 +40,8 @@ extension Command {
         return report.show(arguments, since: start)
     }
 
+    private static let attach = Flag(
+        "attach", "Add a text file or an image to the prompt.", value: "FILE", isRepeatable: true)
     private static let schema = Flag("schema", "Answer with JSON that satisfies this JSON Schema.", value: "FILE")
 
     private static func prompt(from operands: [String]) async throws -> String {

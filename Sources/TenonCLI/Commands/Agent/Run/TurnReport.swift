@@ -5,10 +5,10 @@ import TenonSession
 /// How a turn went, as `tenon run` reports it.
 struct TurnReport {
     /// The flags of a command that takes one turn.
-    static let flags: [Flag] = [UserApproval.pause, strict, grounded, .json]
+    static let flags: [Flag] = [UserApproval.pause, strict, grounded, .json, LiveView.quiet, LiveView.events]
 
     private static let strict = Flag("strict", "Fail if the last call of any tool failed.")
-    private static let grounded = Flag("grounded", "Fail if the answer has a figure that no prompt or result gives.")
+    static let grounded = Flag("grounded", "Fail if the answer has a figure that no prompt or result gives.")
 
     private let answer: JSON
     private let stop: StopReason
@@ -17,11 +17,13 @@ struct TurnReport {
 
     private let thoughts: [String]
     private let unsupported: [String]
+    let doubt: TenonError?
 
     init<Content>(_ response: LanguageModelSession.Response<Content>) {
         answer = response.rawContent.json
         stop = response.stop
         unsupported = response.unsupported
+        doubt = response.doubt
         thoughts = response.transcriptEntries.compactMap { if case .reasoning = $0 { $0.text } else { nil } }
         usage = response.usage
         calls = response.transcriptEntries.completedCalls
@@ -43,15 +45,6 @@ struct TurnReport {
         stop == .answered ? nil : "Stopped (\(stop.rawValue)): \(LoopGuards.Trip(reason: stop).message)"
     }
 
-    /// Names the figures that may be made up, if there are any.
-    var doubt: TenonError? {
-        guard !unsupported.isEmpty else { return nil }
-        return TenonError(
-            .unsupportedAnswer,
-            "No prompt or result gives \(unsupported.joined(separator: ", ")), so the model may have made that up. Check it before you rely on it."
-        )
-    }
-
     /// The first failure that no later call of the same tool made up for.
     private var lastingFailure: ToolFailure? {
         let outputs = calls.map(\.output)
@@ -70,8 +63,4 @@ struct TurnReport {
             "seconds": JSON((duration.seconds * 1000).rounded() / 1000), "error": failure?.json,
         ]
     }
-}
-
-extension TenonError.Code {
-    fileprivate static let unsupportedAnswer: Self = Self(rawValue: "unsupported_answer")
 }

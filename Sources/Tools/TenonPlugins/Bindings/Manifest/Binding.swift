@@ -17,22 +17,17 @@ package struct Binding: Sendable {
     let library: String
     let isConcurrent: Bool
     /// The functions that make and release each session's opaque pointer.
-    let context: (open: Function, close: String?)?
+    let context: (open: Function, steps: [Function], close: String?)?
     let tools: [String: Function]
     /// The manifest that a plugin with these tools would have.
     let manifest: JSON
-
-    init(_ file: URL) throws {
-        try self.init(
-            JSONReader(TextFile(file).json(), source: "Its manifest"), folder: file.deletingLastPathComponent())
-    }
 
     package init(_ root: JSONReader, folder: URL) throws {
         if root["version"]?.json ?? JSON(Self.version) != JSON(Self.version) {
             throw root.fault(at: "version", "must be the number \(Self.version). A later version needs a later Tenon.")
         }
         try root.allow(
-            keys: "version", "name", "description", "instructions", "library", "types", "context", "tools",
+            keys: "version", "release", "name", "description", "instructions", "library", "types", "context", "tools",
             "concurrent", "config",
             "secrets", "permissions")
         let library = try root.required("library").string()
@@ -80,18 +75,23 @@ package struct Binding: Sendable {
             return (name, function)
         }
 
-        func context(_ field: JSONReader) throws -> (Function, String?) {
-            try field.allow(keys: "open", "close")
+        func context(_ field: JSONReader) throws -> (Function, [Function], String?) {
+            try field.allow(keys: "open", "then", "close")
             let opening = try field.required("open")
             try opening.allow(keys: "symbol", "parameters", "returns")
             let open = try function(opening, symbol: opening.required("symbol").string())
             guard open.yieldsContext else {
                 throw opening.fault("must return a context, or have a context parameter with the direction out.")
             }
-            if let unset = open.parameters.first(where: { $0.source == .argument(default: nil) }) {
+            let steps = try field.list("then").map { step in
+                try step.allow(keys: "symbol", "parameters", "returns")
+                return try function(step, symbol: step.required("symbol").string())
+            }
+            if let unset = ([open] + steps).flatMap(\.parameters).first(where: { $0.source == .argument(default: nil) })
+            {
                 throw opening.fault("needs a value, config or secret for '\(unset.name)'.")
             }
-            return (open, try field["close"]?.string())
+            return (open, steps, try field["close"]?.string())
         }
 
         private func function(_ field: JSONReader, symbol: String) throws -> Function {
@@ -127,7 +127,7 @@ extension JSONReader {
         self[key]?.fault(problem) ?? fault("has a field '\(key)' that \(problem)")
     }
 
-    fileprivate func replacing(_ key: String, with value: JSON) -> JSON {
+    func replacing(_ key: String, with value: JSON) -> JSON {
         var members = json.object ?? [:]
         members[key] = value
         return .object(members)

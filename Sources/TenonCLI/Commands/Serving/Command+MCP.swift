@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Glibc
+import TenonAgents
 import TenonMCP
 import TenonPlugins
 import TenonSDK
@@ -8,8 +9,10 @@ import TenonSupport
 extension Command {
     static let mcp: [Command] = [
         Command(
-            name: "mcp", summary: "Serve plugins' tools to an MCP client, on standard input and output.",
-            flags: [PluginFlags.plugin] + PluginFlags.all,
+            name: "mcp", summary: "Serve plugins' tools and agents to an MCP client, on standard input and output.",
+            flags: [PluginFlags.plugin, AgentFlags.agents] + PluginFlags.all + ModelFlags.all + UserApproval.flags + [
+                Consent.flag
+            ],
             notes: """
                 In the client's configuration:
                   {"mcpServers": {"tenon": {"command": "tenon", "args": ["mcp", "--plugin", "calculator"]}}}
@@ -17,21 +20,19 @@ extension Command {
     ]
 
     private static func serve(_ arguments: Arguments) async throws -> ExitStatus {
-        let flags = try PluginFlags(arguments)
-        guard !flags.references.isEmpty else { throw TenonError(.usage, "Name at least one plugin with --plugin.") }
+        guard arguments.has(PluginFlags.plugin) || arguments.has(AgentFlags.agents) else {
+            throw TenonError(.usage, "Name at least one plugin with --plugin, or an agent with --agent.")
+        }
         let input = try takeStandardInput()
-        let plugins = try await flags.load()
+        let teams = try await AgentFlags.teams(arguments, approval: UserApproval(unattended: arguments))
+        let agents = arguments.has(AgentFlags.agents) ? teams.map(AgentTool.init) : []
         let server = MCPServer(output: Console.output) {
-            for plugin in plugins {
-                do { try await plugin.reloadIfChanged() } catch {
-                    Console.note(Failure(error).message, style: .failure)
-                }
-            }
-            return plugins.flatMap(\.tools)
+            await teams[0].refreshPlugins()
+            return teams[0].members[0].tools + agents
         }
         if Console.hasTerminalInput { Console.note("Waiting for an MCP client's messages. Ctrl-D ends.", style: .dim) }
         await server.serve(input)
-        for plugin in plugins { await plugin.close() }
+        for team in teams { await team.close() }
         try Task.checkCancellation()
         return .done
     }

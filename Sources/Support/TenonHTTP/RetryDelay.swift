@@ -1,18 +1,17 @@
 import Foundation
-import TenonHTTP
 
 /// How long to wait before a request is sent again.
-enum RetryDelay {
+package enum RetryDelay {
     /// A server that asks for more than this is not waited for.
-    static let longest: Double = 60
+    package static let longest: Double = 60
 
     /// Doubles from half a second, with some chance so that many clients do not return together.
-    static func backOff(afterAttempt attempt: Int) -> Double {
+    package static func backOff(afterAttempt attempt: Int) -> Double {
         0.5 * Double(1 << min(attempt, 4)) * .random(in: 0.75...1)
     }
 
     /// The seconds that `Retry-After` asks for, as a number or as a date.
-    static func requested(by response: HTTPResponse) -> Double? {
+    package static func requested(by response: HTTPResponse) -> Double? {
         guard let value = response.headers["Retry-After"] else { return nil }
         let seconds: Double? = Double(value) ?? date(from: value)?.timeIntervalSinceNow
         return seconds.flatMap { $0.isFinite ? max($0, 0) : nil }

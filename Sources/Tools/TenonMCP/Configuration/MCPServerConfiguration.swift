@@ -1,7 +1,9 @@
 public import FoundationEssentials
+import TenonHTTP
+package import TenonPlugins
 import TenonSupport
 
-/// How to start an MCP server that speaks on its standard input and output.
+/// How to reach an MCP server: by starting a program, or at a URL.
 public struct MCPServerConfiguration: Sendable, Hashable {
     /// What messages call the server.
     public var name: String
@@ -13,6 +15,16 @@ public struct MCPServerConfiguration: Sendable, Hashable {
     public var environment: [String: String]
     /// Where the server starts, if not in the host's working directory.
     public var workingDirectory: URL?
+    /// The address of a server that speaks Streamable HTTP. If it is set, no program is started.
+    public var url: URL?
+    /// Sent with each request to ``url``. Their values are kept out of outputs and logs.
+    public var headers: [String: String] = [:]
+    /// The only tools to use, if not all.
+    public var includedTools: [String]?
+    /// Tools never to use.
+    public var excludedTools: [String] = []
+    /// What confines the program, if anything does.
+    package var sandbox: ProgramSandbox?
     /// The variables whose values are hidden whatever they are named.
     package var secretNames: Set<String> = []
 
@@ -28,10 +40,21 @@ public struct MCPServerConfiguration: Sendable, Hashable {
         self.workingDirectory = workingDirectory
     }
 
+    /// Creates a configuration for a server at a URL.
+    public init(name: String, url: URL, headers: [String: String] = [:]) {
+        self.init(name: name, command: "")
+        self.url = url
+        self.headers = headers
+    }
+
     /// Reads a command as a shell would split it, with quotes, backslashes and leading `NAME=value` words.
     ///
-    /// Nothing is expanded. The server is named after its program.
+    /// Nothing is expanded. The server is named after its program. A URL stands for the server there.
     public init(commandLine: String) throws {
+        if let url = URL(endpoint: commandLine) {
+            self.init(name: url.host() ?? "", url: url)
+            return
+        }
         let words = try Self.words(in: commandLine)
         let settings: [(String, String)] = words.map { $0.wholeMatch(of: /(?s)([A-Za-z_]\w*)=(.*)/) }.prefix {
             $0 != nil
@@ -46,7 +69,9 @@ public struct MCPServerConfiguration: Sendable, Hashable {
     }
 
     /// The program and its arguments, as they would be typed.
-    public var commandLine: String { ([command] + arguments).map(\.shellQuoted).joined(separator: " ") }
+    public var commandLine: String {
+        url?.absoluteString ?? ([command] + arguments).map(\.shellQuoted).joined(separator: " ")
+    }
 
     /// The server's whole environment.
     var cleanEnvironment: [String: String] {
@@ -60,7 +85,10 @@ public struct MCPServerConfiguration: Sendable, Hashable {
         let secrets = environment.filter { name, value in
             secretNames.contains(name) || (name.contains(/(?i)key|token|secret|passw|credential/) && value.count >= 8)
         }
-        return Redactor(secrets: secrets.values)
+        // A credential may follow a scheme, as in "Bearer …", and a short word would match ordinary text.
+        let query = url?.query(percentEncoded: false).map { [$0] } ?? []
+        let words = (headers.values + query).flatMap { $0.split { " &=".contains($0) } }.filter { $0.count >= 12 }
+        return Redactor(secrets: secrets.values + words.map(String.init))
     }
 
     private static func words(in line: String) throws(TenonError) -> [String] {

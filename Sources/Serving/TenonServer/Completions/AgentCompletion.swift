@@ -1,0 +1,66 @@
+import TenonAgents
+import TenonJSON
+import TenonRemote
+import TenonSession
+
+/// A completion by an agent: a whole turn in a session of its own, whose calls the server runs.
+struct AgentCompletion {
+    let request: CompletionRequest
+    let team: Team
+    let options: Server.Options
+    let metrics: Metrics
+
+    func write(to writer: CompletionWriter) async throws -> LanguageModelSession.Usage {
+        guard request.tools.isEmpty, request.options.toolCallingMode == nil else {
+            throw Rejection(
+                400, "unsupported_parameter",
+                "An agent has its own tools and mode. To bring yours, ask the model '\(options.modelName)'.",
+                member: request.tools.isEmpty ? "tool_choice" : "tools")
+        }
+        guard case .prompt(var prompt) = request.transcript.last else {
+            throw Rejection(
+                400, "invalid_value", "The last message to an agent must be the user's.", member: "messages")
+        }
+        let agent = team.members[0].definition
+        prompt.options = request.options.within(agent.options)
+        prompt.options.toolCallingMode = options.generation.toolCallingMode
+        prompt.responseFormat = request.schema.map(Transcript.ResponseFormat.init)
+        prompt.contextOptions.reasoningLevel = request.reasoningLevel
+
+        await team.refreshPlugins()
+        let instructions = [agent.instructions, request.transcript.instructions?.description].compactMap(\.self)
+        let session = watched(by: writer).session(
+            history: Array(request.transcript.history.dropLast()), instructions: instructions.joined(separator: "\n\n"))
+        let start = ContinuousClock.now
+        // An answer may yet be sent back to the tools, and a client cannot be told to forget it.
+        let isLive = session.offeredTools.isEmpty
+        let response = try await session.respond(to: prompt) { if isLive { writer.show(answer: $0) } }
+
+        var answer = request.schema == nil ? response.content.json.string ?? "" : response.content.json.text()
+        if let doubt = response.doubt {
+            guard !options.isGrounded else { throw Rejection(502, doubt.code.rawValue, doubt.message) }
+            if request.schema == nil { answer += "\n\n(\(doubt.message))" }
+        }
+        let news: JSON = [
+            "stop": .string(response.stop.rawValue), "unsupported": .array(response.unsupported.map(JSON.string)),
+            "calls": .array(response.transcriptEntries.completedCalls.map { $0.json(output: $1) }),
+            "seconds": JSON(((.now - start).seconds * 1000).rounded() / 1000),
+        ]
+        writer.finish(answer: answer, wasCutOff: response.stop != .answered, usage: response.usage, news: news)
+        return response.usage
+    }
+
+    private func watched(by writer: CompletionWriter) -> Team {
+        var team = team
+        let names = Set(team.members.flatMap(\.tools).map(\.name))
+        team.observer = CallObserver(approver: team.observer.approver) { call in
+            writer.report(["call": call.json(output: nil)])
+        } didCall: { [metrics] call, output in
+            metrics.recordCall(of: names.contains(call.toolName) ? call.toolName : "other", failed: output.isFailure)
+            writer.report(["result": call.json(output: output)])
+        } didThink: { thought in
+            writer.add(reasoning: thought.segments.text + "\n")
+        }
+        return team
+    }
+}

@@ -1,0 +1,93 @@
+import Foundation
+import Tenon
+import TenonAgents
+import TenonHTTP
+import TenonServer
+
+extension Command {
+    static let serve = Command(
+        name: "serve", summary: "Serve the model, agents and plugins to OpenAI and MCP clients.",
+        flags: ServeFlags.all + AgentFlags.all.map { $0.name == AgentFlags.agents.name ? AgentFlags.agents : $0 } + [
+            TurnReport.grounded
+        ],
+        notes: """
+            Clients must send the key in \(ServeFlags.keyVariable), if that is set. An address other than loopback needs one.
+            Example: tenon serve --plugin calculator --port 8080
+            """
+    ) { arguments in
+        let port = try arguments.number(ServeFlags.port, in: 0...UInt16.max) ?? 8080
+        let patience = try arguments.number(ServeFlags.unload, in: 0...1e9) ?? 1800
+        let model = try ModelFlags(arguments).model()
+        let options = try ServeFlags.options(arguments, model: model)
+        let address = try ServeFlags.address(arguments, hasKey: options.key != nil)
+        let teams = try await AgentFlags.teams(arguments, approval: UserApproval(unattended: arguments))
+        let server = try Server(model: model, teams: teams, options: options)
+
+        // A server that is only wanted for its plugins must not start with a download.
+        if let local = model as? LocalLanguageModel, local.isDownloaded || arguments.has(.model) {
+            try await local.load()
+        }
+        let locals = ([model] + teams.flatMap(\.members).map(\.model)).compactMap { $0 as? LocalLanguageModel }
+        let unloading = Task {
+            while patience > 0 {
+                try await Task.sleep(for: .seconds(min(patience, 10)))
+                if server.idleTime >= .seconds(patience) { for local in locals { local.unload() } }
+            }
+        }
+        defer { unloading.cancel() }
+        try await server.run(on: address, port: port) { url in
+            Console.print(url)
+            Console.note("OpenAI clients: \(url)/v1   MCP clients: \(url)/mcp   Workbench: \(url)/", style: .dim)
+        }
+        for team in teams { await team.close() }
+        return .done
+    }
+}
+
+private enum ServeFlags {
+    static let keyVariable: String = "TENON_SERVER_KEY"
+    static let all: [Flag] = [host, port, serverName, origin, requests, unload]
+
+    static let port = Flag("port", "The port to listen on, or 0 for any that is free (default: 8080).", value: "N")
+    static let unload = Flag(
+        "unload-after", "Free an idle model's memory, or never if 0 (default: 1800).", value: "SECONDS")
+    private static let host = Flag("host", "The address to listen on (default: 127.0.0.1).", value: "ADDRESS")
+    private static let serverName = Flag(
+        "server-name", "A name by which clients reach the server.", value: "NAME", isRepeatable: true)
+    private static let origin = Flag(
+        "allow-origin", "Let the pages of a site use the server.", value: "URL", isRepeatable: true)
+    private static let requests = Flag(
+        "max-requests", "How many may run or wait before the rest get 429 (default: 64).", value: "N")
+
+    static func options(_ arguments: Arguments, model: any LanguageModel) throws -> Server.Options {
+        var options = Server.Options(modelName: (model as? ChatCompletionsLanguageModel)?.name ?? "\(model)")
+        options.key = ProcessInfo.processInfo.environment[keyVariable].flatMap { $0.isEmpty ? nil : $0 }
+        options.hostNames = arguments.strings(serverName).map { $0.lowercased() }
+        options.origins = try arguments.strings(origin).map { text in
+            guard let url = URL(endpoint: text) else {
+                throw TenonError(.usage, "--allow-origin takes an address such as https://chat.example.")
+            }
+            return url.origin.lowercased()
+        }
+        options.mostRequests = try arguments.number(requests, in: 1...256) ?? options.mostRequests
+        var agent = AgentDefinition()
+        try GenerationFlags(arguments).apply(to: &agent, isFirst: true)
+        options.generation = agent.options
+        options.isGrounded = arguments.has(TurnReport.grounded)
+        options.log = { Console.note($0) }
+        return options
+    }
+
+    static func address(_ arguments: Arguments, hasKey: Bool) throws -> IPAddress {
+        let name = arguments.string(host) ?? "127.0.0.1"
+        guard let address = name == "localhost" ? IPAddress("127.0.0.1") : IPAddress(name) else {
+            throw TenonError(
+                .usage, "--host takes an address of this machine, such as 127.0.0.1 or 0.0.0.0, not '\(name)'.")
+        }
+        guard address.isLoopback || hasKey else {
+            throw TenonError(
+                .usage, "Other machines could reach \(address), so clients must show a key. Set \(keyVariable).")
+        }
+        return address
+    }
+}

@@ -1,0 +1,45 @@
+package import Foundation
+import TenonJSON
+package import TenonPlugins
+import TenonSupport
+
+/// A folder in which a plugin's files are gathered, and which is deleted when the last reference to it goes.
+package final class Staging: Sendable {
+    package let url: URL
+
+    init(in parent: URL = FileManager.default.temporaryDirectory) throws {
+        url = parent.resolvingSymlinksInPath().appending(path: ".\(UUID()).partial")
+        try File.createFolder(url)
+    }
+
+    deinit { try? FileManager.default.removeItem(at: url) }
+
+    /// Copies a plugin in under its own name, with the library or the program that its manifest names by a relative path.
+    func add(_ file: PluginFile, named name: String) throws -> URL {
+        let target = url.appending(path: file.url.isBindingManifest ? "\(name).json" : "lib\(name).so")
+        guard file.url.isBindingManifest, var manifest = try TextFile(file.url).json().object else {
+            try copy(file.url, to: target)
+            return target
+        }
+        let command = manifest["command"]?.string.flatMap { $0.contains("/") && !$0.hasPrefix("/") ? $0 : nil }
+        if let companion = file.boundLibrary
+            ?? command.map({ file.url.deletingLastPathComponent().appending(path: $0) })
+        {
+            try copy(companion, to: url.appending(path: companion.lastPathComponent))
+            manifest[command == nil ? "library" : "command"] = "./\(companion.lastPathComponent)"
+        }
+        try File.replace(target, with: JSON.object(manifest).text(.indented(2)) + "\n")
+        return target
+    }
+
+    private func copy(_ source: URL, to destination: URL) throws {
+        let original = try File(reading: source)
+        try File.replace(destination, permissions: 0o777) { copy in
+            while case let chunk = try original.read(upTo: 1 << 20), !chunk.isEmpty { try copy.write(chunk) }
+        }
+    }
+}
+
+extension URL {
+    var sha256: String { get throws { SHA256.hexDigest(of: try Data(contentsOf: self)) } }
+}
