@@ -52,7 +52,8 @@ final class Metrics: Sendable {
 
     private func add(_ amount: Double, to family: String, _ labels: KeyValuePairs<String, String> = [:]) {
         let pairs = labels.map { key, value in
-            "\(key)=\"\(value.replacing(/["\\\n]/) { $0.0 == "\n" ? #"\n"# : "\\\($0.0)" })\""
+            let escaped = value.replacing("\\", with: "\\\\").replacing("\"", with: "\\\"").replacing("\n", with: "\\n")
+            return "\(key)=\"\(escaped)\""
         }
         let name = family + (pairs.isEmpty ? "" : "{\(pairs.joined(separator: ","))}")
         series.withLock { series in

@@ -66,7 +66,8 @@ import Testing
         options.environment = ["TENON_HOME": home.url.path]
         let file = try await PluginFile.find(url.path, options: options)
         let error = try await refusal {
-            try await Installer.install(file, Manifest.read(file, options: options), options: options)
+            var record = Installation()
+            try await record.add(from: options, for: Manifest.read(file, options: options))
         }
         #expect(error?.message.contains("Did you mean 'TIDE_KEY'?") == true)
         #expect(home.names.isEmpty)

@@ -28,18 +28,18 @@ final class HTTPListener: @unchecked Sendable {
                 bytes.baseAddress?.assumingMemoryBound(to: sockaddr.self), UInt32(Self.mostConnections),
                 Self.idleSeconds,
                 { context, connection, path, method, _, upload, count, slot in
-                    guard let context, let connection, let path, let method, let count, let slot else { return MHD_NO }
+                    guard let context, let connection, let path, let method, let count, let slot else { return .NO }
                     let listener = Unmanaged<HTTPListener>.fromOpaque(context).takeUnretainedValue()
                     guard let exchange = Exchange.at(slot.pointee) else {
                         let exchange = listener.open(
                             connection, method: String(cString: method), path: String(cString: path))
                         slot.pointee = Unmanaged.passUnretained(exchange).toOpaque()
-                        return exchange.status == nil ? MHD_YES : listener.queueResponse(of: exchange, on: connection)
+                        return exchange.status == nil ? .YES : listener.queueResponse(of: exchange, on: connection)
                     }
                     guard count.pointee > 0 else { return listener.answer(exchange, on: connection) }
                     defer { count.pointee = 0 }
                     return exchange.receive(UnsafeRawBufferPointer(start: upload, count: count.pointee))
-                        ? MHD_YES : MHD_NO
+                        ? .YES : .NO
                 },
                 { context, _, slot, _ in
                     guard let context, let exchange = Exchange.at(slot?.pointee) else { return }
@@ -76,12 +76,12 @@ final class HTTPListener: @unchecked Sendable {
         var headers = HTTPHeaders()
         withUnsafeMutablePointer(to: &headers) { headers in
             _ = MHD_get_connection_values(
-                connection, MHD_HEADER_KIND,
+                connection, .HEADER_KIND,
                 { headers, _, name, value in
-                    guard let name, let value else { return MHD_YES }
+                    guard let name, let value else { return .YES }
                     headers?.assumingMemoryBound(to: HTTPHeaders.self).pointee[String(cString: name)] = String(
                         cString: value)
-                    return MHD_YES
+                    return .YES
                 }, headers)
         }
         let exchange = Exchange(method: method, path: path, headers: headers, socket: tenon_http_socket(connection))
@@ -102,7 +102,7 @@ final class HTTPListener: @unchecked Sendable {
     }
 
     private func queueResponse(of exchange: Exchange, on connection: OpaquePointer) -> MHD_Result {
-        guard let head = exchange.waitForHead() else { return MHD_NO }
+        guard let head = exchange.waitForHead() else { return .NO }
         let response = MHD_create_response_from_callback(
             head.length.map(UInt64.init) ?? .max, 32 << 10,
             { context, _, buffer, room in

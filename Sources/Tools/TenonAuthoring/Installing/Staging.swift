@@ -1,6 +1,6 @@
 package import Foundation
 import TenonJSON
-package import TenonPlugins
+import TenonPlugins
 import TenonSupport
 
 /// A folder in which a plugin's files are gathered, and which is deleted when the last reference to it goes.

@@ -1,6 +1,7 @@
 import Foundation
 import Tenon
 import TenonAgents
+import TenonJSON
 
 /// What a line that starts with a slash asks of the chat.
 enum ChatCommand: String, CaseIterable {
