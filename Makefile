@@ -15,7 +15,7 @@ BIN = .build/$(CONFIGURATION)
 TENON = $(CURDIR)/$(BIN)/tenon
 PRODUCTS := tenon calculator files sqlite web
 
-.PHONY: build help dependencies demo test install dist lint format api docs examples verify benchmark clean
+.PHONY: build help dependencies demo test arm install dist lint format api docs examples verify benchmark clean
 
 build: dependencies ## Builds the command and the bundled plugins
 	@for product in $(PRODUCTS); do swift build -c $(CONFIGURATION) --product $$product $(FLAGS) || exit; done
@@ -40,6 +40,9 @@ test: ## Runs the tests
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
 		$(MAKE) --no-print-directory install CONFIGURATION=release DESTDIR= PREFIX="$$prefix" && \
 		TENON_UNDER_TEST="$$prefix/bin/tenon" swift test --skip-build --no-parallel $(FLAGS) $(TEST_FLAGS)
+
+arm: ## Checks the kernels for arm64 under qemu
+	@scripts/arm.sh
 
 install: build ## Installs under PREFIX
 	@scripts/install.sh $(BIN) "$(DESTDIR)$(PREFIX)"

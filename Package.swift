@@ -278,7 +278,8 @@ let checks: [Target] = [
     tests(
         "EndToEndTests", in: "Tests",
         imports: [
-            "ModelTestSupport", "PluginTestSupport", "Tenon", "TenonGGUF", "TenonJSON", "TenonMCP", "TenonPlugins",
+            "ModelTestSupport", "PluginTestSupport", "Tenon", "TenonGGUF", "TenonHTTP", "TenonJSON", "TenonMCP",
+            "TenonPlugins",
             "TenonSession", "TenonSupport", "TestSupport",
         ]),
 ]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing or, without the rights to, says which they are.
-# Usage: dependencies.sh [test] [dist] [lint]
+# Usage: dependencies.sh [test] [dist] [lint] [arm]
 set -euo pipefail
 
 missing=()
@@ -31,6 +31,14 @@ for purpose in "$@"; do
         need openssl command -v openssl
         need tmux command -v tmux
         need python3 command -v python3
+        need git command -v git
+        need libmagic-dev test -e /usr/include/magic.h
+        need uuid-dev pkg-config uuid
+        ;;
+    arm)
+        need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+        need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+        need qemu-user command -v qemu-aarch64
         ;;
     dist) need patchelf command -v patchelf ;;
     lint)

@@ -21,7 +21,7 @@ ldd "$root/bin/tenon" "$root"/lib/tenon/*.so | awk '$2 == "=>" { print $1, $3 }'
             install -m 644 "$path" "$runtime/$library"
             install -m 644 "${path%/lib/swift/linux/*}/share/swift/LICENSE.txt" "$licences/swift.txt"
             ;;
-        */libffi.* | */libnettle.* | */libyaml-* | */libsqlite3.*)
+        */libffi.* | */libmicrohttpd.* | */libnettle.* | */libyaml-* | */libsqlite3.*)
             install -m 644 "$path" "$runtime/$library"
             package=$(dpkg --search "*/$library" | cut -d: -f1 | head -n 1)
             install -m 644 "/usr/share/doc/$package/copyright" "$licences/$package.txt"

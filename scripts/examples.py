@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-PAGES = ["README.md", "docs/tutorial.md", "docs/command-line.md", "docs/sessions.md"]
+PAGES = ["README.md", "docs/tutorial.md", "docs/command-line.md", "docs/sessions.md", "docs/plugins/recipes.md"]
 ASSISTANT_STEPS = ["[costing]", "calculate(", "[advising]", "ask_guide(", "[writing]", "activate_skill(", "Summary of"]
 BLOCK = re.compile(r"(?:\bin `([\w./-]+\.\w+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_COMMENT = re.compile(r"// (\S+\.swift)\n")

@@ -1,5 +1,6 @@
 import Glibc
 import TenonJSON
+import TenonLocal
 import TenonSupport
 
 /// The `tenon` command: finds the subcommand, runs it, and reports how it ended.
@@ -19,6 +20,7 @@ enum TenonCommand {
         _ = Console.output
         let words = Array(CommandLine.arguments.dropFirst())
         let status = await Interrupts.cancelling { await run(words) }
+        await DiskCache.finishWriting()
         // Abandoned tools may still be running, so no exit handler must tear things down under them.
         fflush(nil)
         _exit(status.rawValue)

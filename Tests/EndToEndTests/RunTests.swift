@@ -1,6 +1,7 @@
 import Foundation
 import PluginTestSupport
 import TenonJSON
+import TenonSupport
 import TestSupport
 import Testing
 
@@ -88,7 +89,7 @@ import Testing
         #expect(run.errors.contains("libfiles.so") && run.errors.contains("libcalculator.so"))
     }
 
-    @Test(arguments: [SIGINT, SIGTERM]) func aSignalStopsTheRunAndLeavesNoFile(signal: Int32) async throws {
+    @Test(arguments: [SIGINT, SIGTERM]) func aSignalStopsTheRunAndSaysHowToGoOn(signal: Int32) async throws {
         let stage = try Stage { $1.stall() }
         let process = try stage.start("run", "Go", "--session", "talk.json", "--json")
         try #require(await eventually { !stage.server.requests.isEmpty })
@@ -96,7 +97,7 @@ import Testing
         let run = await process.outcome()
         #expect(run.status == 130)
         #expect(run.errorCode == "interrupted")
-        #expect(stage.folder.names.isEmpty)
+        #expect(run.errors.contains("tenon resume") && stage.folder["talk.json.journal"].exists)
     }
 
     @Test(arguments: [

@@ -11,7 +11,7 @@ import Testing
         try await stage.tenon("run", "Who am I?", "--session", "talk.json")
         #expect(stage.messages() == ["Be brief.", "I am Ada.", "Hello, Ada.", "Who am I?"])
         #expect(try JSONDecoder().decode(Transcript.self, from: Data(contentsOf: stage.folder["talk.json"])).count == 5)
-        #expect(stage.folder.names == ["talk.json"])
+        #expect(stage.folder.names == [".home", "talk.json"])
     }
 
     @Test func processesThatShareAFileLoseNoTurn() async throws {

@@ -1,3 +1,4 @@
+import CTenonKernels
 package import FoundationEssentials
 package import TenonEngine
 package import TenonGGUF
@@ -17,6 +18,7 @@ package final class CPUEngine: Engine {
     private let transformer: Transformer
     private let layout: PageLayout
     private var sequences: [SequenceID: SequenceState] = [:]
+    private var sketch: OutputSketch?
     private var sequencesMade: Int = 0
     /// The final states that the latest evaluation kept.
     private var outputs: [SequenceID: [[Float]]] = [:]
@@ -37,6 +39,19 @@ package final class CPUEngine: Engine {
     }
 
     package var stateBytesPerToken: Int { layout.bytesPerToken }
+
+    package var costOfExtraToken: Double { instructions == .avx512 ? 0.15 : 0.3 }
+
+    /// Whether the output matrix is large enough that a smaller copy of it repays its file.
+    package var gainsFromSketch: Bool {
+        let output = transformer.weights.output
+        return output.type == TensorType.q8Type0.rawValue && output.rows * output.row_bytes >= 64 << 20
+    }
+
+    /// Finds the likeliest tokens through a smaller copy of the output matrix, which is kept in a file.
+    package func useSketch(at url: URL) throws {
+        sketch = try OutputSketch(of: transformer.weights.output, at: url, kernels: transformer.kernels)
+    }
 
     // MARK: Sequences
 
@@ -111,9 +126,12 @@ package final class CPUEngine: Engine {
         try validate(tokens: queries.flatMap { $0.candidates ?? [] })
         let states = try queries.map { try $0.output(in: outputs) }
         let whole: [Int] = queries.indices.filter { queries[$0].candidates == nil }
-        var shared: ArraySlice<[Float]> = transformer.scores(after: whole.map { states[$0] }, candidates: nil)[...]
+        let sketch = whole.allSatisfy { queries[$0].bestAmong != nil } ? sketch : nil
+        var shared = transformer.scores(after: whole.map { states[$0] }, candidates: nil, by: sketch)[...]
         return zip(queries, states).map { query, state in
-            guard let candidates = query.candidates else { return Logits(shared.removeFirst()) }
+            guard sketch != nil || query.candidates != nil else { return Logits(shared.removeFirst()) }
+            let candidates =
+                query.candidates ?? OutputSketch.contenders(in: shared.removeFirst(), allowed: query.bestAmong ?? [])
             return Logits(transformer.scores(after: [state], candidates: candidates)[0], candidates: candidates)
         }
     }

@@ -16,6 +16,9 @@ package protocol Engine: AnyObject {
     /// The memory that a sequence takes for each token that it holds.
     var stateBytesPerToken: Int { get }
 
+    /// About what one more token adds to a pass, as a share of a pass for one token.
+    var costOfExtraToken: Double { get }
+
     var tokenizer: any Tokenizer { get }
 
     /// Starts an empty sequence, which takes memory only as it grows.
@@ -64,6 +67,8 @@ package protocol Engine: AnyObject {
 
 extension Engine {
     package var vocabulary: Vocabulary { tokenizer.vocabulary }
+
+    package var costOfExtraToken: Double { 0.3 }
 
     /// Appends `tokens` to one sequence and returns the logits that follow each of the last `outputCount`.
     @discardableResult

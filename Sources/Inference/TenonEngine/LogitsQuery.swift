@@ -9,6 +9,8 @@ package struct LogitsQuery: Sendable {
 
     /// The only tokens to score, or `nil` for the whole vocabulary. The cost is in proportion to their number.
     package var candidates: [Token]?
+    /// A mask, if only the likeliest token in it matters. The engine may then leave out tokens that are far behind.
+    package var bestAmong: [UInt64]?
 
     package init(sequence: SequenceID, output: Int = 0, candidates: [Token]? = nil) {
         self.sequence = sequence

@@ -89,7 +89,7 @@ extension Logits {
 }
 
 extension [UInt64] {
-    fileprivate func hasBit(_ index: Int) -> Bool {
+    package func hasBit(_ index: Int) -> Bool {
         index / 64 < count && self[index / 64] >> UInt64(index % 64) & 1 == 1
     }
 }

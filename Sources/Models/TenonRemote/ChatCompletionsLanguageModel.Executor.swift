@@ -36,7 +36,10 @@ extension ChatCompletionsLanguageModel {
             defer { reader.finish(sent: sent) }
 
             func post() async throws {
-                try await server.post(sent) { try reader.read($0) }
+                try await server.post(sent) { chunk in
+                    try reader.read(chunk)
+                    try await channel.waitForReader()
+                }
                 try reader.complete(sent, mayBeEmpty: request.mode == .required || reader.withholdsText)
             }
 

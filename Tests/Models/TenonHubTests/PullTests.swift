@@ -14,17 +14,30 @@ struct Hub {
 
     let front: LoopbackServer
     let storage: LoopbackServer
+    let sizes: [String: Int]
 
-    /// `deliver` sends the part of a large file that was asked for.
+    /// The requests for the rest of a large file, as opposed to its header.
+    var downloads: [LoopbackServer.Request] {
+        storage.requests.filter {
+            $0.headers["range"]?.hasSuffix("-\((sizes[String($0.path.dropFirst())] ?? 0) - 1)") == true
+        }
+    }
+
+    /// `deliver` answers those requests.
     init(
         _ files: [String: [UInt8]], token: String? = nil,
         deliver: @escaping @Sendable (_ number: Int, ArraySlice<UInt8>, LoopbackServer.Response) -> Void = {
             $2.send(status: 206, body: $1)
         }
     ) throws {
+        sizes = files.mapValues(\.count)
+        let count = Atomic(0)
         storage = try LoopbackServer { request, response in
             let bounds = request.headers["range"]?.split { !$0.isNumber }.compactMap { Int($0) } ?? []
-            deliver(request.number, files[String(request.path.dropFirst())]?[bounds[0]...bounds[1]] ?? [], response)
+            let file = files[String(request.path.dropFirst())] ?? []
+            let part = file[bounds[0]...bounds[1]]
+            guard part.endIndex == file.count else { return response.send(status: 206, body: part) }
+            deliver(count.add(1, ordering: .relaxed).oldValue, part, response)
         }
         front = try LoopbackServer { [elsewhere = storage.url] request, response in
             guard token == nil || request.headers["authorization"] == "Bearer \(token ?? "")" else {
@@ -85,8 +98,8 @@ struct Hub {
             stages.withLock { _ = $0.insert(step.stage) }
         }
         let file = try await store.pull("acme/tiny:q8_0") { step in stages.withLock { _ = $0.insert(step.stage) } }
-        #expect(try await rival == file && hub.storage.requests.count == 1)
-        #expect(stages.withLock { $0.isSuperset(of: [.verifying, .converting]) })
+        #expect(try await rival == file && hub.downloads.count == 1)
+        #expect(stages.withLock { $0.contains(.downloading) })
         #expect(kept == ["acme/tiny/tiny-Q8_0.gguf"] && store.entries.map(\.name) == ["acme/tiny:Q8_0"])
 
         hub.front.stop()
@@ -102,7 +115,7 @@ struct Hub {
             response.write(number < 2 ? bytes.prefix(20_000) : bytes)
         }
         _ = try await store(hub).pull("acme/tiny")
-        #expect(hub.storage.requests.count == 3)
+        #expect(hub.downloads.count == 3)
         #expect(hub.storage.requests.last?.headers["range"]?.hasPrefix("bytes=0-") == false)
     }
 
@@ -116,9 +129,12 @@ struct Hub {
         #expect(store(failing).unfinished.map(\.name) == ["acme/tiny"])
 
         let hub = try Hub(files)
-        _ = try await store(hub).pull("acme/tiny")
-        #expect(hub.storage.requests.first?.headers["range"]?.hasPrefix("bytes=9000-") == true)
+        #expect(!kept.contains { $0.contains(".safetensors") })
+        let resumed = try await Data(contentsOf: store(hub).pull("acme/tiny"))
+        #expect(hub.downloads.first?.headers["range"]?.wholeMatch(of: /bytes=[1-8]\d{3}-\d+/) != nil)
         #expect(kept == ["acme/tiny/tiny-Q4_0.gguf"])
+        _ = try store(hub).remove("acme/tiny")
+        #expect(try await Data(contentsOf: store(hub).pull("acme/tiny")) == resumed)
     }
 
     @Test func startsOverOnAServerWithoutRanges() async throws {
@@ -195,7 +211,26 @@ struct Hub {
         let error = await #expect(throws: TenonError.self) { try await store(hub).pull("acme/tiny") }
         #expect(error?.code == .accessDenied && error?.message.contains("HF_TOKEN") == true)
         _ = try await store(hub, ["HF_TOKEN": "hf_sesame\n"]).pull("acme/tiny")
-        #expect(hub.storage.requests.map { $0.headers["authorization"] } == [nil])
+        #expect(Set(hub.storage.requests.map { $0.headers["authorization"] }) == [nil])
+        try folder.write("hf_sesame\n", to: "hf/token")
+        #expect(try await store(hub, ["HF_HOME": folder["hf"].path]).pull("hf.co/acme/tiny:Q8_0").exists)
+    }
+
+    @Test func offlineMeansNoRequest() async throws {
+        let hub = try Hub(files)
+        let error = await #expect(throws: TenonError.self) {
+            try await store(hub, ["HF_HUB_OFFLINE": "1"]).pull("acme/tiny")
+        }
+        #expect(error?.message.contains("HF_HUB_OFFLINE") == true && hub.front.requests.isEmpty)
+    }
+
+    @Test func aStubConfigurationAndADraftHeadAreNoObstacle() async throws {
+        let plain = try gguf()
+        let hub = try Hub([
+            "config.json": Array("{}".utf8), "mtp-tiny-UD-Q4_K_XL.gguf": plain, "tiny-UD-Q4_K_XL.gguf": plain,
+        ])
+        #expect(try await store(hub).pull("acme/tiny").lastPathComponent == "tiny-UD-Q4_K_XL.gguf")
+        #expect(try await store(hub).pull("acme/tiny:UD-Q4_K_XL").exists)
     }
 
     @Test func choosesAmongReadyMadeFiles() async throws {

@@ -27,6 +27,7 @@ struct DiskCacheTests {
         let response = try await LanguageModelSession(model: model, tools: [Tide()], instructions: "Be brief.")
             .respond(to: "My SECRET?")
         #expect(response.content == "Yes.")
+        await DiskCache.finishWriting()
         return response.usage.input.cachedTokenCount
     }
 

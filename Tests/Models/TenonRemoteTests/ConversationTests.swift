@@ -84,7 +84,7 @@ import Testing
             ])
 
         try await session.respond(to: "Thanks.")
-        #expect(!server.requests[2].json.text().contains("Look it up."))
+        #expect(server.requests[2].json.text().ranges(of: "Look it up.").count == 1)
     }
 
     static let (oban, wick): (JSON, JSON) = (#"{"port":"Oban"}"#, #"{"port":"Wick"}"#)

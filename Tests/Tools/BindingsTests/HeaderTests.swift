@@ -42,10 +42,10 @@ struct HeaderTests {
         let reasons = Dictionary(uniqueKeysWithValues: try await binder(for: sample).draft().skipped)
         let expected = [
             "sum_all": "variable number", "each": "callback", "whole": "union", "one": "header alone",
-            "counter_add": "opaque pointer", "total": "--pair total.values=count", "divide": "--out divide.quotient",
+            "total": "--pair total.values=count", "divide": "--out divide.quotient",
         ]
         for (function, words) in expected { #expect(reasons[function]?.contains(words) == true, "\(function)") }
-        #expect(reasons["halve"] == nil)
+        #expect(reasons["halve"] == nil && reasons["counter_add"] == nil)
     }
 
     @Test func aMisspeltFunctionOrAnnotationIsRefused() async throws {

@@ -40,7 +40,8 @@ import Testing
         #expect(
             try await files.output("search_files", ["query": "CODE"])
                 == "notés 1.txt:3: Door code 4417\n[All of notés 1.txt:]\nOban\n\nDoor code 4417")
-        #expect(try await files.failure("read_file", ["path": "tides/oban.txt"])?.contains("tides/wick.txt") == true)
+        #expect(try await files.failure("read_file", ["path": "tides/leith.txt"])?.contains("tides/wick.txt") == true)
+        #expect(try await files.failure("read_file", ["path": "tides/oban.txt"])?.contains("notés 1.txt") == true)
     }
 
     @Test(arguments: ["Wick.txt", "notes/wick.txt", "wick.md", "wick"])
@@ -161,10 +162,13 @@ import Testing
         #expect(error?.code == .permissionNeeded)
     }
 
-@Test func aSheetGoesByAnyNameAndANoteIsNoSheet() async throws {
-try scratch.write("item,cost\nRope,4\n", to: "root/stores.csv")
-let files = try await files()
-#expect(try await files.output("query_csv", ["path": "stores.csv", "sql": "SELECT cost FROM rows"]) == "cost\n4")
-#expect(try await files.failure("query_csv", ["path": "notés 1.txt", "sql": "SELECT code FROM csv"]) == "notés 1.txt is not a table. Read it with read_file.")
-}
+    @Test func aSheetGoesByAnyNameAndANoteIsNoSheet() async throws {
+        try scratch.write("item,cost\nRope,4\n", to: "root/stores.csv")
+        let files = try await files()
+        #expect(
+            try await files.output("query_csv", ["path": "stores.csv", "sql": "SELECT cost FROM rows"]) == "cost\n4")
+        #expect(
+            try await files.failure("query_csv", ["path": "notés 1.txt", "sql": "SELECT code FROM csv"])
+                == "notés 1.txt is not a table. Read it with read_file.")
+    }
 }

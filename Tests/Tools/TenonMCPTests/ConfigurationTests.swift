@@ -34,19 +34,19 @@ import Testing
         let url = try folder.write(start + text.replacing("\n", with: lineEnd), to: "mes outils/é.json")
         var warnings: [String] = []
         let servers = try MCPServerConfiguration.load(from: url) { warnings.append($0) }
-        #expect(servers.map(\.arguments) == [[ProcessInfo.processInfo.environment["PATH"] ?? "", "8"]])
+        #expect(servers.map(\.arguments) == [[ProcessInfo.processInfo.environment["PATH"] ?? "", "8"], []])
         #expect(servers.first?.environment == ["PORT": "80"])
         #expect(servers.first?.workingDirectory?.path == folder["mes outils/data"].path)
-        #expect(warnings.count == 1)
+        #expect(warnings.isEmpty && servers.last?.url?.host() == "example.com")
     }
 
     @Test(arguments: [
         ("{}", "needs the field 'mcpServers'"),
         (#"{"mcpServers": {"a": {}}}"#, "'mcpServers.a' needs the field 'command'"),
-        (#"{"mcpServers": {"a": {"command": "x", "arg": []}}}"#, "Did you mean 'args'?"),
+        (#"{"mcpServers": {"a": {"command": "x", "arg": ["y"]}}}"#, "Did you mean 'args'?"),
         (#"{"mcpServers": {"a": {"command": "x", "args": "y"}}}"#, "'mcpServers.a.args' must be an array"),
         (#"{"servers": {"a": {"command": "${TENON_UNSET}"}}}"#, "needs the environment variable TENON_UNSET"),
-        (#"{"mcpServers": {"a": {"url": "x"}}}"#, "is reached by a URL"),
+        (#"{"mcpServers": {"a": {"url": "x"}}}"#, "must start with http"),
     ])
     func aBadFileSaysWhereAndWhy(text: String, message: String) {
         let error = #expect(throws: TenonError.self) {

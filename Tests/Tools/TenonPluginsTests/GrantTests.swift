@@ -19,7 +19,7 @@ import Testing
         func complaint() async throws -> String? {
             try await refusal { try await Plugin.load([url.path], options: options) }?.message
         }
-        #expect(try await complaint()?.hasSuffix("--config reaching.data=VALUE") == true)
+        #expect(try await complaint()?.contains(/(?s)--config reaching.data=VALUE.*--allow-net/) == true)
         options.configuration = ["reaching.data": "tide tables"]
         #expect(try await complaint()?.hasSuffix("--allow-read '\(scratch["tide tables"].path)' --allow-net") == true)
         options.permissions = .init(read: ["absent"], network: true)

@@ -36,7 +36,7 @@ package struct ToolSource: Sendable {
             try server.allow(
                 keys: ["command", "args", "env", "secrets", "cwd", "type", "url", "headers", "sandbox", "permissions"]
                     + selectionKeys)
-            _ = try server["type"]?.choice(["stdio": (), "http": ()])
+            _ = try server["type"]?.choice(server["url"] == nil ? ["stdio": ()] : ["http": ()])
             var source = try Self(
                 kind: .server(configuration(named: name, at: server), secrets: server.strings("secrets")),
                 selection: ToolSelection(server), place: server.place)

@@ -164,20 +164,21 @@ extension LanguageModel {
         onProgress: (ModelReply) -> Void = { _ in }
     ) async throws -> ModelReply {
         try request.requireCapabilities(of: self)
-        let channel = LanguageModelExecutorGenerationChannel()
+        let channel = LanguageModelExecutorGenerationChannel(backlog: .init())
         async let generation: Void = {
             defer { channel.finish() }
             try await respond(to: request, streamingInto: channel)
         }()
         var reply = ModelReply()
         for await event in channel {
+            channel.backlog?.add(-1)
             reply.apply(event)
             guard reply.usage.output.totalTokenCount <= tokenBudget else {
                 // Leaving the scope cancels the generation.
                 reply.apply(.finish(.length))
                 return reply
             }
-            onProgress(reply)
+            if channel.backlog?.isLong != true { onProgress(reply) }
             if stops.contains(where: reply.text.contains) { return reply }
         }
         try Task.checkCancellation()

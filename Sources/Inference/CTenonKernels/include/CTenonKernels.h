@@ -86,12 +86,15 @@ typedef struct {
 /// Each is null if this processor lacks the instructions.
 const tenon_kernels *_Nullable tenon_avx512_kernels(void);
 const tenon_kernels *_Nullable tenon_avx2_kernels(void);
+const tenon_kernels *_Nullable tenon_neon_kernels(void);
 const tenon_kernels *_Nullable tenon_portable_kernels(void);
 
 /// Tells the processor that this thread is spinning.
 static inline void tenon_spin_hint(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
 #endif
 }
 

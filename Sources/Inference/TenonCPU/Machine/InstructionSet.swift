@@ -2,7 +2,7 @@ import CTenonKernels
 
 /// A family of vector instructions that the kernels are compiled for.
 package enum InstructionSet: String, CaseIterable, Sendable {
-    case avx512, avx2, portable
+    case avx512, avx2, neon, portable
 
     /// Those that this processor has, fastest first.
     package static let supported: [InstructionSet] = allCases.filter { $0.kernels != nil }
@@ -11,6 +11,7 @@ package enum InstructionSet: String, CaseIterable, Sendable {
         switch self {
         case .avx512: tenon_avx512_kernels()?.pointee
         case .avx2: tenon_avx2_kernels()?.pointee
+        case .neon: tenon_neon_kernels()?.pointee
         case .portable: tenon_portable_kernels()?.pointee
         }
     }

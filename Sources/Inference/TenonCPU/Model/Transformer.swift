@@ -5,8 +5,8 @@ import TenonEngine
 ///
 /// A token's numbers do not depend on what shares its batch, on where the batch began or on the number of threads.
 final class Transformer {
-    private let weights: Weights
-    private let kernels: Kernels
+    let weights: Weights
+    let kernels: Kernels
     private let multiplier: Multiplier
     private let attention: Attention
     /// The residual stream.
@@ -64,13 +64,13 @@ final class Transformer {
     }
 
     /// Scores the `candidates`, or the whole vocabulary, after each of some final states.
-    func scores(after states: [[Float]], candidates: [Token]?) -> [[Float]] {
+    func scores(after states: [[Float]], candidates: [Token]?, by sketch: OutputSketch? = nil) -> [[Float]] {
         stride(from: 0, to: states.count, by: Multiplier.capacity).flatMap { first in
             multiplier.load(min(Multiplier.capacity, states.count - first), width: update.width) { row in
                 update[row].update(from: states[first + row], count: update.width)
                 return update[row]
             }
-            return multiplier.products(of: weights.output, selection: candidates)
+            return multiplier.products(of: sketch?.matrix ?? weights.output, selection: candidates)
         }
     }
 

@@ -24,8 +24,12 @@ package struct GGUFWriter {
         self.metadata = metadata
     }
 
-    /// The size of all the tensors together.
-    package var tensorBytes: Int { tensors.reduce(0) { $0 + $1.paddedSize } }
+    /// For a caller that writes the tensors in an order of its own: the header, where each tensor starts, and the file's size.
+    package var layout: (header: [UInt8], offsets: [Int], size: Int) {
+        let header = header()
+        let bounds = tensors.reduce(into: [header.count]) { $0.append($0[$0.count - 1] + $1.paddedSize) }
+        return (header, bounds.dropLast(), bounds[tensors.count])
+    }
 
     /// Declares a tensor, innermost dimension first. Its `content` runs later, during ``write(to:)``.
     package mutating func addTensor(_ name: String, type: TensorType, shape: [Int], content: @escaping Content) throws {

@@ -19,8 +19,9 @@ struct Checkpoint: Sendable {
     private let configuration: ModelConfiguration
     private var metadata: [String: GGUFValue]
     private var tensors: [String: StoredTensor] = [:]
+    private var shards: [Shard] = []
 
-    /// Returns `nil` if the source has no `config.json`. The weights are fetched last, once all else is known to fit.
+    /// Returns `nil` if the source has no `config.json`. Of the weights, this reads only the headers.
     init?(from source: any ModelSource) async throws {
         func text(_ path: String) async throws -> TextFile? { try await source.file(path).map { try TextFile($0) } }
         func json(_ path: String) async throws -> JSONReader? {
@@ -45,41 +46,40 @@ struct Checkpoint: Sendable {
         {
             metadata["general.languages"] = .strings(ByteStrings(languages.map(\.utf8)))
         }
-        let shards: [JSON]? = try await json("model.safetensors.index.json")?.required("weight_map").object().values
-        for path in Set(shards?.compactMap(\.string) ?? ["model.safetensors"]).sorted() {
-            tensors.merge(try StoredTensor.all(in: await source.requiredFile(path))) { first, _ in first }
+        let paths: [JSON]? = try await json("model.safetensors.index.json")?.required("weight_map").object().values
+        for path in Set(paths?.compactMap(\.string) ?? ["model.safetensors"]).sorted() {
+            let shard = try await source.required(path, from: source.shard)
+            tensors.merge(try await StoredTensor.all(in: shard, at: shards.count)) { first, _ in first }
+            shards.append(shard)
         }
     }
 
-    /// Writes the model a few rows at a time, calling `progress` with the bytes written and their total.
-    func write(to url: URL, quantization: Quantization, progress: @escaping (Int, Int) throws -> Void) throws {
+    /// Writes the model as its weights are read.
+    func write(to url: URL, quantization: Quantization, progress: @escaping PullProgress.Handler) async throws {
         var writer = GGUFWriter(metadata: metadata)
         writer.metadata["general.file_type"] = .integer(quantization.fileType)
         writer.metadata["general.quantization_version"] = .integer(2)
-        var written = 0
-        var total = 0
+
         let matches = try matchTensors()
         let outputName =
             matches.contains { $0.slot.name == "output.weight" } ? "output.weight" : "token_embd.weight"
-        for (slot, tensor) in matches {
-            // Errors in the output weights reach the logits undamped, so those keep eight bits.
-            let format: Quantization? = slot.shape.count == 1 ? nil : slot.name == outputName ? .q8Type0 : quantization
-            try writer.addTensor(slot.name, type: format?.tensorType ?? .f32, shape: slot.shape) { write in
-                try forEachPiece(of: tensor, in: slot) { values in
-                    guard let bytes = format.map({ $0.encode(values) }) ?? values.finiteBytes else {
-                        throw TenonError(
-                            invalidModel: name, "\(slot.name) holds a value that is huge or not a finite number")
-                    }
-                    try write(bytes)
-                    written += bytes.count
-                    try progress(written, total)
-                }
-            }
+        // Errors in the output weights reach the logits undamped, so those keep eight bits.
+        let formats: [Quantization?] = matches.map { slot, _ in
+            slot.shape.count == 1 ? nil : slot.name == outputName ? .q8Type0 : quantization
+        }
+        for ((slot, _), format) in zip(matches, formats) {
+            try writer.addTensor(slot.name, type: format?.tensorType ?? .f32, shape: slot.shape) { _ in }
         }
         if let divisors = configuration.ropeDivisors { try writer.addTensor(Rope.divisorsTensor, values: divisors) }
-        total = writer.tensorBytes
-        try url.requireSpace(for: total)
-        try writer.write(to: url)
+
+        let (header, offsets, size) = writer.layout
+        var fixed = [0: header]
+        if let divisors = configuration.ropeDivisors { fixed[offsets[matches.count]] = divisors.finiteBytes }
+        var work: [(shard: Shard, pieces: [Draft.Piece])] = shards.map { ($0, []) }
+        for (index, (slot, tensor)) in matches.enumerated() {
+            work[tensor.shard].pieces += pieces(of: tensor, in: slot, as: formats[index], at: offsets[index])
+        }
+        try await Draft(at: url, progress: progress).fill(size: size, fixed: fixed, from: work)
     }
 
     /// Pairs each slot with its tensor. One that is left over would change the model's output, so it is an error.
@@ -104,26 +104,33 @@ struct Checkpoint: Sendable {
         return matches
     }
 
-    /// Goes through a tensor one head's worth of rows at a time.
-    private func forEachPiece(of tensor: StoredTensor, in slot: Architecture.Slot, _ body: ([Float]) throws -> Void)
-        throws
+    /// Cuts a tensor into pieces of one head's worth of rows.
+    private func pieces(of tensor: StoredTensor, in slot: Architecture.Slot, as format: Quantization?, at offset: Int)
+        -> [Draft.Piece]
     {
-        let architecture = configuration.architecture
+        let headSize = configuration.architecture.headSize
         let count = slot.shape.reduce(1, *)
         let rowSize = slot.shape.dropLast().first ?? 1
+        let rowBytes = (format?.tensorType ?? .f32).byteCount(shape: [rowSize]) ?? 0
         // A checkpoint pairs each row with the one half a head later, which not every GGUF family does.
         let interleaves =
-            architecture.family.ropeLayout == .neighbours
+            configuration.architecture.family.ropeLayout == .neighbours
             && [".attn_q.", ".attn_k."].contains { slot.name.contains($0) }
-        for start in stride(from: 0, to: count, by: architecture.headSize * rowSize) {
-            let values = try tensor.values(start..<min(count, start + architecture.headSize * rowSize))
-            guard interleaves else {
-                try body(values)
-                continue
-            }
-            for row in 0..<architecture.headSize {
-                let source = row / 2 + row % 2 * architecture.headSize / 2
-                try body(Array(values[source * rowSize..<(source + 1) * rowSize]))
+
+        return stride(from: 0, to: count, by: headSize * rowSize).map { start in
+            Draft.Piece(
+                source: tensor.place(of: start..<min(count, start + headSize * rowSize)),
+                destination: offset + start / rowSize * rowBytes
+            ) { [name] source in
+                let values = tensor.values(in: source)
+                guard let bytes = format.map({ $0.encode(values) }) ?? values.finiteBytes else {
+                    throw TenonError(
+                        invalidModel: name, "\(slot.name) holds a value that is huge or not a finite number")
+                }
+                guard interleaves else { return bytes }
+                return (0..<headSize).flatMap { row in
+                    bytes[((row / 2 + row % 2 * headSize / 2) * rowBytes)...].prefix(rowBytes)
+                }
             }
         }
     }

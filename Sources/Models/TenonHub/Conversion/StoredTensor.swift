@@ -1,10 +1,8 @@
-import FoundationEssentials
-import Glibc
 import TenonGGUF
 import TenonJSON
 import TenonSupport
 
-/// One tensor of an untrusted safetensors file. It is read in pieces rather than mapped, to keep memory small.
+/// One tensor of an untrusted safetensors file.
 struct StoredTensor: Sendable {
     private enum Element: String {
         case float32 = "F32"
@@ -21,25 +19,26 @@ struct StoredTensor: Sendable {
     let shape: [Int]
     private let element: Element
     private let offset: Int
-    private let file: File
+    /// The position of its shard among the checkpoint's.
+    let shard: Int
 
     /// Reads and checks a file's header: its length, and then JSON that gives each tensor's type, shape and bytes.
-    static func all(in url: URL) throws -> [String: StoredTensor] {
-        let file = try File(reading: url)
-        let size = url.fileSize ?? 0
-        func invalid(_ cause: String) -> TenonError { TenonError(invalidModel: url.path, cause) }
-        let length = try file.values(UInt64.self, at: 0, count: 1)[0]
-        guard length <= min(headerLimit, size - 8),
-            let header = try? JSON(parsing: file.values(UInt8.self, at: 8, count: Int(length))).object
+    static func all(in file: Shard, at shard: Int) async throws -> [String: StoredTensor] {
+        let size = file.size
+        func invalid(_ cause: String) -> TenonError { TenonError(invalidModel: file.name, cause) }
+
+        let length = try await file.bytes(0..<min(size, 8)).reversed().reduce(UInt64(0)) { $0 << 8 | UInt64($1) }
+        guard length <= min(headerLimit, size - 8), case let start = 8 + Int(length),
+            case let text = try await file.bytes(8..<start), let header = try? JSON(parsing: text).object
         else { throw invalid("it is truncated, or not a safetensors file") }
-        let start = 8 + Int(length)
+
         var tensors: [String: StoredTensor] = [:]
         for (name, entry) in header where name != "__metadata__" {
             guard let type = entry["dtype"]?.string, let shape = entry["shape"]?.sizes,
                 let bounds = entry["data_offsets"]?.sizes, bounds.count == 2
             else { throw invalid("the tensor \(name.quoted) lacks a type, a shape or a place") }
             guard let element = Element(rawValue: type) else {
-                throw TenonError(cannotConvert: url.path, feature: "weights of the type \(type.quoted)")
+                throw TenonError(cannotConvert: file.name, feature: "weights of the type \(type.quoted)")
             }
             guard bounds[1] <= size - start else {
                 throw invalid("it is truncated, as \(name.quoted) lies past its end")
@@ -48,22 +47,25 @@ struct StoredTensor: Sendable {
                 throw invalid("the size of the tensor \(name.quoted) does not match its shape")
             }
             tensors[name] = StoredTensor(
-                shape: shape.reversed(), element: element, offset: start + bounds[0], file: file)
+                shape: shape.reversed(), element: element, offset: start + bounds[0], shard: shard)
         }
         return tensors
     }
 
-    func values(_ range: Range<Int>) throws -> [Float] {
-        let position = offset + range.lowerBound * element.size
-        guard element != .float32 else { return try file.values(Float.self, at: position, count: range.count) }
-        let halves = try file.values(UInt16.self, at: position, count: range.count)
-        return halves.withUnsafeBufferPointer { halves in
-            [Float](unsafeUninitializedCapacity: halves.count) { floats, count in
-                count = halves.count
-                if element == .bfloat16 {
-                    for index in halves.indices { floats[index] = Float(bitPattern: UInt32(halves[index]) << 16) }
-                } else {
-                    for index in halves.indices { floats[index] = Float(Float16(bitPattern: halves[index])) }
+    /// Where some of its values lie in the shard.
+    func place(of values: Range<Int>) -> Range<Int> {
+        offset + values.lowerBound * element.size..<offset + values.upperBound * element.size
+    }
+
+    func values(in bytes: ArraySlice<UInt8>) -> [Float] {
+        bytes.withUnsafeBytes { bytes in
+            [Float](unsafeUninitializedCapacity: bytes.count / element.size) { floats, count in
+                count = bytes.count / element.size
+                func half(_ index: Int) -> UInt16 { bytes.loadUnaligned(fromByteOffset: 2 * index, as: UInt16.self) }
+                switch element {
+                case .float32: UnsafeMutableRawBufferPointer(floats).copyMemory(from: bytes)
+                case .bfloat16: for index in 0..<count { floats[index] = Float(bitPattern: UInt32(half(index)) << 16) }
+                case .float16: for index in 0..<count { floats[index] = Float(Float16(bitPattern: half(index))) }
                 }
             }
         }
@@ -75,18 +77,5 @@ extension JSON {
         guard let array, case let sizes = array.compactMap(\.int).filter({ $0 >= 0 }), sizes.count == array.count
         else { return nil }
         return sizes
-    }
-}
-
-extension File {
-    fileprivate func values<Value: BitwiseCopyable>(_ type: Value.Type, at position: Int, count: Int) throws -> [Value]
-    {
-        try [Value](unsafeUninitializedCapacity: count) { values, initialized in
-            let wanted = count * MemoryLayout<Value>.stride
-            let received = pread(descriptor, values.baseAddress, wanted, position)
-            guard received >= 0 else { throw TenonError(cannot: "read \(path)") }
-            guard received == wanted else { throw TenonError(invalidModel: path, "it is truncated") }
-            initialized = count
-        }
     }
 }

@@ -42,25 +42,42 @@ struct HubSource: ModelSource {
         return try await client.list(repository).paths
     }
 
+    func shard(_ path: String) async throws -> Shard? {
+        guard let (size, sha256, copy) = try await locate(path) else { return nil }
+        return try copy.map(Shard.init)
+            ?? Shard(name: path, size: size, sha256: sha256, isRemote: true) { range, take in
+                try await read(path, range, of: size, take: take)
+            }
+    }
+
     func file(_ path: String) async throws -> URL? {
-        guard let description = try await client.describe(path, in: repository) else { return nil }
-        guard let size = description.size, (0...1 << 44).contains(size) else {
-            throw client.failure("it gives no size for \(path)", repository)
-        }
-        let url = folder.appending(path: "\(repository.revision)/\(path)")
-        let cached: URL? = cache.snapshot(at: repository.revision)?.appending(path: path)
-        for case let earlier? in [cached, url] where earlier.fileSize == size {
-            if try await matches(earlier, description.sha256, name: path) { return earlier }
-        }
+        guard let (size, sha256, copy) = try await locate(path) else { return nil }
+        if let copy { return copy }
+        let url = place(of: path)
         let partial = url.appendingPathExtension("partial")
         try await download(path, size: size, to: partial)
-        guard try await matches(partial, description.sha256, name: path) else {
+        guard try await matches(partial, sha256, name: path) else {
             unlink(partial.path)
             throw TenonError(
                 .downloadFailed, "\(path) of \(name) does not match its SHA-256, so it was deleted. Pull it again.")
         }
         guard rename(partial.path, url.path) == 0 else { throw TenonError(cannot: "write \(url.path)") }
         return url
+    }
+
+    private func place(of path: String) -> URL { folder.appending(path: "\(repository.revision)/\(path)") }
+
+    /// What the hub says of a file, with any sound copy that this machine has.
+    private func locate(_ path: String) async throws -> (size: Int, sha256: String?, copy: URL?)? {
+        guard let description = try await client.describe(path, in: repository) else { return nil }
+        guard let size = description.size, (0...1 << 44).contains(size) else {
+            throw client.failure("it gives no size for \(path)", repository)
+        }
+        let cached = cache.snapshot(at: repository.revision)?.appending(path: path)
+        for case let copy? in [cached, place(of: path)] where copy.fileSize == size {
+            if try await matches(copy, description.sha256, name: path) { return (size, description.sha256, copy) }
+        }
+        return (size, description.sha256, nil)
     }
 
     /// Appends whatever the file at `url` still lacks.
@@ -70,8 +87,7 @@ struct HubSource: ModelSource {
         let file = try File(url, flags: O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW)
         var length = url.fileSize ?? 0
         try url.requireSpace(for: size - length)
-        var furthest = length
-        var fruitlessRequests = 0
+
         var pending: [UInt8] = []
         func flush() async throws {
             try await offPool { [pending] in try file.write(pending) }
@@ -79,31 +95,57 @@ struct HubSource: ModelSource {
             pending.removeAll(keepingCapacity: true)
             if size > Self.writeSize { progress(PullProgress(.downloading, path, length, of: size)) }
         }
-        while length < size {
+        do {
+            try await read(path, length..<size, of: size) { piece in
+                pending += piece
+                if pending.count >= Self.writeSize { try await flush() }
+            }
+        } catch {
+            try? await flush()
+            throw error
+        }
+        try await flush()
+        try await offPool { _ = fsync(file.descriptor) }
+    }
+
+    /// Passes on a range of a file, and asks again for the rest whenever the connection drops.
+    private func read(_ path: String, _ range: Range<Int>, of size: Int, take: ([UInt8]) async throws -> Void)
+        async throws
+    {
+        struct HasEnough: Error {}
+        var rest = range
+        var fruitlessRequests = 0
+        while !rest.isEmpty {
+            let start = rest.lowerBound
+            var position = start
             var failure: TenonError?
             do {
-                try await client.read(path, in: repository, range: length..<size) {
-                    guard ftruncate(file.descriptor, 0) == 0 else { throw TenonError(cannot: "write \(url.path)") }
-                    length = 0
+                // A server that ignores the range sends the whole file.
+                try await client.read(path, in: repository, range: rest) {
+                    position = 0
                 } onBody: { piece in
-                    guard length + pending.count + piece.count <= size else {
+                    let wanted = (position..<position + piece.count).clamped(to: rest)
+                    guard position + piece.count <= size else {
                         throw client.failure("\(path) is longer than it was said to be", repository)
                     }
-                    pending += piece
-                    if pending.count >= Self.writeSize { try await flush() }
+                    if !wanted.isEmpty {
+                        try await take(Array(piece[(wanted.lowerBound - position)...].prefix(wanted.count)))
+                        rest = wanted.upperBound..<rest.upperBound
+                    }
+                    position += piece.count
+                    if position > range.upperBound { throw HasEnough() }
                 }
+            } catch is HasEnough {
+                return
             } catch let error as TenonError where error.code == .downloadFailed {
                 failure = error
             }
-            try await flush()
-            fruitlessRequests = length > furthest ? 0 : fruitlessRequests + 1
-            furthest = max(furthest, length)
+            fruitlessRequests = rest.lowerBound > start ? 0 : fruitlessRequests + 1
             guard fruitlessRequests < Self.attempts else {
                 throw failure ?? client.failure("\(path) ends early", repository)
             }
             if fruitlessRequests > 0 { try await Task.sleep(for: .milliseconds(500 * fruitlessRequests)) }
         }
-        try await offPool { _ = fsync(file.descriptor) }
     }
 
     private func matches(_ url: URL, _ sha256: String?, name: String) async throws -> Bool {

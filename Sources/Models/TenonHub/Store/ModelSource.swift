@@ -12,6 +12,9 @@ protocol ModelSource: Sendable {
 
     /// A sound local copy of a file, or `nil` if the model has no such file. The path is a confined one.
     func file(_ path: String) async throws -> URL?
+
+    /// A file of weights, which need not be on this machine.
+    func shard(_ path: String) async throws -> Shard?
 }
 
 /// A model that is already on this machine.
@@ -39,6 +42,8 @@ struct FolderSource: ModelSource {
     func paths() -> [String] {
         (try? FileManager.default.subpathsOfDirectory(atPath: folder.path)) ?? []
     }
+
+    func shard(_ path: String) throws -> Shard? { try file(path).map(Shard.init) }
 
     func file(_ path: String) -> URL? {
         let url = folder.appending(path: path)

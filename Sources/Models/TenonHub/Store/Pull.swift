@@ -4,7 +4,7 @@ import Synchronization
 import TenonGGUF
 import TenonSupport
 
-/// Brings one model into the store. Whoever runs it holds the lock on its stagingFolder.
+/// Brings one model into the store. Whoever runs it holds the lock on its staging folder.
 struct Pull: Sendable {
     let tag: String?
     /// Holds files until the model is installed.
@@ -27,15 +27,15 @@ struct Pull: Sendable {
     }
 
     func run(from source: any ModelSource) async throws -> URL {
-        // A process that was killed while it converted has left its draft behind.
-        let drafts = stagingFolder.appending(path: "drafts")
-        try? FileManager.default.removeItem(at: drafts)
-        try File.createFolder(drafts)
+        let quantization = tag.map { Quantization(rawValue: $0.uppercased()) } ?? .q4Type0
+        let draft = stagingFolder.appending(
+            path: "drafts/\(source.name.plainFileName)-\(quantization?.rawValue ?? "").gguf")
+        try File.createFolder(draft.deletingLastPathComponent())
         let recorder = RecordingSource(source)
         var canContinue = false
-        defer { tidy(removing: [drafts] + (canContinue ? [] : recorder.files.filter(isOwn))) }
+        defer { tidy(removing: canContinue ? [] : Draft.files(at: draft) + recorder.files.filter(isOwn)) }
         do {
-            return try install(await gather(from: recorder, drafts: drafts))
+            return try install(await gather(from: recorder, as: quantization, draft: draft))
         } catch {
             let code: TenonError.Code? = (error as? TenonError)?.code
             canContinue = error is CancellationError || [.downloadFailed, .accessDenied, .fileAccess].contains(code)
@@ -43,26 +43,20 @@ struct Pull: Sendable {
         }
     }
 
-    /// Spares what else the stagingFolder holds, such as the unfinished download of another quantization.
+    /// Spares what else the staging folder holds, such as the unfinished download of another quantization.
     private func tidy(removing files: [URL]) {
         for file in files { try? FileManager.default.removeItem(at: file) }
         if FolderSource(stagingFolder).size == 0 { try? FileManager.default.removeItem(at: stagingFolder) }
     }
 
     /// Converts the weights where that is possible, and otherwise takes a ready-made file.
-    private func gather(from source: any ModelSource, drafts: URL) async throws -> [URL] {
+    private func gather(from source: any ModelSource, as quantization: Quantization?, draft: URL) async throws -> [URL]
+    {
         var obstacle: TenonError?
-        if let quantization = tag.map({ Quantization(rawValue: $0.uppercased()) }) ?? .q4Type0 {
+        if let quantization {
             do {
                 if let checkpoint = try await Checkpoint(from: source) {
-                    let draft = drafts.appending(
-                        path: "\(source.name.plainFileName)-\(quantization.rawValue).gguf")
-                    try await offPoolCancellable { cancellation in
-                        try checkpoint.write(to: draft, quantization: quantization) { completed, total in
-                            try cancellation.check()
-                            progress(PullProgress(.converting, draft.lastPathComponent, completed, of: total))
-                        }
-                    }
+                    try await checkpoint.write(to: draft, quantization: quantization, progress: progress)
                     return [draft]
                 }
             } catch let error as TenonError
@@ -78,7 +72,7 @@ struct Pull: Sendable {
             throw listing.models.isEmpty ? obstacle ?? nothingToPull(in: source) : noSuchTag(in: source, listing)
         }
         var files: [URL] = []
-        for path in model.paths { files.append(try await source.requiredFile(path)) }
+        for path in model.paths { files.append(try await source.required(path, from: source.file)) }
         return files
     }
 
@@ -128,6 +122,8 @@ private final class RecordingSource: ModelSource {
 
     func paths() async throws -> [String] { try await source.paths() }
 
+    func shard(_ path: String) async throws -> Shard? { try await source.shard(path) }
+
     func file(_ path: String) async throws -> URL? {
         guard let url = try await source.file(path) else { return nil }
         handedOut.withLock { $0.append(url) }
@@ -137,12 +133,12 @@ private final class RecordingSource: ModelSource {
 
 extension ModelSource {
     /// Fetches a file that the model itself named, so whose path is not trusted.
-    func requiredFile(_ path: String) async throws -> URL {
+    func required<Content>(_ path: String, from fetch: (String) async throws -> Content?) async throws -> Content {
         guard path.isConfinedPath else {
             throw TenonError(
                 .invalidModel, "\(name) names the file \(path.quoted), which would lie outside its folder.")
         }
-        guard let url = try await file(path) else { throw TenonError(.modelNotFound, "\(name) has no \(path).") }
-        return url
+        guard let content = try await fetch(path) else { throw TenonError(.modelNotFound, "\(name) has no \(path).") }
+        return content
     }
 }

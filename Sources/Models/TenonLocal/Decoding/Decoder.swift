@@ -22,9 +22,15 @@ struct Decoder {
 
         var draft: [Token] = []
         var choices: [Choice] = []
+        /// Whether only the likeliest token of each choice matters.
+        var isGreedy: Bool = false
 
         func queries(in sequence: SequenceID) -> [LogitsQuery] {
-            choices.map { LogitsQuery(sequence: sequence, output: $0.offset, candidates: $0.candidates) }
+            choices.map { choice in
+                var query = LogitsQuery(sequence: sequence, output: choice.offset, candidates: choice.candidates)
+                query.bestAmong = isGreedy ? choice.allowed.words : nil
+                return query
+            }
         }
     }
 
@@ -36,7 +42,7 @@ struct Decoder {
 
     private var generation: Generation
     private let tokenizer: any Tokenizer
-    private var drafter = Drafter()
+    private let drafter: Drafter
     private var update = Generation.Update()
 
     /// The prompt and the output so far.
@@ -47,7 +53,8 @@ struct Decoder {
 
     private var room: Int { generation.limit - (tokens.count - prompt.tokens.count) }
 
-    init(_ generation: Generation, tokenizer: any Tokenizer) {
+    init(_ generation: Generation, tokenizer: any Tokenizer, drafter: Drafter) {
+        self.drafter = drafter
         self.generation = generation
         self.tokenizer = tokenizer
         tokens = generation.prompt.tokens
@@ -57,6 +64,7 @@ struct Decoder {
     /// Drafts for as long as all of the draft is at least `leastChance` likely to be right.
     func propose(leastChance: Double) -> Proposal {
         var proposal = Proposal()
+        proposal.isGreedy = generation.sampler.isGreedy && !generation.onlyScores && !generation.reportsProbabilities
         var constraint = generation.constraint
         var context = tokens
         var chance: Double = 1
@@ -65,7 +73,7 @@ struct Decoder {
             let expected = constraint.expectedToken(among: allowed, tokenizer: tokenizer)
             var next: Token? = expected?.token
             if expected?.isForced != true {
-                let guess: Drafter.Guess? = drafter.guess(after: context, among: allowed)
+                let guess: Drafter.Guess? = drafter.guess(after: context, among: allowed, isProse: constraint is Prose)
                 let candidates: [Token]? = generation.onlyScores ? nil : allowed.members(limit: Self.narrowMask)
                 proposal.choices.append(
                     .init(offset: proposal.draft.count, allowed: allowed, candidates: candidates, guess: guess))
@@ -97,7 +105,7 @@ struct Decoder {
                 throw TenonError(
                     .invalidModel, "The model scored none of the tokens that may come next. Its file may be damaged.")
             }
-            if let guess = choice.guess { drafter.record(guess, wasRight: guess.token == token) }
+            if let guess = choice.guess { drafter.learn(from: guess, wasRight: guess.token == token) }
             let index = logits.candidates?.partitionPoint { $0 >= token } ?? Int(token)
             append(token, logProbability: generation.reportsProbabilities ? logits.logProbability(at: index) : 0)
             appendForcedTokens()

@@ -27,6 +27,10 @@ struct Family: Sendable {
     var mostTools: Int = 32
     /// Whether its template obeys switches such as `/think` in the system text, which must therefore be kept from it.
     var readsSwitches: Bool = false
+    /// What starts the line in which its template gives the date.
+    var dateLabel: String?
+    /// Turns of phrase that it often writes. They only feed drafts, so they change no output.
+    var habits: String = ""
     var thresholds = StepThresholds()
 
     /// The first that fits a template is its family.
@@ -35,7 +39,7 @@ struct Family: Sendable {
         Family(marks: ["<|start_header_id|>", "ipython"], syntax: JSONCallSyntax.llama),
         Family(
             marks: ["xml_tools", "/system_override"], templateSupport: .definitions, policy: .steps, mostTools: 24,
-            readsSwitches: true),
+            readsSwitches: true, dateLabel: "Today Date: ", habits: StepPrompts.habits),
         Family(marks: ["<tool_call>", "tool_calls"]),
         Family(marks: ["named SmolLM"], templateSupport: .none, policy: .callList, mostTools: 16),
     ]
@@ -49,6 +53,8 @@ struct Family: Sendable {
 struct StepThresholds: Sendable {
     /// The odds that a call needs right after a result, since a model is apt to go on when it is done.
     var callAfterResult: Double = 2
+    /// Below these odds of a call, before any thought about a result, the model answers at once.
+    var plainAnswer: Double = -100
     /// Above these odds of a conversation's first call, the model is also asked in its own format.
     var firstCall: Double = -1
     /// The two odds must then add up to this.

@@ -27,8 +27,10 @@ struct LoadedModel: Sendable {
         }
         self.textTokens = textTokens
         tokenIndex = TokenIndex(count: vocabulary.count) { textTokens[$0] ? vocabulary.bytes(of: $0) : nil }
+        let disk = configuration.usesDiskCache ? DiskCache(home: configuration.folders) : nil
+        disk?.provideSketch(for: engine)
         scheduler = Scheduler(
-            engine: engine, capacity: capacity, concurrency: configuration.maximumConcurrentRequests,
-            disk: configuration.usesDiskCache ? DiskCache(home: configuration.folders) : nil)
+            engine: engine, capacity: capacity, concurrency: configuration.maximumConcurrentRequests, disk: disk,
+            habits: format.family.habits)
     }
 }

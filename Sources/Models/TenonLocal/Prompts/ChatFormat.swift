@@ -70,13 +70,15 @@ struct ChatFormat: Sendable {
         // What a prompt shares with one that has no conversation in it cannot be the conversation's.
         let lengths = try stable.map { start in
             tokens.commonPrefixLength(
-                with: encode(try render(start + [Message(.user, "\u{1}")], tools: tools, thinks: thinks)))
+                with: encode(
+                    try render(start + [Message(.user, "\u{1}")], tools: tools, thinks: thinks, isDated: false)))
         }
         return TokenPrompt(
             tokens: tokens, stableLengths: Set(lengths.filter { $0 >= Self.shortestStablePrefix }).sorted())
     }
 
-    private func render(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false) throws(TenonError)
+    private func render(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false, isDated: Bool = true)
+        throws(TenonError)
         -> MarkedText
     {
         func spelling(_ token: Token?) -> Value {
@@ -100,6 +102,7 @@ struct ChatFormat: Sendable {
                 "bos_token": spelling(vocabulary.beginningOfSequence),
                 "eos_token": spelling(vocabulary.endOfSequence),
             ])
+            text = movingDate(in: text, isKept: isDated)
             if let hidden, let place = text.elements.firstIndex(where: { $0.scalar == Self.systemPlaceholder }) {
                 text = MarkedText(text.elements[..<place] + hidden.elements + text.elements[(place + 1)...])
             }
@@ -108,6 +111,21 @@ struct ChatFormat: Sendable {
         } catch {
             throw TenonError(.invalidInput, "The chat template of \(path) cannot render this conversation: \(error).")
         }
+    }
+
+    /// Moves the date's line to the end of the system text, so that a new day leaves all before it in the cache.
+    private func movingDate(in text: MarkedText, isKept: Bool) -> MarkedText {
+        let all = text.elements
+        guard let label = family.dateLabel,
+            let start = all.firstRange(of: MarkedText(markup: label).elements)?.lowerBound,
+            !all[start].isData, let end = all[start...].firstIndex(where: { $0.scalar == "\n" }),
+            let marker = all[end...].ranges(of: MarkedText(markup: "<|").elements).first(where: {
+                !all[$0.lowerBound].isData
+            })
+        else { return text }
+        let line = isKept ? all[start...end] : []
+        return MarkedText(
+            [all[..<start], all[(end + 1)..<marker.lowerBound], line, all[marker.lowerBound...]].joined())
     }
 
     /// Neighbouring text and data are encoded together, so that tokens fall where they did in training.

@@ -1,5 +1,8 @@
+import Dispatch
 package import FoundationEssentials
 import Glibc
+import Synchronization
+import TenonCPU
 import TenonEngine
 import TenonGGUF
 package import TenonSupport
@@ -34,6 +37,10 @@ package struct DiskCache: Sendable {
     /// A partial file of this age belongs to a process that was killed.
     private static let abandonedAge: TimeInterval = 600
 
+    private static let writer = DispatchQueue(label: "tenon.cache")
+    /// The files that wait for the writer.
+    private static let pending = Mutex<Set<URL>>([])
+
     package let folder: URL
     package let limit: Int
 
@@ -42,8 +49,10 @@ package struct DiskCache: Sendable {
         self.limit = limit
     }
 
-    /// The stored prefixes, the most recently used first.
-    package var entries: [Entry] { files(withExtension: "kv").sorted { $0.lastUse > $1.lastUse } }
+    /// The stored prefixes and sketches, the most recently used first.
+    package var entries: [Entry] {
+        (files(withExtension: "kv") + files(withExtension: "gguf")).sorted { $0.lastUse > $1.lastUse }
+    }
 
     /// Deletes everything, and returns the prefixes that there were.
     @discardableResult
@@ -56,11 +65,13 @@ package struct DiskCache: Sendable {
     }
 
     /// Whether a prefix is stored. Asking counts as a use.
-    func contains(_ key: Key) -> Bool { utimes(url(for: key).path, nil) == 0 }
+    func contains(_ key: Key) -> Bool {
+        Self.pending.withLock { $0.contains(url(for: key)) } || utimes(url(for: key).path, nil) == 0
+    }
 
     /// Passes intact state to `accept`, and deletes a file that is damaged or that it refuses.
     func read(_ key: Key, accept: (UnsafeRawBufferPointer) -> Bool) -> Bool {
-        guard contains(key) else { return false }
+        guard utimes(url(for: key).path, nil) == 0 else { return false }
         if let file = try? MappedFile(url(for: key)) {
             defer { withExtendedLifetime(file) {} }
             let state = UnsafeRawBufferPointer(rebasing: file.bytes.dropFirst(Self.headerSize))
@@ -68,6 +79,29 @@ package struct DiskCache: Sendable {
         }
         unlink(url(for: key).path)
         return false
+    }
+
+    /// Waits for the files that are still being written, as a process should before it ends.
+    package static func finishWriting() async {
+        await withCheckedContinuation { done in writer.async { done.resume() } }
+    }
+
+    /// Writes on another thread. A cache that cannot be written only makes the next process slower, so a failure is no error.
+    func store(_ state: Data, under key: Key) {
+        guard Self.pending.withLock({ $0.insert(url(for: key)).inserted }) else { return }
+        Self.writer.async {
+            try? write(state, under: key)
+            Self.pending.withLock { _ = $0.remove(url(for: key)) }
+        }
+    }
+
+    /// Lets the embedded engine keep its smaller copy of the output matrix here.
+    func provideSketch(for engine: any Engine) {
+        let file = folder.appending(path: "\(Key(engine: engine, tokens: []).digest).gguf")
+        guard let engine = engine as? CPUEngine, engine.gainsFromSketch else { return }
+        utimes(file.path, nil)
+        try? File.createFolder(folder, permissions: 0o700)
+        try? engine.useSketch(at: file)
     }
 
     func write(_ state: Data, under key: Key) throws {

@@ -129,12 +129,11 @@ final class PrefixCache {
         }
     }
 
-    /// A cache that cannot be written only makes the next process slower, so a failure is no error.
     private func storeCheckpoints(of slot: Slot) {
         while let length = slot.checkpoints.first, length <= slot.tokens.count {
             slot.checkpoints.removeFirst()
             guard let state = try? engine.exportPrefix(of: slot.sequence, length: length) else { continue }
-            try? disk?.write(state, under: DiskCache.Key(engine: engine, tokens: Array(slot.tokens[..<length])))
+            disk?.store(state, under: DiskCache.Key(engine: engine, tokens: Array(slot.tokens[..<length])))
             storeCount += 1
         }
     }

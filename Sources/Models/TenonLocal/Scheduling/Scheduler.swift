@@ -8,31 +8,35 @@ import TenonEngine
 final class Scheduler: @unchecked Sendable {
     /// The most prompt tokens in a pass, and the most while others wait on that pass for their next token.
     private static let promptBatch: (alone: Int, shared: Int) = (512, 32)
-    /// A drafted token costs about a third of a pass of its own, and more when the pass is shared anyway.
-    private static let leastDraftChance: (alone: Double, shared: Double) = (0.3, 0.6)
+    /// How likely a draft must be to be worth its place in a pass that is shared anyway.
+    private static let leastSharedChance: Double = 0.6
 
     private let engine: any Engine
     private let tokenizer: any Tokenizer
     private let cache: PrefixCache
     private let concurrency: Int
+    private let drafter: Drafter
     private let queue = DispatchQueue(label: "tenon.engine")
     private let inbox = Mutex<[Job]>([])
     private var waiting: [Job] = []
     private var running: [(job: Job, slot: PrefixCache.Slot)] = []
     private var drafts: Bool
 
-    init(engine: any Engine, capacity: Int, concurrency: Int, disk: DiskCache?, drafts: Bool = true) {
+    init(
+        engine: any Engine, capacity: Int, concurrency: Int, disk: DiskCache?, habits: String = "", drafts: Bool = true
+    ) {
         self.engine = engine
         self.concurrency = concurrency
         self.drafts = drafts
         tokenizer = engine.tokenizer
+        drafter = Drafter(habits: tokenizer.encode(habits))
         cache = PrefixCache(engine: engine, capacity: capacity, disk: disk)
     }
 
     /// Starts a generation. It stops when the stream is dropped or its reader is cancelled.
     func run(_ generation: Generation) -> AsyncThrowingStream<Generation.Update, any Error> {
         AsyncThrowingStream { continuation in
-            let job = Job(Decoder(generation, tokenizer: tokenizer), updates: continuation)
+            let job = Job(Decoder(generation, tokenizer: tokenizer, drafter: drafter), updates: continuation)
             inbox.withLock { $0.append(job) }
             queue.async { self.drain() }
         }
@@ -82,7 +86,7 @@ final class Scheduler: @unchecked Sendable {
     /// One forward pass, with a share for each running generation.
     private func step() throws {
         let isShared = running.count > 1
-        let leastChance: Double = isShared ? Self.leastDraftChance.shared : Self.leastDraftChance.alone
+        let leastChance = isShared ? Self.leastSharedChance : engine.costOfExtraToken
         let shares: [Job.Share] = running.map { job, slot in
             job.share(
                 in: slot, batch: isShared ? Self.promptBatch.shared : Self.promptBatch.alone,

@@ -1,3 +1,4 @@
+import Synchronization
 import TenonGrammar
 import TenonJSON
 import TenonSDK
@@ -37,10 +38,17 @@ struct OfferedTool: Sendable {
 }
 
 extension ValueGrammar {
+    private static let compiled = Mutex(BoundedCache<String, ValueGrammar>())
+
     /// The values of a schema that a model should write. `owner` says whose schema it is, for errors.
     init(generating schema: JSON, name: String, owner: String) throws(LanguageModelError) {
+        let key = schema.text()
         do {
-            self = try ValueGrammar(Schema.cached(schema), undeclaredProperties: .omitted)
+            let grammar =
+                try Self.compiled.withLock { $0[key] }
+                ?? ValueGrammar(Schema.cached(schema), undeclaredProperties: .omitted)
+            Self.compiled.withLock { $0[key] = grammar }
+            self = grammar
         } catch {
             throw .unsupportedGenerationGuide(
                 .init(schemaName: name, debugDescription: "Nothing can be generated for \(owner). \(error)"))

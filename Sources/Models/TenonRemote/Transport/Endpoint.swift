@@ -47,7 +47,7 @@ struct Endpoint {
     }
 
     /// Sends a request and passes on each chunk of its reply.
-    func post(_ body: JSON.Object, onChunk: (JSON) throws -> Void) async throws {
+    func post(_ body: JSON.Object, onChunk: (JSON) async throws -> Void) async throws {
         var body = body
         var attempt = 0
         while true {
@@ -72,7 +72,7 @@ struct Endpoint {
         }
     }
 
-    private func exchange(_ body: JSON.Object, onChunk: (JSON) throws -> Void) async throws {
+    private func exchange(_ body: JSON.Object, onChunk: (JSON) async throws -> Void) async throws {
         var request = template
         request.body = Array(JSON.object(body).text().utf8)
         let response: HTTPResponse
@@ -91,14 +91,14 @@ struct Endpoint {
             while !stream.isDone, let bytes = try await response.nextChunk() {
                 for chunk in try stream.chunks(in: bytes) {
                     try Task.checkCancellation()
-                    try onChunk(checked(chunk))
+                    try await onChunk(checked(chunk))
                 }
             }
         } catch let error as HTTPError {
             // A connection that breaks is judged by whether the reply was whole.
             if error == .timedOut { throw timeout }
         }
-        for chunk in try stream.remainder() { try onChunk(checked(chunk)) }
+        for chunk in try stream.remainder() { try await onChunk(checked(chunk)) }
         guard stream.isComplete else { throw RequestError.streamInterrupted }
     }
 

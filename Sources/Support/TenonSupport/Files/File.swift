@@ -66,6 +66,25 @@ package final class File: Sendable {
 
     package func write(_ text: String) throws(TenonError) { try write(Array(text.utf8)) }
 
+    /// Reads up to `count` bytes from a place, without moving the file's position.
+    package func read(_ count: Int, at offset: Int) throws -> [UInt8] {
+        try [UInt8](unsafeUninitializedCapacity: count) { bytes, filled in
+            let received = pread(descriptor, bytes.baseAddress, count, offset)
+            guard received >= 0 else { throw TenonError(cannot: "read \(path)") }
+            filled = received
+        }
+    }
+
+    /// Writes at a place, without moving the file's position, so threads may write side by side.
+    package func write(_ bytes: [UInt8], at offset: Int) throws(TenonError) {
+        var rest = bytes[...]
+        while !rest.isEmpty {
+            let count = rest.withUnsafeBytes { pwrite(descriptor, $0.baseAddress, $0.count, offset + rest.startIndex) }
+            guard count > 0 else { throw TenonError(cannot: "write \(path)") }
+            rest = rest.dropFirst(count)
+        }
+    }
+
     /// False once the file has been deleted or replaced.
     package var isStillAtPath: Bool {
         var own = stat()

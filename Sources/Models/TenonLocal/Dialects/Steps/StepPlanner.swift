@@ -27,11 +27,12 @@ struct StepPlanner {
     private var evidence: Evidence { Evidence(assignment.dialogue.text + "\n" + assignment.advice) }
 
     func prompt(after thought: String) -> TokenPrompt {
-        start + format.tokenizer.encode("\(StepPrompts.thoughtLabel) \(thought)\n")
+        thought.isEmpty ? start : start + format.tokenizer.encode("\(StepPrompts.thoughtLabel) \(thought)\n")
     }
 
     func nextStep() async throws -> Step {
         let isSentBack = !assignment.doubtedFigures.isEmpty
+        if !isSentBack, try await isPlainlyDone() { return Step(thought: "") }
         var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
         var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : usualLead
         var repeated: Call?
@@ -80,6 +81,15 @@ struct StepPlanner {
             }
         }
         return Step(thought: "No other call will help, so I must answer with what the results show.")
+    }
+
+    /// Whether a result so clearly ends the task that the answer needs no thought.
+    private func isPlainlyDone() async throws -> Bool {
+        guard assignment.mayAnswer, assignment.dialogue.current.exchanges.last?.isFailure == false else { return false }
+        let odds = try await generator.odds(of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: start)
+        generator.note("a call is due without a thought", odds: odds)
+        guard odds < thresholds.plainAnswer else { return false }
+        return try await !gate.isChangeOwed()
     }
 
     /// Left to itself, the model restates the question and overlooks what has just come back.

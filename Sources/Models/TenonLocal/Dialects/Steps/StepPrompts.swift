@@ -97,6 +97,19 @@ struct StepPrompts {
         That ends the examples.
         """
 
+    /// How SmolLM3 words its thoughts where it departs from the examples.
+    static let habits: String = """
+        Thought: The user is asking about the. I need to check the
+        Thought: The user wants to know how many. I need to read the file
+        Thought: The user wants to know the. I need to find the
+        Thought: The user wants to know the, so I need to find the
+        Thought: The error shows that the file does not exist. The user might have
+        Thought: The result shows that the. The user asked for the
+        Thought: The result shows that the. I need to calculate the
+        Thought: The result shows the, which is what was asked for.
+        Answer:
+        """
+
     let format: ChatFormat
 
     /// The prompt up to the model's next message.

@@ -1,0 +1,89 @@
+// Compares each NEON kernel with the portable one on seeded inputs. Exits with 2 on a processor that lacks them.
+#include "CTenonKernels.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROWS = 37, COLUMNS = 2304, TOKENS = 11, HEAD = 128, POSITIONS = 70, QUERIES = 4, MOST = TOKENS * COLUMNS };
+
+/// A block format, and where in a block its half floats lie.
+typedef struct {
+    uint32_t type;
+    int length, size, first_half, halves;
+} format;
+
+static const format formats[] = {{2, 32, 18, 0, 1},    {6, 32, 22, 0, 1},    {8, 32, 34, 0, 1},
+                                 {12, 256, 144, 0, 2}, {13, 256, 176, 0, 2}, {14, 256, 210, 208, 1}};
+
+static float inputs[MOST], outputs[2][MOST];
+static _Alignas(64) uint8_t quantized[4 * MOST], scratch[TENON_MULTIPLY_SCRATCH];
+static int faults;
+
+static void compare(const char *name, uint32_t type, int count) {
+    double error = 0, size = 0;
+    for (int i = 0; i < count; i++) {
+        error += pow(outputs[0][i] - outputs[1][i], 2);
+        size += pow(outputs[1][i], 2);
+    }
+    const double distance = sqrt(error / size);
+    printf("%-10s %2u  %.1e\n", name, type, distance);
+    faults += !(distance < 1e-3);
+}
+
+static void check_products(const tenon_kernels *const kernels[2], format format) {
+    static uint8_t bytes[2 * ROWS * COLUMNS];
+    const tenon_matrix matrix = {bytes, format.type, ROWS, COLUMNS, COLUMNS / format.length * format.size};
+    for (ptrdiff_t i = 0; i < ROWS * matrix.row_bytes; i++)
+        bytes[i] = (uint8_t)rand();
+    for (ptrdiff_t block = 0; block < ROWS * matrix.row_bytes; block += format.size)
+        for (int half = 0; half < format.halves; half++)
+            bytes[block + format.first_half + 2 * half + 1] &= 0xA7;
+
+    for (int tokens = 1; tokens <= TOKENS; tokens += 5) {
+        for (int k = 0; k < 2; k++) {
+            for (int t = 0; t < tokens; t++)
+                kernels[k]->quantize(inputs + t * COLUMNS, COLUMNS, quantized + t * kernels[k]->quantized_size(COLUMNS));
+            kernels[k]->multiply((tenon_product){matrix, 0, ROWS, NULL, quantized, tokens, outputs[k], ROWS}, scratch);
+        }
+        compare("multiply", format.type, tokens * ROWS);
+    }
+    for (int k = 0; k < 2; k++)
+        kernels[k]->read_row(matrix, ROWS - 1, outputs[k]);
+    compare("read_row", format.type, COLUMNS);
+}
+
+static void attend(const tenon_kernels *kernels, float *output) {
+    static _Alignas(64) uint16_t state[2][2 * HEAD * TENON_PAGE_TOKENS];
+    const tenon_head head = {(uint16_t *const[]){state[0], state[1]}, 0, HEAD};
+    for (int position = 0; position < POSITIONS; position++)
+        kernels->store(head, position, inputs + position * HEAD, inputs + (POSITIONS + position) * HEAD);
+    memcpy(output, inputs + 7, sizeof(float) * 3 * QUERIES * HEAD);
+    kernels->attend((tenon_attention){head, output, QUERIES, QUERIES * HEAD, POSITIONS - 3, 3}, (float *)scratch);
+}
+
+static void transform(const tenon_kernels *kernels, float *output) {
+    kernels->normalize(inputs, inputs + COLUMNS, COLUMNS, 1e-5f, output);
+    kernels->gate(output, inputs, COLUMNS);
+    kernels->add(output, inputs, COLUMNS);
+    kernels->rotate(output, HEAD, inputs, false);
+    kernels->rotate(output, HEAD, inputs, true);
+}
+
+int main(void) {
+    const tenon_kernels *const kernels[2] = {tenon_neon_kernels(), tenon_portable_kernels()};
+    if (!kernels[0])
+        return 2;
+    for (int i = 0; i < MOST; i++)
+        inputs[i] = (float)(rand() % 4001 - 2000) / 1000;
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        check_products(kernels, formats[i]);
+    for (int k = 0; k < 2; k++)
+        attend(kernels[k], outputs[k]);
+    compare("attend", 0, 3 * QUERIES * HEAD);
+    for (int k = 0; k < 2; k++)
+        transform(kernels[k], outputs[k]);
+    compare("elements", 0, COLUMNS);
+    return faults > 0;
+}
