@@ -105,7 +105,7 @@ let agent: [Target] = [
     module(
         "TenonAgents", in: "Sources/Agent",
         imports: [
-            "CYAML", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSchema", "TenonSession",
+            "CYAML", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSession",
             "TenonSupport",
             "TenonUtilities",
         ]),

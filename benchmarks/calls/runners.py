@@ -2,20 +2,19 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from pathlib import Path
 from typing import Any
 
 TENON = os.environ["TENON"]
 THREADS = "2"
-DEFAULT_MODEL = "smollm3-3b"
-# The peer knows the prompt of this model alone.
-PEER_MODEL = "smollm2-1.7b"
-CARD = "HuggingFaceTB/SmolLM2-1.7B-Instruct/resolve/31b70e2e869a7173562077fd711b654946d38674/README.md"
+MODEL = "smollm3-3b"
+PEER_OPTIONS = ["steps", "think=always", "examples", "no-repeats", "ranked-search", "figures"]
+TASKS = [sys.executable, "-B", "evaluations/run.py"]
 
 
 def data_folder() -> Path:
@@ -39,11 +38,12 @@ def leaderboard() -> list[dict]:
 class Bench:
     """A scratch folder that is also Tenon's home, so that its cache starts empty."""
 
-    def __init__(self, model: str) -> None:
-        self.model = output(TENON, "pull", model, "--quantize", "q4_0").splitlines()[-1]
+    def __init__(self) -> None:
+        self.model = output(TENON, "pull", MODEL, "--quantize", "q4_0").splitlines()[-1]
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         self.environment = {**os.environ, "TENON_HOME": str(self.folder)}
+        self.environment["PATH"] = f"{Path(TENON).parent}:{os.environ['PATH']}"
         self.flags = ["--model", self.model, "--threads", THREADS, "--engine", "embedded"]
 
     def tenon(self, cases: list[dict], *flags: str) -> tuple[list[dict], float]:
@@ -51,12 +51,22 @@ class Bench:
         return self._timed(TENON, "eval", self._write(cases), "--json", *self.flags, *flags)
 
     def peer(self, cases: list[dict]) -> tuple[list[dict], float]:
-        card = self.folder / "card.md"
-        if not card.exists():
-            urllib.request.urlretrieve(f"{os.environ.get('HF_ENDPOINT', 'https://huggingface.co')}/{CARD}", card)
+        club = Path(tempfile.mkdtemp(dir=self.folder))
+        output(*TASKS, "prepare", "club", club)
+        script = data_folder() / "tools/peer_tasks.py"
         return self._timed(
-            sys.executable, data_folder() / "tools/peer_calls.py", self._write(cases), self.model, card, THREADS
+            sys.executable, script, self._write(cases), self.model, club / "files", club / "club.db", *PEER_OPTIONS
         )
+
+    def club(self) -> tuple[list[dict], float]:
+        """The club's held-out tasks, each turn in a process of its own."""
+        path, start = self.folder / "club.jsonl", time.perf_counter()
+        output(*TASKS, "held-out", "--setting", "club", "--output", path, "--", *self.flags, env=self.environment)
+        return json_lines(path.read_text(encoding="utf-8")), time.perf_counter() - start
+
+    def right_in_club(self, results: list[dict]) -> int:
+        report = output(*TASKS, "score", "held-out", self._write(results))
+        return int(re.search(r"^all +(\d+) of", report, re.MULTILINE)[1])
 
     def seconds_to_first_call(self, question: str, plugins: list[str]) -> float:
         """The live view shows a call before it runs, and the run is ended there."""

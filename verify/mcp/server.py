@@ -1,5 +1,8 @@
 """A server written with the official SDK, whose tool takes nested pydantic models."""
 
+import sys
+
+import uvicorn
 from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
@@ -25,4 +28,8 @@ def quote_shipping(parcel: Parcel) -> str:
     return f"Shipping {weight:g} kg to {place.city}, {place.country} costs {5 + 7 * weight:g} euros."
 
 
-server.run()
+# With a listening socket's descriptor, it speaks HTTP there.
+if len(sys.argv) > 1:
+    uvicorn.run(server.streamable_http_app(), fd=int(sys.argv[1]), log_level="error")
+else:
+    server.run()

@@ -78,7 +78,9 @@ int tenon_spawn(const char *path, char *const *arguments, char *const *environme
     return failure;
 }
 
-int tenon_pipe(int *ends) { return pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno; }
+int tenon_pipe(int *ends) {
+    return pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
+}
 
 int tenon_memory_file(void) {
     return memfd_create("tenon", MFD_CLOEXEC);

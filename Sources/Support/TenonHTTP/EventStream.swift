@@ -20,11 +20,11 @@ package struct EventStream {
     package var document: [UInt8]? { hasEvents || pending.isEmpty ? nil : pending }
 
     /// The data of each event that these bytes complete.
-    package mutating func events(in bytes: some Sequence<UInt8>) throws(TooLong) -> [[UInt8]] {
+    package mutating func events(in bytes: [UInt8]) throws(TooLong) -> [[UInt8]] {
         var events: [[UInt8]] = []
         for line in splitter.lines(in: bytes) {
             guard case .whole(let bytes) = line, pending.count <= limit else { throw TooLong() }
-            let text = bytes.trimmingPrefix("\u{FEFF}".utf8)
+            let text = bytes.dropFirst(bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0)
             if text.starts(with: "data:".utf8) {
                 if !hasEvents { pending = [] }
                 hasEvents = true

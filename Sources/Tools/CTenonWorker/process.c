@@ -16,8 +16,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-
-
 // Defined in Swift, by TenonPlugins.
 extern void tenon_worker_main(void);
 

@@ -76,7 +76,8 @@ static long confirm_mode(int descriptor, mode_t mode) {
     return (status.st_mode & 07777) == (mode & 07777) ? 0 : -EPERM;
 }
 
-// Takes an open file description lock instead, which the kernel makes exclusive only on a file that is open for writing.
+// Takes an open file description lock instead, which the kernel makes exclusive only on a file that is open for
+// writing.
 static long lock_description(int descriptor, int operation) {
     struct flock lock = {.l_type = operation & LOCK_UN ? F_UNLCK : operation & LOCK_EX ? F_WRLCK : F_RDLCK};
     return fcntl(descriptor, operation & LOCK_NB ? F_OFD_SETLK : F_OFD_SETLKW, &lock) == 0 ? 0 : -errno;

@@ -23,7 +23,8 @@ static const char manifest[] = TENON_JSON({
         "name" : "record",
         "description" : "Add an entry.",
         "changes_state" : true,
-        "parameters" : {"type" : "object", "properties" : {"entry" : {"type" : "string"}, "waits" : {"type" : "boolean"}}}
+        "parameters" :
+            {"type" : "object", "properties" : {"entry" : {"type" : "string"}, "waits" : {"type" : "boolean"}}}
     } ]
 });
 

@@ -44,7 +44,8 @@ static void check_products(const tenon_kernels *const kernels[2], format format)
     for (int tokens = 1; tokens <= TOKENS; tokens += 5) {
         for (int k = 0; k < 2; k++) {
             for (int t = 0; t < tokens; t++)
-                kernels[k]->quantize(inputs + t * COLUMNS, COLUMNS, quantized + t * kernels[k]->quantized_size(COLUMNS));
+                kernels[k]->quantize(inputs + t * COLUMNS, COLUMNS,
+                                     quantized + t * kernels[k]->quantized_size(COLUMNS));
             kernels[k]->multiply((tenon_product){matrix, 0, ROWS, NULL, quantized, tokens, outputs[k], ROWS}, scratch);
         }
         compare("multiply", format.type, tokens * ROWS);

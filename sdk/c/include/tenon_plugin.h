@@ -208,9 +208,10 @@ static inline tenon_result tenon_run(tenon_call *call, const char *const *words,
 /// Has the host make an HTTP request to a host that the manifest declares. `json_body` may be NULL. For other headers
 /// and bodies, use tenon_request.
 static inline tenon_result tenon_fetch(tenon_call *call, const char *method, const char *url, const char *json_body) {
-    const char *rest = json_body ? tenon_format(call, ",\"headers\":{\"Content-Type\":\"application/json\"},\"body\":%s",
-                                                tenon_quote(call, json_body))
-                                 : "";
+    const char *rest = json_body
+                           ? tenon_format(call, ",\"headers\":{\"Content-Type\":\"application/json\"},\"body\":%s",
+                                          tenon_quote(call, json_body))
+                           : "";
     const char *json =
         tenon_format(call, "{\"method\":%s,\"url\":%s%s}", tenon_quote(call, method), tenon_quote(call, url), rest);
     return tenon_result_(call, tenon_request(call, "http.request", json), "body");
@@ -240,8 +241,9 @@ static inline void tenon_attach_image(tenon_call *call, const char *type, const 
         for (size_t index = 0; index < 4; index++)
             *out++ = at + index <= count ? digits[group >> (18 - 6 * index) & 63] : '=';
     }
-    tenon_request(call, "output.image",
-                  tenon_format(call, "{\"type\":%s,\"base64\":\"%s\"}", tenon_quote(call, type), tenon_keep(call, text)));
+    tenon_request(
+        call, "output.image",
+        tenon_format(call, "{\"type\":%s,\"base64\":\"%s\"}", tenon_quote(call, type), tenon_keep(call, text)));
 }
 
 typedef struct {

@@ -28,7 +28,9 @@ pub struct Response {
 impl Call<'_> {
     /// The plugin's private folder, if it [stores data](crate::Plugin::stores_data).
     pub fn data_folder(&self) -> Result<&Path> {
-        Ok(Path::new(self.session.settings.get("data").as_str().ok_or("The plugin does not declare that it stores data.")?))
+        Ok(Path::new(
+            self.session.settings.get("data").as_str().ok_or("The plugin does not declare that it stores data.")?,
+        ))
     }
 
     /// Runs a program that the plugin declares, in the plugin's sandbox. No shell reads the arguments.
@@ -43,7 +45,8 @@ impl Call<'_> {
     pub fn fetch(&self, method: &str, url: &str, headers: &[(&str, &str)], body: Option<&str>) -> Result<Response> {
         let headers = Json::object(headers.iter().map(|&(name, value)| (name, value.into())));
         let body = body.map_or(Json::Null, Json::from);
-        let parameters = Json::object([("method", method.into()), ("url", url.into()), ("headers", headers), ("body", body)]);
+        let parameters =
+            Json::object([("method", method.into()), ("url", url.into()), ("headers", headers), ("body", body)]);
         let result = self.request("http.request", &parameters)?;
         Ok(Response { status: status(&result), headers: result.get("headers").clone(), text: text(&result, "body") })
     }
@@ -58,7 +61,9 @@ impl Call<'_> {
 /// Text as one part of a URL, whatever characters it has.
 pub fn escape(text: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
-    text.bytes().map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    text.bytes()
+        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
+        .collect()
 }
 
 fn status(result: &Json) -> i64 {

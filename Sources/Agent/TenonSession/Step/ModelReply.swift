@@ -79,9 +79,11 @@ package struct ModelReply: Sendable {
         switch change {
         case .text(let text, let segmentID, let replaces, _):
             if let index = segments.lastIndex(where: { $0.id == segmentID ?? $0.id }),
-                case .text(let old) = segments[index]
-            {
-                segments[index] = .text(.init(id: old.id, content: replaces ? text : old.content + text))
+                case .text(var segment) = segments[index] {
+// Taken out first, so that its text grows in place.
+segments.remove(at: index)
+if replaces { segment.content = text } else { segment.content += text }
+segments.insert(.text(segment), at: index)
             } else {
                 segments.append(.text(.init(id: segmentID ?? UUID().uuidString, content: text)))
             }

@@ -13,7 +13,7 @@ struct ChunkStream {
     /// Whether the reply reached its end. Servers leave out either of the two signs.
     var isComplete: Bool { isDone || hasFinishReason }
 
-    mutating func chunks(in bytes: some Sequence<UInt8>) throws -> [JSON] {
+    mutating func chunks(in bytes: [UInt8]) throws -> [JSON] {
         guard let events = try? stream.events(in: bytes) else { throw RequestError.invalidStreamData }
         return try events.compactMap { try chunk(from: $0) }
     }
@@ -21,7 +21,7 @@ struct ChunkStream {
     /// What the end of the body completes.
     mutating func remainder() throws -> [JSON] {
         // An event that the end cut short is no fault of its own: `isComplete` tells whether it mattered.
-        let last = (try? chunks(in: "\n\n".utf8)) ?? []
+        let last = (try? chunks(in: Array("\n\n".utf8))) ?? []
         guard let document = stream.document else { return last }
         guard let whole = try? JSON(parsing: document), whole["choices"] ?? whole["error"] != nil else {
             throw RequestError.invalidStreamData

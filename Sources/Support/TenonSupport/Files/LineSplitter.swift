@@ -14,7 +14,7 @@ package struct LineSplitter: Sendable {
     package init(limit: Int) { self.limit = limit }
 
     /// The lines that these bytes complete.
-    package mutating func lines(in bytes: some Sequence<UInt8>) -> [Line] {
+    package mutating func lines(in bytes: [UInt8]) -> [Line] {
         var lines: [Line] = []
         for byte in bytes {
             if byte == UInt8(ascii: "\n") {

@@ -118,7 +118,7 @@ final class RemoteServer: ServerTransport {
             while let bytes = try await response.nextChunk() {
                 for event in try stream.events(in: bytes) { receive(event) }
             }
-            for message in try stream.events(in: "\n\n".utf8) + [stream.document].compactMap(\.self) {
+            for message in try stream.events(in: Array("\n\n".utf8)) + [stream.document].compactMap(\.self) {
                 receive(message)
             }
         } catch is EventStream.TooLong {

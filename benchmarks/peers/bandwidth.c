@@ -1,0 +1,37 @@
+// Prints how many bytes a second two threads can read from memory, each in eight places at once.
+#include <omp.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+typedef uint64_t line __attribute__((vector_size(64)));
+enum { THREADS = 2, STREAMS = 8, LINES = 1 << 20, COUNT = THREADS * STREAMS * LINES };
+
+int main(void) {
+    line *memory = aligned_alloc(2 << 20, sizeof(line) * COUNT);
+    if (!memory)
+        return 1;
+    madvise(memory, sizeof(line) * COUNT, MADV_HUGEPAGE);
+    memset(memory, 1, sizeof(line) * COUNT);
+    double best = 1e9;
+    for (int run = 0; run < 10; run++) {
+        const double start = omp_get_wtime();
+#pragma omp parallel num_threads(THREADS)
+        {
+            const line *own = memory + omp_get_thread_num() * STREAMS * LINES;
+            line sum = {0};
+            for (int index = 0; index < LINES; index++)
+                for (int stream = 0; stream < STREAMS; stream++) {
+                    __builtin_prefetch(own + stream * LINES + index + 16);
+                    sum += own[stream * LINES + index];
+                }
+            volatile line kept = sum;
+            (void)kept;
+        }
+        const double seconds = omp_get_wtime() - start;
+        best = seconds < best ? seconds : best;
+    }
+    printf("%.0f\n", sizeof(line) * COUNT / best);
+}
