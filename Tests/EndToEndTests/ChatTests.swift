@@ -52,7 +52,7 @@ import Testing
         try await terminal.type("y", "Enter", after: "[y/N]")
         try await terminal.type("C-d", after: #"Saved \u001b[2J."#)
         // The first message is the plugin's instructions.
-#expect(stage.messages(1).dropFirst() == ["save café"])
+        #expect(stage.messages(1).dropFirst() == ["save café"])
         #expect(try stage.text(of: "a.txt") == "hi")
     }
 

@@ -47,7 +47,8 @@ private struct Desk: LanguageModelSession.DynamicProfile {
         let timeline = try await tenon("trace", folder.write(trace.jsonString, to: "trace.json").path).output
         #expect(
             timeline.contains(
-                /profile +Reviewer\n.* request +read \d+ tokens.*\n +answer: (?s:.*)\n +cache miss: the instructions changed\n/))
+                /profile +Reviewer\n.* request +read \d+ tokens.*\n +answer: (?s:.*)\n +cache miss: the instructions changed\n/
+            ))
     }
 
     @Test func aToolsMarkupStaysTextInThePage() async throws {

@@ -25,10 +25,10 @@ import Testing
             agent.options == GenerationOptions(temperature: 0.2, maximumResponseTokens: 300, toolCallingMode: .required)
         )
         var guards = LoopGuards(
-maximumRounds: 4, maximumRepeats: 2, maximumConsecutiveFailures: 2, tokenBudget: 1000,
-deadline: .seconds(1.5), maximumOutputLength: 500, policy: .answer)
-guards.rechecksAnswers = true
-#expect(agent.guards == guards)
+            maximumRounds: 4, maximumRepeats: 2, maximumConsecutiveFailures: 2, tokenBudget: 1000,
+            deadline: .seconds(1.5), maximumOutputLength: 500, policy: .answer)
+        guards.rechecksAnswers = true
+        #expect(agent.guards == guards)
         #expect(agent.history.summaryThreshold == 30 && agent.history.dropsToolCalls)
         #expect(agent.sources.map(\.place?.line) == [8, 9, 20].map { $0 + start.count(where: \.isNewline) })
         #expect(agent.sources[1].selection.newNames == ["query": "sql"])

@@ -79,11 +79,12 @@ package struct ModelReply: Sendable {
         switch change {
         case .text(let text, let segmentID, let replaces, _):
             if let index = segments.lastIndex(where: { $0.id == segmentID ?? $0.id }),
-                case .text(var segment) = segments[index] {
-// Taken out first, so that its text grows in place.
-segments.remove(at: index)
-if replaces { segment.content = text } else { segment.content += text }
-segments.insert(.text(segment), at: index)
+                case .text(var segment) = segments[index]
+            {
+                // Taken out first, so that its text grows in place.
+                segments.remove(at: index)
+                if replaces { segment.content = text } else { segment.content += text }
+                segments.insert(.text(segment), at: index)
             } else {
                 segments.append(.text(.init(id: segmentID ?? UUID().uuidString, content: text)))
             }

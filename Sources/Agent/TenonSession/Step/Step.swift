@@ -170,8 +170,8 @@ extension LanguageModel {
             try await respond(to: request, streamingInto: channel)
         }()
         var reply = ModelReply()
-var lastReport = ContinuousClock.now
-for await event in channel {
+        var lastReport = ContinuousClock.now
+        for await event in channel {
             channel.backlog?.add(-1)
             reply.apply(event)
             guard reply.usage.output.totalTokenCount <= tokenBudget else {
@@ -180,10 +180,10 @@ for await event in channel {
                 return reply
             }
             // Each report costs a copy of the text, so a long and fast reply is reported less often.
-if reply.usage.output.totalTokenCount < 1024 || .now - lastReport > .milliseconds(10) {
-onProgress(reply)
-lastReport = .now
-}
+            if reply.usage.output.totalTokenCount < 1024 || .now - lastReport > .milliseconds(10) {
+                onProgress(reply)
+                lastReport = .now
+            }
             if stops.contains(where: reply.text.contains) { return reply }
         }
         try Task.checkCancellation()
