@@ -46,6 +46,20 @@ struct Sheet {
             }
         }
         for (index, heading) in headings.enumerated() { addColumn(at: index, heading: heading) }
+        dropTotal()
+    }
+
+    /// Leaves out a last row that is labelled as a total and is one, since any sum would count it again.
+    private mutating func dropTotal() {
+        guard rows.count > 2, let last = rows.last,
+            last.contains(where: { $0?.contains(/(?i)total|\bsum|gesamt/) == true })
+        else { return }
+        let isSum = columns.indices.contains { index in
+            guard let total = last[index].flatMap(Double.init) else { return false }
+            return abs(rows.dropLast().compactMap { $0[index].flatMap(Double.init) }.reduce(0, +) - total) < 0.01
+        }
+        if isSum { rows.removeLast() }
+        notes.append(isSum ? "[The last row is a total, and was left out.]" : "[The last row may be a total.]")
     }
 
     /// Whether most lines have the separator, as those of a table do and those of a note do not.
@@ -65,7 +79,15 @@ struct Sheet {
         let amounts = rows.map { $0[index].flatMap { Self.amount(in: $0, point: point) } }
         let count = amounts.count { $0 != nil }
         columns.append(Column(name: name, isNumeric: count * 2 > cells.count))
-        guard count * 2 > cells.count else { return }
+        guard count * 2 > cells.count else {
+            if cells.count(where: { $0.contains(/^\d{1,2}[.\/\-]\d{1,2}[.\/\-]\d{2,4}\b/) }) * 2 > cells.count {
+                notes.append(
+                    "[The dates under \(name) do not start with the year, so they do not sort or compare by time.]")
+            } else if count > 0, cells.count(where: { $0.contains(where: \.isNumber) }) * 2 > cells.count {
+                notes.append("[\(cells.count - count) of the cells under \(name) are not numbers.]")
+            }
+            return
+        }
         for row in rows.indices { rows[row][index] = amounts[row] ?? rows[row][index] }
         if count < cells.count { notes.append("[\(cells.count - count) of the cells under \(name) are not numbers.]") }
         if let amount = Self.amount(in: heading, point: point), !(1900...2100).contains(Int(amount) ?? 0) {
@@ -82,7 +104,9 @@ struct Sheet {
     /// A cell such as `$1,200.50` as a plain number. Digits after a zero are a code, and stay text.
     private static func amount(in cell: String, point: Character) -> String? {
         let marks: Set<Character> = [point == "." ? "," : ".", "%", "'"]
-        let plain = cell.filter { !$0.isCurrencySymbol && !$0.isWhitespace }
+        var plain = cell.filter { !$0.isCurrencySymbol && !$0.isWhitespace }
+        // Accounts write a loss in brackets, or with its sign behind it.
+        if let loss = plain.wholeMatch(of: /−(.+)|\((.+)\)|(.+)-/) { plain = "-" + (loss.1 ?? loss.2 ?? loss.3 ?? "") }
         let parts = plain.split(separator: point, omittingEmptySubsequences: false)
         let groups = parts[0].split(whereSeparator: marks.contains)
         guard groups.dropFirst().allSatisfy({ $0.count == 3 }) else { return nil }

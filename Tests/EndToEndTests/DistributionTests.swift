@@ -36,6 +36,7 @@ import Testing
         #expect(try await run("plugins", "upgrade", "tides", "--trust").status == 1)
         try await project.commit(
             ["plugin.c": source(version: 3, permissions: #"{"run": ["date"]}"#)], message: "More", tag: "v3")
+        try await project.commit(["plugin.c": source(version: 4)], message: "Trial", tag: "working")
         #expect(try await run("plugins", "upgrade", "tides", "--trust").errors.contains("--allow-run date"))
         #expect(try await run("call", "tides", "tell", "{}").output == "1 Oban\n")
 
@@ -62,6 +63,33 @@ import Testing
             .outcome()
         #expect(try await run("plugins", "install", "bad.tar.gz", "--replace").errors.contains(complaint))
         #expect(try await run("call", "tides", "tell", "{}").output == "1 Wick\n")
+    }
+
+    @Test func anUpgradeNeverHandsOverAKeyUnasked() async throws {
+        func write(_ needs: String) throws {
+            try scratch.write(
+                #"{"name": "tides", "command": "true", \#(needs), "tools": [{"name": "go", "description": "Go."}]}"#,
+                to: "t.json")
+        }
+        try write(#""permissions": {"hosts": [{"host": "tides.example", "secret": "TIDE_KEY"}]}"#)
+        try await run("plugins", "install", "./t.json", "--secret", "TIDE_KEY")
+        try write(#""secrets": ["TIDE_KEY"]"#)
+        #expect(try await run("plugins", "upgrade", "tides").errors.contains("read TIDE_KEY itself"))
+    }
+
+    @Test func aScriptTravelsWithItsManifestAndNoOtherFileDoes() async throws {
+        let project = try ScratchFolder()
+        func manifest(_ command: String) -> String {
+            #"{"name": "hail", "command": "\#(command)", "tools": [{"name": "go", "description": "Go."}]}"#
+        }
+        try await project.commit(
+            ["hail.json": manifest("./my hail.sh"), "my hail.sh": "#!/bin/sh\necho Ahoy"], message: "First", tag: "v1")
+        let install = try await run("plugins", "install", "file://\(project.url.path)@v1")
+        #expect(try await run("call", "hail", "go").output == "Ahoy\n", "\(install.errors)")
+
+        let outside = try scratch.write("mine", to: "private.txt")
+        try await project.commit(["hail.json": manifest("../../../../.." + outside.path)], message: "Second", tag: "v2")
+        #expect(try await run("plugins", "upgrade", "hail").errors.contains("outside it"))
     }
 
     @Test func anArchiveOfVersionOneInstalls() async throws {

@@ -27,7 +27,9 @@ import Testing
         #expect(run.errors.contains("gone") && run.errors.contains("TENON_UNSET"))
     }
 
-    @Test(arguments: [("tools: Read, Grep\nmodel: sonnet", false), ("tools: ['edit', 'search']\ncolor: blue", true)])
+    @Test(arguments: [
+        ("tools: Read, Bash(git diff:*)\nmodel: sonnet", false), ("tools: ['edit', 'search']\ncolor: blue", true),
+    ])
     func anotherToolsAgentGivesItsInstructionsAndNoTool(header: String, mayWrite: Bool) async throws {
         let stage = try Stage(says("Hi."))
         try stage.folder.write("---\ndescription: Use when: reviewing\n\(header)\n---\nYou review.", to: "a.md")
@@ -55,6 +57,17 @@ import Testing
         let read = try await tenon(
             "call", "files", "read_file", #"{"path": "a.txt", "encoding": "windows-1252"}"#, in: scratch.url)
         #expect(read.output == "café\n", "\(read.errors)")
+    }
+
+    @Test(arguments: ["b,−4", "b,(4)", "b,4-", "b,-4\nTotal,6"]) func aSheetsLossesAndTotalAreUnderstood(rows: String)
+        async throws
+    {
+        let scratch = try ScratchFolder()
+        try scratch.write("item,amount\na,10\n\(rows)\n", to: "a.csv")
+        let sum = try await tenon(
+            "call", "files", "query_csv", #"{"path": "a.csv", "sql": "SELECT sum(amount) AS s FROM csv"}"#,
+            in: scratch.url)
+        #expect(sum.output.hasPrefix("s\n6\n"))
     }
 
     @Test func anAttachmentStaysInsideItsFence() async throws {

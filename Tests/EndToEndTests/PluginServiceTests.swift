@@ -32,6 +32,8 @@ import Testing
         #expect(try await call(printf, "go", #"{"words": ["a"]}"#).errors.contains("--allow-run printf"))
         let plain = try await call(printf, "go", #"{"words": ["; id", "$HOME {words}"]}"#, "--allow-run", "printf")
         #expect(plain.output == "[; id][$HOME {words}]\n")
+        let grouped = try wrap("echo", arguments: [["start", "{words}"], "end"])
+        #expect(try await call(grouped, "go", #"{"words": []}"#, "--allow-run", "echo").output == "end\n")
         let option = try await call(printf, "go", #"{"words": ["--output=x"]}"#, "--allow-run", "printf")
         #expect(option.status == 1 && option.errors.contains("dash"))
     }

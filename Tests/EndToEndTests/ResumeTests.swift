@@ -29,6 +29,34 @@ import Testing
         #expect(try entries(stage) == 1)
     }
 
+    @Test func resumingKeepsTheTurnsLimitsAndTools() async throws {
+        let stage = try Stage(
+            Self.writes, calls("append_file", #"{"path": "log.txt", "text": "entry two"}"#), says("Done."))
+        try stage.folder.write("", to: "log.txt")
+        try await stage.tenon(
+            "run", "Log it.", "--plugin", "files", "--allow-write", ".", "--session", "t.json", "--pause",
+            "--max-rounds", "1")
+        #expect(try await stage.tenon("resume", "t.json", "--plugin", "calculator").status == 1)
+        #expect(try await stage.tenon("resume", "t.json", "--approve", "--yes").status == 3)
+        #expect(try entries(stage) == 1)
+    }
+
+    @Test func aSecretInAFlagIsNeverSaved() async throws {
+        let stage = try Stage(says("Hi."))
+        try await stage.tenon(
+            "run", "Hi", "--mcp", "API_TOKEN=sesame \(tenonPath) mcp --plugin clock", "--session", "t.json")
+        #expect(try !(stage.text(of: "t.json") + stage.text(of: ".home/trusted-agents.json")).contains("sesame"))
+        #expect(try await stage.tenon("run", "Hi", "--session", "t.json").errors.contains("--mcp with a secret"))
+    }
+
+    @Test func undoSaysWhatStaysChanged() async throws {
+        let stage = try Stage(Self.writes, says("Done."))
+        try stage.folder.write("", to: "log.txt")
+        let chat = try await stage.tenon(
+            "chat", "--plugin", "files", "--allow-write", ".", "--yes", input: "Log it.\n/undo\n")
+        #expect(chat.errors.contains("not undone: append_file"))
+    }
+
     @Test func aDeniedCallIsExplainedToTheModel() async throws {
         let stage = try await paused()
         #expect(try await stage.tenon("resume", "t.json", "--deny").status == 0)

@@ -10,6 +10,7 @@ import Testing
 private final class Served {
     struct Reply {
         let status: Int
+        let headers: HTTPHeaders
         let text: String
 
         var json: JSON { (try? JSON(parsing: text)) ?? .null }
@@ -42,7 +43,7 @@ private final class Served {
         for (name, value) in headers { request.headers[name] = value }
         let response = try await HTTPClient().send(request)
         return Reply(
-            status: response.status,
+            status: response.status, headers: response.headers,
             text: String(decoding: try await response.body(stoppingPast: 1 << 24), as: UTF8.self))
     }
 
@@ -113,6 +114,19 @@ private final class Served {
         let stage = try Stage(calls("write_file", #"{"path": "a.txt", "content": "x"}"#), says("Done."))
         _ = try await Served(stage, "--plugin", "files", "--allow-write", ".", "--yes-to", approved).complete("agent")
         #expect(stage.folder.names.contains("a.txt") == (approved == "write_file"))
+    }
+
+    @Test func aFailureListsTheCallsThatRanAndForbidsARetry() async throws {
+        let stage = try Stage { $0.number == 0 ? $1.stream(calculates("6*7")) : $1.send(status: 400, body: []) }
+        let reply = try await Served(stage, "--plugin", "calculator").complete("agent")
+        #expect(reply.status == 502 && reply.json["calls"]?.array?.map { $0["output"] } == ["42"])
+        #expect(reply.headers["X-Should-Retry"] == "false")
+    }
+
+    @Test func aClientsSeedJoinsTheOperatorsTemperature() async throws {
+        let stage = try Stage(says("Hi."))
+        _ = try await Served(stage, "--temperature", "0.5", "--seed", "3").complete("mock", ["seed": 9])
+        #expect(stage.server.requests.map { [$0.json["seed"], $0.json["temperature"]] } == [[9, JSON(0.5)]])
     }
 
     @Test func whatCannotBeHonouredIsRefusedByName() async throws {

@@ -48,9 +48,14 @@ package final class CPUEngine: Engine {
         return output.type == TensorType.q8Type0.rawValue && output.rows * output.row_bytes >= 64 << 20
     }
 
-    /// Finds the likeliest tokens through a smaller copy of the output matrix, which is kept in a file.
-    package func useSketch(at url: URL) throws {
-        sketch = try OutputSketch(of: transformer.weights.output, at: url, kernels: transformer.kernels)
+    /// A smaller copy of the output matrix, for the caller to store.
+    package func makeSketch() -> Data? {
+        OutputSketch.make(of: transformer.weights.output, kernels: transformer.kernels)
+    }
+
+    /// Finds the likeliest tokens through a stored sketch from now on.
+    package func useSketch(_ bytes: UnsafeRawBufferPointer, in file: MappedFile) {
+        sketch = OutputSketch(of: transformer.weights.output, bytes: bytes, in: file)
     }
 
     // MARK: Sequences

@@ -6,6 +6,8 @@ import TenonSession
 struct Rejection: Error {
     let status: Int
     private var error: ChatCompletionsLanguageModel.APIError
+    /// The calls that an agent had made. A client that tried again by itself would repeat them.
+    var calls: [JSON] = []
 
     init(_ status: Int, _ code: String?, _ message: String, member: String? = nil) {
         self.status = status
@@ -27,6 +29,7 @@ struct Rejection: Error {
                 Self(
                     400, "unsupported_parameter", message,
                     member: details.capability == .reasoning ? "reasoning_effort" : "messages")
+            case is GeneratedContent.ParsingError: Self(502, "invalid_answer", message)
             case is LanguageModelError: Self(400, "invalid_value", message)
             case is ChatCompletionsLanguageModel.RequestError, is ChatCompletionsLanguageModel.APIError:
                 Self(502, "upstream_failed", message)
@@ -37,10 +40,14 @@ struct Rejection: Error {
     /// Answers with the error or, if a stream has begun, ends that with it.
     func send(to exchange: Exchange) {
         if let code = error.code { exchange.remark("error=\(code)") }
-        guard exchange.status == nil else { return exchange.send(event: error.wireForm.text(), headers: [:]) }
+        var body = error.wireForm.object ?? [:]
+        body["calls"] = calls.isEmpty ? nil : .array(calls)
+        let text = JSON.object(body).text()
+        guard exchange.status == nil else { return exchange.send(event: text, headers: [:]) }
         var headers = ["Content-Type": "application/json"]
+        if !calls.isEmpty { headers["X-Should-Retry"] = "false" }
         if status == 429 { headers["Retry-After"] = "1" }
         if status == 401 { headers["WWW-Authenticate"] = "Bearer" }
-        exchange.send(status: status, headers: headers, body: error.wireForm.text())
+        exchange.send(status: status, headers: headers, body: text)
     }
 }

@@ -31,7 +31,8 @@ package final class Server: Sendable {
     package static let defaultAgent: String = "agent"
 
     private static let routes: [String: [String]] = [
-        "/": ["GET"], "/health": ["GET"], "/metrics": ["GET"], "/v1/models": ["GET"], "/v1/chat/completions": ["POST"],
+        "/": ["GET"], "/health": ["GET", "HEAD"], "/metrics": ["GET"], "/v1/models": ["GET"],
+        "/v1/chat/completions": ["POST"],
         "/mcp": ["GET", "POST", "DELETE"],
     ]
 

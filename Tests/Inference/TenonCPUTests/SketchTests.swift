@@ -16,7 +16,9 @@ struct SketchTests {
             "High water at Oban is at six, and the ferry leaves an hour later for Mull.")
         let sequence = engine.makeSequence()
         let exact = try engine.evaluate(tokens, in: sequence, outputCount: tokens.count)
-        try engine.useSketch(at: folder.write("damaged", to: "sketch.gguf"))
+        try #require(engine.makeSketch()).write(to: folder["sketch"])
+        let file = try MappedFile(folder["sketch"])
+        engine.useSketch(file.bytes, in: file)
         let mask = [UInt64](repeating: pattern, count: engine.vocabulary.count / 64)
         var sampler = Sampler()
         for (output, whole) in exact.enumerated() {

@@ -40,6 +40,9 @@ enum ForeignAgent {
         let ignored = try header.members().map(\.key).filter { !obeyed.contains($0) }
         agent.notices.append(
             "\(header.place.path) was written for another tool, so it gives no tools or model\(ignored.isEmpty ? "" : ", and Tenon ignores \(ignored.joined(separator: ", "))")."
+                + (header["tools"] ?? header["disallowedTools"] == nil
+                    ? ""
+                    : " Names of that tool's own tools only say whether things may be changed; --exclude removes others.")
         )
     }
 
@@ -59,7 +62,7 @@ struct ToolLimits: Sendable {
         func lists(_ names: [String], _ tool: any Tool) -> Bool {
             names.contains { $0 == tool.name || $0.hasSuffix("__\(tool.name)") || $0.hasSuffix("/\(tool.name)") }
         }
-        func hasWriter(_ names: [String]) -> Bool {
+        func hasWriter(_ names: some Collection<String>) -> Bool {
             names.contains { $0.contains(/(?i)^(\*$|write|edit|multiedit|bash|shell|execute|runcommands)/) }
         }
         let mayChange = !isReadOnly && !hasWriter(denied)
@@ -68,7 +71,7 @@ struct ToolLimits: Sendable {
             guard let allowed, !lists(allowed, tool) else { return true }
             // A list that names one of these tools means them, and any other says only whether things may be changed.
             return !allowed.isEmpty && !tools.contains { lists(allowed, $0) }
-                && (!tool.changesState || hasWriter(allowed))
+                && (!tool.changesState || hasWriter(allowed.filter { !$0.contains("(") }))
         }
     }
 }

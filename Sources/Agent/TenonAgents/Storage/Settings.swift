@@ -19,6 +19,7 @@ package struct Settings: Sendable {
         }
         try document.allow(keys: "version", "model", "endpoint")
         model.name = try document["model"]?.string()
+        guard model.name != "" else { throw document.fault("has an empty 'model'. Name one, or remove the key.") }
         guard let address = document["endpoint"] else { return }
         guard let endpoint = URL(endpoint: try address.string()) else {
             throw address.fault("must be an address that starts with http:// or https://.")

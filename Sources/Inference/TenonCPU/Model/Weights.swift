@@ -48,10 +48,12 @@ struct Weights {
             return vector
         }
         func matrix(_ name: String) throws -> Matrix {
-            guard let matrix = file.tensors["\(name).weight"].flatMap(Matrix.init) else {
+            guard let tensor = file.tensors["\(name).weight"], let start = tensor.bytes.baseAddress else {
                 throw file.invalid("\(name) is missing")
             }
-            return matrix
+            return Matrix(
+                bytes: start.assumingMemoryBound(to: UInt8.self), type: tensor.type.rawValue, rows: tensor.shape[1],
+                columns: tensor.shape[0], row_bytes: tensor.bytes.count / tensor.shape[1])
         }
         func projection(_ name: String) throws -> Projection {
             Projection(
@@ -97,15 +99,5 @@ struct Weights {
                 throw file.unsupported("weights of the type \(tensor.type)")
             }
         }
-    }
-}
-
-extension Matrix {
-    /// It points into the tensor's file, which must stay open.
-    init?(_ tensor: GGUFFile.Tensor) {
-        guard let start = tensor.bytes.baseAddress else { return nil }
-        self.init(
-            bytes: start.assumingMemoryBound(to: UInt8.self), type: tensor.type.rawValue, rows: tensor.shape[1],
-            columns: tensor.shape[0], row_bytes: tensor.bytes.count / tensor.shape[1])
     }
 }

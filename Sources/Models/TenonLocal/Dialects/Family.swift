@@ -53,8 +53,10 @@ struct Family: Sendable {
 struct StepThresholds: Sendable {
     /// The odds that a call needs right after a result, since a model is apt to go on when it is done.
     var callAfterResult: Double = 2
+    /// Within these odds after a result, the model is in doubt, and its thought goes on to compare that with the question.
+    var doubt: ClosedRange<Double> = -1...2
     /// Below these odds of a call, before any thought about a result, the model answers at once.
-    var plainAnswer: Double = -100
+    var plainAnswer: Double = -4
     /// Above these odds of a conversation's first call, the model is also asked in its own format.
     var firstCall: Double = -1
     /// The two odds must then add up to this.

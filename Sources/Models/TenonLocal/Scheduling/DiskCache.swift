@@ -51,7 +51,7 @@ package struct DiskCache: Sendable {
 
     /// The stored prefixes and sketches, the most recently used first.
     package var entries: [Entry] {
-        (files(withExtension: "kv") + files(withExtension: "gguf")).sorted { $0.lastUse > $1.lastUse }
+        files(withExtension: "kv").sorted { $0.lastUse > $1.lastUse }
     }
 
     /// Deletes everything, and returns the prefixes that there were.
@@ -71,14 +71,21 @@ package struct DiskCache: Sendable {
 
     /// Passes intact state to `accept`, and deletes a file that is damaged or that it refuses.
     func read(_ key: Key, accept: (UnsafeRawBufferPointer) -> Bool) -> Bool {
-        guard utimes(url(for: key).path, nil) == 0 else { return false }
-        if let file = try? MappedFile(url(for: key)) {
-            defer { withExtendedLifetime(file) {} }
-            let state = UnsafeRawBufferPointer(rebasing: file.bytes.dropFirst(Self.headerSize))
-            if file.bytes.starts(with: Self.header(for: state, under: key)), accept(state) { return true }
-        }
+        guard let (file, state) = open(key) else { return false }
+        if withExtendedLifetime(file, { accept(state) }) { return true }
         unlink(url(for: key).path)
         return false
+    }
+
+    /// The state lasts as long as the file does.
+    private func open(_ key: Key) -> (file: MappedFile, state: UnsafeRawBufferPointer)? {
+        guard utimes(url(for: key).path, nil) == 0 else { return nil }
+        if let file = try? MappedFile(url(for: key)) {
+            let state = UnsafeRawBufferPointer(rebasing: file.bytes.dropFirst(Self.headerSize))
+            if file.bytes.starts(with: Self.header(for: state, under: key)) { return (file, state) }
+        }
+        unlink(url(for: key).path)
+        return nil
     }
 
     /// Waits for the files that are still being written, as a process should before it ends.
@@ -97,11 +104,11 @@ package struct DiskCache: Sendable {
 
     /// Lets the embedded engine keep its smaller copy of the output matrix here.
     func provideSketch(for engine: any Engine) {
-        let file = folder.appending(path: "\(Key(engine: engine, tokens: []).digest).gguf")
         guard let engine = engine as? CPUEngine, engine.gainsFromSketch else { return }
-        utimes(file.path, nil)
-        try? File.createFolder(folder, permissions: 0o700)
-        try? engine.useSketch(at: file)
+        let key = Key(engine: engine, tokens: [])
+        if !contains(key), let sketch = engine.makeSketch() { try? write(sketch, under: key) }
+        guard let (file, sketch) = open(key) else { return }
+        engine.useSketch(sketch, in: file)
     }
 
     func write(_ state: Data, under key: Key) throws {

@@ -25,6 +25,7 @@ package struct CompletionRequest: Sendable {
     package private(set) var transcript = Transcript()
     package private(set) var tools: [InlineTool] = []
     package private(set) var options = GenerationOptions()
+    package private(set) var seed: UInt64?
     package private(set) var schema: GenerationSchema?
     package private(set) var reasoningLevel: ContextOptions.ReasoningLevel?
     package private(set) var allowsParallelCalls: Bool = true
@@ -56,7 +57,6 @@ package struct CompletionRequest: Sendable {
         for name in ["max_tokens", "max_completion_tokens"] {
             try read(name) { options.maximumResponseTokens = Int(try $0.number(in: 1...1e9)) }
         }
-        var seed: UInt64?
         try read("seed") { seed = UInt64(truncatingIfNeeded: try $0.integer(Int128.self)) }
         try read("temperature") {
             options.temperature = try $0.number(in: 0...2)

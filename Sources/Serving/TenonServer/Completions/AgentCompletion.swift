@@ -22,7 +22,7 @@ struct AgentCompletion {
                 400, "invalid_value", "The last message to an agent must be the user's.", member: "messages")
         }
         let agent = team.members[0].definition
-        prompt.options = request.options.within(agent.options)
+        prompt.options = request.options(within: agent.options)
         prompt.options.toolCallingMode = options.generation.toolCallingMode
         prompt.responseFormat = request.schema.map(Transcript.ResponseFormat.init)
         prompt.contextOptions.reasoningLevel = request.reasoningLevel
@@ -34,16 +34,27 @@ struct AgentCompletion {
         let start = ContinuousClock.now
         // An answer may yet be sent back to the tools, and a client cannot be told to forget it.
         let isLive = session.offeredTools.isEmpty
-        let response = try await session.respond(to: prompt) { if isLive { writer.show(answer: $0) } }
+        let response: LanguageModelSession.Response<GeneratedContent>
+        do {
+            response = try await session.respond(to: prompt) { if isLive { writer.show(answer: $0) } }
+        } catch {
+            var rejection = Rejection(error)
+            rejection.calls =
+                session.unfinishedTurn?.calls.filter(\.wasStarted).map { $0.toolCall.json(output: $0.lastWord) } ?? []
+            throw rejection
+        }
+        let calls = response.transcriptEntries.completedCalls.map { $0.json(output: $1) }
 
         var answer = request.schema == nil ? response.content.json.string ?? "" : response.content.json.text()
         if let doubt = response.doubt {
-            guard !options.isGrounded else { throw Rejection(502, doubt.code.rawValue, doubt.message) }
+            var rejection = Rejection(502, doubt.code.rawValue, doubt.message)
+            rejection.calls = calls
+            guard !options.isGrounded else { throw rejection }
             if request.schema == nil { answer += "\n\n(\(doubt.message))" }
         }
         let news: JSON = [
             "stop": .string(response.stop.rawValue), "unsupported": .array(response.unsupported.map(JSON.string)),
-            "calls": .array(response.transcriptEntries.completedCalls.map { $0.json(output: $1) }),
+            "calls": .array(calls),
             "seconds": JSON(((.now - start).seconds * 1000).rounded() / 1000),
         ]
         writer.finish(answer: answer, wasCutOff: response.stop != .answered, usage: response.usage, news: news)

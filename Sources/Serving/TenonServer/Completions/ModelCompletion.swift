@@ -13,7 +13,7 @@ struct ModelCompletion {
 
     func write(to writer: CompletionWriter) async throws -> LanguageModelSession.Usage {
         var step = try Step(
-            model: model, tools: request.tools, options: request.options.within(defaults), schema: request.schema)
+            model: model, tools: request.tools, options: request.options(within: defaults), schema: request.schema)
         step.contextOptions.reasoningLevel = request.reasoningLevel
         step.stops = request.stops
         var transcript = request.transcript
@@ -63,14 +63,15 @@ struct ModelCompletion {
     }
 }
 
-extension GenerationOptions {
+extension CompletionRequest {
     /// A client's options, with the operator's sampling where it chose none, and never more tokens than the operator's.
-    func within(_ limits: GenerationOptions) -> GenerationOptions {
-        var options = self
-        options.maximumResponseTokens = [maximumResponseTokens, limits.maximumResponseTokens].compactMap(\.self).min()
-        if samplingMode == nil {
-            (options.samplingMode, options.temperature) = (limits.samplingMode, limits.temperature)
-        }
+    func options(within limits: GenerationOptions) -> GenerationOptions {
+        var options = options
+        options.maximumResponseTokens = [options.maximumResponseTokens, limits.maximumResponseTokens].compactMap(\.self)
+            .min()
+        options.temperature = options.temperature ?? limits.temperature
+        let reseeds = seed != nil && limits.temperature ?? 0 > 0
+        options.samplingMode = options.samplingMode ?? (reseeds ? .random(seed: seed) : limits.samplingMode)
         return options
     }
 }

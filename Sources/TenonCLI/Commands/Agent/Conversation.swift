@@ -20,7 +20,11 @@ final class Conversation: Sendable {
     let file: SessionFile?
     /// The mode that the flags set, which binds every agent that is handed a turn.
     let mode: ToolCallingMode?
+    /// The typed arguments, with what the file remembers.
+    let arguments: Arguments
     private let agent: RememberedAgent
+    /// What the file is to remember. Resuming a turn leaves that as it is.
+    private let savedAgent: JSON?
     /// Whether the user typed the agent's flags or consented to them, as opposed to trusting them for one run.
     private let isAgentConsented: Bool
     private let waiting: SessionFile.Waiting
@@ -43,9 +47,11 @@ final class Conversation: Sendable {
     ///   - typed: The command's arguments.
     ///   - file: Where the conversation is kept.
     ///   - inputs: Other files that the command reads, which no output may replace.
+    ///   - resumes: Whether an unfinished turn goes on, under the limits that it began with.
     ///   - start: When the `--deadline` began to run, if it covers more than a turn.
     init(
-        _ typed: Arguments, file: SessionFile?, inputs: [URL?] = [], deadlineFrom start: ContinuousClock.Instant? = nil
+        _ typed: Arguments, file: SessionFile?, inputs: [URL?] = [], resumes: Bool = false,
+        deadlineFrom start: ContinuousClock.Instant? = nil
     ) async throws {
         self.file = file
         view = LiveView(typed)
@@ -54,10 +60,12 @@ final class Conversation: Sendable {
         let saved = try file?.contents()
         var arguments = typed
         if let file, let remembered = saved?.agent {
-            arguments = try await RememberedAgent(reading: remembered).completing(typed, of: file.url)
+            arguments = try await RememberedAgent(reading: remembered).completing(typed, of: file.url, resumes: resumes)
         }
+        self.arguments = arguments
         agent = RememberedAgent(arguments)
-        isAgentConsented = !typed.has(Consent.flag) || agent.json == RememberedAgent(typed).json
+        savedAgent = resumes ? saved?.agent?.json : agent.json
+        isAgentConsented = !resumes && (!typed.has(Consent.flag) || agent.json == RememberedAgent(typed).json)
         mode = try GenerationFlags(arguments).options.toolCallingMode
 
         var team = try await AgentFlags.team(arguments, view: view, since: start)
@@ -127,7 +135,7 @@ final class Conversation: Sendable {
         }
         guard let file else { return try await recorded() }
         try await recordConsent(for: file)
-        return try await file.turn(of: session, agent: agent.json, waiting: waiting) { try await recorded() }
+        return try await file.turn(of: session, agent: savedAgent, waiting: waiting) { try await recorded() }
     }
 
     /// Changes the session between turns, and its file if it has one.

@@ -25,7 +25,9 @@ struct FailedTurn: Error {
     /// A line for each call that ran, and for any that waits. One can only approve what one has seen whole.
     var account: [String] {
         let ran = started.map { call in
-            let outcome = call.isOutcomeUnknown ? "outcome unknown" : call.lastWord.isFailure ? "failed" : "done"
+            let isUnknown =
+                call.lastWord.isFailure && call.lastWord.description.contains(/outcome (of this call )?is unknown/)
+            let outcome = isUnknown ? "outcome unknown" : call.lastWord.isFailure ? "failed" : "done"
             return "  \(call.toolCall.spelling.excerpt(200)): \(outcome)"
         }
         return (ran.isEmpty ? [] : ["These calls ran, and were not undone:"] + ran)

@@ -12,19 +12,35 @@ struct RememberedAgent {
         AgentFlags.sources + [AgentFlags.sandboxServers] + AgentFlags.selection + PluginFlags.grants
         + PluginFlags.isolation
 
+    /// These hold for one turn, and so are restored only to resume it.
+    private static let turnFlags: [Flag] = GenerationFlags.all + TurnReport.checks
+    private static let allFlags: [Flag] = modelFlags + toolFlags + turnFlags
+    private static let hidden: String = "[secret]"
+
     private let folder: String
     private let values: [(flag: Flag, strings: [String])]
 
     init(_ arguments: Arguments) {
         folder = FileManager.default.currentDirectoryPath
-        values = (Self.modelFlags + Self.toolFlags).filter(arguments.has).map { ($0, arguments.strings($0)) }
+        values = Self.allFlags.filter(arguments.has).map { flag in
+            let mayHoldSecrets = [ModelFlags.endpoint.name, AgentFlags.mcp.name].contains(flag.name)
+            return (flag, arguments.strings(flag).map { mayHoldSecrets ? Self.hidingSecrets(in: $0) : $0 })
+        }
+    }
+
+    /// Hides an address's password, and whatever is assigned to a name like a credential's.
+    private static func hidingSecrets(in text: String) -> String {
+        text.replacing(/(:\/\/[^\s\/:@]*:)[^\s\/@]+@/) { "\($0.1)\(hidden)@" }
+            .replacing(/(?i)((?:key|token|secret|passw|credential)[\w\-]*=)(?:'[^']*'|"[^"]*"|[^\s&]+)/) {
+                $0.1 + hidden
+            }
     }
 
     init(reading agent: JSONReader) throws {
         folder = try agent.required("folder").string()
         let flags = try agent.required("flags")
         values = try flags.object().keys.map { name in
-            guard let flag = (Self.modelFlags + Self.toolFlags).first(where: { $0.name == name }) else {
+            guard let flag = Self.allFlags.first(where: { $0.name == name }) else {
                 throw flags.fault("has the unknown flag '\(name)'. Update Tenon, or remove it.")
             }
             return (flag, try flags.strings(name))
@@ -53,13 +69,18 @@ struct RememberedAgent {
     /// The typed arguments with what they leave unsaid: the model unless they name one, and likewise the tools.
     ///
     /// If tools are restored, the process moves to the folder in which they were named.
-    func completing(_ typed: Arguments, of file: URL) async throws -> Arguments {
+    func completing(_ typed: Arguments, of file: URL, resumes: Bool) async throws -> Arguments {
         let namesAgent = typed.has(AgentFlags.agent)
         let wanted =
             (namesAgent || Self.modelFlags.contains(where: typed.has) ? [] : Self.modelFlags)
-            + (AgentFlags.sources.contains(where: typed.has) ? [] : Self.toolFlags)
-        let used = Self(
-            folder: folder, values: values.filter { value in wanted.contains { $0.name == value.flag.name } })
+            + (AgentFlags.sources.contains(where: typed.has) ? [] : Self.toolFlags) + (resumes ? Self.turnFlags : [])
+        // A flag that is typed takes the place of the saved one, but settings add up.
+        let missing = wanted.filter { !typed.has($0) || $0.name == PluginFlags.config.name }.map(\.name)
+        let used = Self(folder: folder, values: values.filter { missing.contains($0.flag.name) })
+        if let (flag, _) = used.values.first(where: { $0.strings.contains { $0.contains(Self.hidden) } }) {
+            throw TenonError(
+                .usage, "\(file.path) used \(flag.spelling) with a secret, which was not saved. Give its flags again.")
+        }
         guard !used.values.isEmpty else { return typed }
         try await Consent(typed).require(used.demands, of: file, in: Home())
         Console.note("As before: \(used.spellings.joined(separator: " "))", style: .dim)

@@ -56,11 +56,21 @@ extension Command {
             throw TenonError(
                 .invalidInput, "That is the plugin '\(candidate.manifest.name)', so \(old.name) stays as it was.")
         }
-        let before =
-            (try? await Manifest.read(old.file, options: options)).map { record.wants(of: $0, options: options).needs }
-            ?? []
+        let earlier = try? await Manifest.read(old.file, options: options)
+        let before = earlier.map { record.wants(of: $0, in: old.file, options: options).needs } ?? []
+        for secret in record.secrets
+        where candidate.manifest.secrets.contains(secret) && !options.secrets.contains(secret) {
+            let (was, now) = (earlier?.hosts(given: secret) ?? [], candidate.manifest.hosts(given: secret))
+            guard !was.isEmpty, now.isEmpty || !now.isSubset(of: was) else { continue }
+            let use =
+                now.isEmpty ? "read \(secret) itself" : "send \(secret) to \(now.sorted().joined(separator: ", "))"
+            throw TenonError(
+                .permissionNeeded,
+                "The new \(old.name) would \(use), so the old one stays. To allow that, upgrade with --secret \(secret)"
+            )
+        }
         try record.add(from: options, for: candidate.manifest)
-        let wants = record.wants(of: candidate.manifest, options: options)
+        let wants = record.wants(of: candidate.manifest, in: candidate.file, options: options)
         if case let more = wants.needs.filter({ !before.contains($0) }), !more.isEmpty {
             throw TenonError(
                 .permissionNeeded,
@@ -131,7 +141,9 @@ extension Command {
             let title = manifest.name + (manifest.version.map { " \($0)" } ?? "")
             Console.print("Installed \(title) as \(row.file.url.path)." + (row.grants.map { " It may \($0)." } ?? ""))
         }
-        if case let wants = record.wants(of: manifest, options: Plugin.Options()), !wants.needs.isEmpty {
+        if case let wants = record.wants(of: manifest, in: candidate.file, options: Plugin.Options()),
+            !wants.needs.isEmpty
+        {
             Console.note(
                 "It also needs to \(wants.needs.joined(separator: ", ")). Pass \(wants.flags) to use it, or install it with that."
             )

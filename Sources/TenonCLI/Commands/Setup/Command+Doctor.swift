@@ -1,6 +1,8 @@
 import Foundation
+import TenonAgents
 import TenonCPU
 import TenonEngine
+import TenonHTTP
 import TenonHub
 import TenonJSON
 import TenonLlama
@@ -69,7 +71,16 @@ private struct Finding {
     }
 
     static var models: Finding {
-        let model = LocalLanguageModel()
+        let chosen: AgentDefinition.Model
+        do { chosen = try Settings(home: Home()).model } catch {
+            return Finding(subject: "models", detail: error.message, isSound: false)
+        }
+        if let name = chosen.name, let endpoint = chosen.endpoint {
+            return Finding(subject: "models", detail: "The default is \(name), at \(endpoint.origin).")
+        }
+        var configuration = LocalLanguageModel.Configuration()
+        configuration.model = chosen.name ?? configuration.model
+        let model = LocalLanguageModel(configuration: configuration)
         let state =
             model.isDownloaded ? "is ready" : "is not here yet; 'tenon pull' or the first run fetches it"
         return Finding(

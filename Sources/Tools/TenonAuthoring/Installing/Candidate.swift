@@ -44,6 +44,12 @@ package struct Candidate: Sendable {
         } else {
             file = try await PluginFile.find(text, options: options, forRelease: true)
         }
+        if file.url.path.hasPrefix(staging.url.path), let companion = try Staging.companion(of: file)?.url,
+            !companion.resolvingSymlinksInPath().path.hasPrefix(staging.url.path + "/")
+        {
+            throw TenonError(
+                .invalidPlugin, "The manifest in \(source.location) names a file outside it, so it was not installed.")
+        }
         manifest = try await Manifest.read(file, options: options)
         source.version = manifest.version
     }

@@ -11,25 +11,28 @@ struct GitSource {
 
     /// Reads `URL` or `URL@REF`. A folder counts if it ends in `.git` or has a reference.
     init?(_ text: String) {
-        let match = text.wholeMatch(of: /(.*\/[^@]*)@([^@:]+)/).flatMap { URL(filePath: text).exists ? nil : $0 }
-        let address = match.map { String($0.1) } ?? text
+        // An @ before the path belongs to the user's name.
+        let path = text.replacing(/^\w+:\/\/[^\/]*|^[\w.\-]+@[\w.\-]+:/, with: "")
+        let reference = URL(filePath: text).exists ? nil : path.firstMatch(of: /@([^@:]+)$/).map { String($0.1) }
+        let address = String(text.dropLast(reference.map { $0.count + 1 } ?? 0))
         let isRemote = address.contains(/^(https?|ssh|git|file):\/\/|^[\w.\-]+@[\w.\-]+:/)
-        guard isRemote || ((match != nil || address.hasSuffix(".git")) && URL(filePath: address).isFolder) else {
+        guard isRemote || ((reference != nil || address.hasSuffix(".git")) && URL(filePath: address).isFolder) else {
             return nil
         }
         url = isRemote ? address : "file://" + URL(filePath: address).standardized.path
-        reference = match.map { String($0.2) }
+        self.reference = reference
     }
 
     /// The address as it may be stored and shown, without a password.
     var location: String { url.replacing(/(https?:\/\/)[^\/@]+@/) { $0.1 } }
 
-    /// Clones the repository, and returns the commit. With `prefersNewestTag`, a reference that is a tag gives way to that.
+    /// Clones the repository, and returns the commit. With `prefersNewestTag`, a version's tag gives way to the newest of its form.
     mutating func checkOut(into folder: URL, prefersNewestTag: Bool) async throws -> String {
         _ = try await run(["clone", "--quiet", "--no-checkout", "--", url, folder.path])
-        if prefersNewestTag, let reference {
+        let version = /(\D*)\d+(?:\.\d+)*/
+        if prefersNewestTag, let reference, let stem = reference.wholeMatch(of: version)?.1 {
             let tags = try await run(["-C", folder.path, "-c", "versionsort.suffix=-", "tag", "--sort=version:refname"])
-            if tags.contains(reference) { self.reference = tags.last }
+            if tags.contains(reference) { self.reference = tags.last { $0.wholeMatch(of: version)?.1 == stem } }
         }
         for name in reference.map({ ["refs/tags/\($0)", "origin/\($0)", $0] }) ?? ["HEAD"] {
             guard

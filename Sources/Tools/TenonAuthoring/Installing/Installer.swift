@@ -60,8 +60,12 @@ extension Installation {
     }
 
     /// What a plugin declares and was not given here, each as the end of "It needs to …", with the flags that give it.
-    package func wants(of manifest: Manifest, options: Plugin.Options) -> (needs: [String], flags: String) {
-        let missing = lack(for: manifest, options: options)
+    package func wants(of manifest: Manifest, in file: PluginFile, options: Plugin.Options) -> (
+        needs: [String], flags: String
+    ) {
+        var record = self
+        record.permissions.programs += manifest.programs(beside: file, options: options)
+        let missing = record.lack(for: manifest, options: options)
         let names = manifest.secrets.filter { !secrets.contains($0) }
         let flags = [missing.flags].filter { !$0.isEmpty } + names.map { "--secret \($0.shellQuoted)" }
         return (missing.needs + names.map { "have the secret \($0)" }, flags.joined(separator: " "))

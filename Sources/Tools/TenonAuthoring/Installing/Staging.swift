@@ -21,15 +21,23 @@ package final class Staging: Sendable {
             try copy(file.url, to: target)
             return target
         }
-        let command = manifest["command"]?.string.flatMap { $0.contains("/") && !$0.hasPrefix("/") ? $0 : nil }
-        if let companion = file.boundLibrary
-            ?? command.map({ file.url.deletingLastPathComponent().appending(path: $0) })
-        {
-            try copy(companion, to: url.appending(path: companion.lastPathComponent))
-            manifest[command == nil ? "library" : "command"] = "./\(companion.lastPathComponent)"
+        if let (key, companion) = try Self.companion(of: file) {
+            let name = companion.lastPathComponent.replacing(/^\W|[^A-Za-z0-9_.+\-]/, with: "_")
+            try copy(companion, to: url.appending(path: name))
+            manifest[key] = .string("./\(name)")
         }
         try File.replace(target, with: JSON.object(manifest).text(.indented(2)) + "\n")
         return target
+    }
+
+    /// The file that a manifest names by a relative path, with the key that names it.
+    static func companion(of file: PluginFile) throws -> (key: String, url: URL)? {
+        guard file.url.isBindingManifest else { return nil }
+        guard let command = try TextFile(file.url).json()["command"]?.string else {
+            return file.boundLibrary.map { ("library", $0) }
+        }
+        return command.contains("/") && !command.hasPrefix("/")
+            ? ("command", file.url.deletingLastPathComponent().appending(path: command)) : nil
     }
 
     private func copy(_ source: URL, to destination: URL) throws {

@@ -145,6 +145,6 @@ final class RemoteServer: ServerTransport {
         }
         let body = try? await JSON(parsing: response.body(stoppingPast: 1 << 16))
         if case .response(_, .failure(let error))? = body.flatMap(RPCMessage.init) { return error }
-        return RPCError(code: status, "It is an HTTP status, and came with no message of the protocol.")
+        return RPCError(code: status, "That address does not speak MCP. Check it; it often ends in /mcp.")
     }
 }

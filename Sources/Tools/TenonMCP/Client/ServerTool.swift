@@ -34,7 +34,10 @@ struct ServerTool: AdvisedTool {
             await launcher.catalog.settle()
         } catch {
             try Task.checkCancellation()
-            throw ToolFailure(launcher.log.sentence(about: error))
+            let mayHaveRun = changesState && error is ServerFailure
+            throw ToolFailure(
+                launcher.log.sentence(about: error)
+                    + (mayHaveRun ? " The outcome of this call is unknown: it may have taken effect." : ""))
         }
         var blocks = (result["content"]?.array ?? []).map(Self.text).filter { !$0.isEmpty }
         if let data = result["structuredContent"], data != .null, !Self.repeats(data, in: blocks) {

@@ -40,7 +40,7 @@ package final class MCPEndpoint: Sendable {
     package init(tools: @escaping @Sendable () async -> [any Tool]) { service = ToolService(tools: tools) }
 
     package func endIdleSessions() {
-        sessions.withLock { $0 = $0.filter { .now - $0.value.lastUse < Self.longestIdleness } }
+        for (id, entry) in sessions.withLock({ $0 }) where .now - entry.lastUse >= Self.longestIdleness { end(id) }
     }
 
     package func answer(_ request: Request, to responder: any HTTPResponder) async {
@@ -66,8 +66,7 @@ package final class MCPEndpoint: Sendable {
             responder.send(event: nil, headers: [:])
             await session.announceChanges { responder.send(event: $0.json.text(), headers: [:]) }
         case "DELETE":
-            sessions.withLock { $0[id] = nil }
-            session.cancel()
+            end(id)
             responder.send(status: 200, headers: [:], body: "")
         default: await post(request, in: session, headers: [HeaderName.session: id], to: responder)
         }
@@ -106,16 +105,15 @@ package final class MCPEndpoint: Sendable {
 
     private func openSession() -> String {
         let id = UUID().uuidString
-        sessions.withLock { sessions in
-            if sessions.count >= Self.mostSessions,
-                let oldest = sessions.min(by: { $0.value.lastUse < $1.value.lastUse })
-            {
-                sessions[oldest.key] = nil
-            }
+        let oldest = sessions.withLock { sessions in
             sessions[id] = (ClientSession(service: service), .now)
+            return sessions.count > Self.mostSessions ? sessions.min { $0.value.lastUse < $1.value.lastUse }?.key : nil
         }
+        oldest.map(end)
         return id
     }
+
+    private func end(_ id: String) { sessions.withLock { $0.removeValue(forKey: id) }?.session.cancel() }
 
     private func use(_ id: String) -> ClientSession? {
         sessions.withLock { sessions in

@@ -36,10 +36,16 @@ struct CommandTool: Sendable {
         input = try field["input"]?.string()
         directory = try root["directory"]?.string()
         environment = try root.table("environment").map { ($0, try $1.string()) }
-        successes = try field["ok"]?.oneOrMore().map { try $0.integer() } ?? [0]
+        successes = try [0] + (field["ok"]?.oneOrMore().map { try $0.integer() } ?? [])
         parameters = try field.list("parameters").map { (try $0.required("name").identifier(), try Self.parameter($0)) }
 
-        let used = (groups.joined() + [input ?? ""]).flatMap(Self.names)
+        let used = (groups.joined() + [input, directory].compactMap(\.self) + environment.map(\.value)).flatMap(
+            Self.names)
+        let lists = parameters.filter { $0.parameter.schema["type"] == "array" }.map(\.name)
+        for word in groups.joined() {
+            guard let name = Self.names(in: word).first(where: lists.contains), word != "{\(name)}" else { continue }
+            throw field.fault("has the list {\(name)} inside an argument. Make it an argument by itself.")
+        }
         let known = try parameters.map(\.name) + root.table("config").map(\.key)
         if let name = used.first(where: { !known.contains($0) }) {
             throw field.fault(
@@ -95,7 +101,7 @@ struct CommandTool: Sendable {
     private func flag(of name: String) -> String? { parameters.first { $0.name == name }?.parameter.flag }
 
     private func isGiven(_ value: JSON?, named name: String) -> Bool {
-        value != nil && (flag(of: name) == nil || value == true)
+        value != nil && value != [] && (flag(of: name) == nil || value == true)
     }
 
     private func fill(_ template: String, with values: JSON.Object, takesOptions: Bool) throws -> [String] {
@@ -138,7 +144,8 @@ struct CommandTool: Sendable {
     /// One pass, so that a value which looks like a placeholder stays as it is.
     private static func filling(_ template: String, with values: JSON.Object) -> String {
         template.replacing(/\{\{|\{([\w\-]+)\}/) { match in
-            match.1.map { name in values[String(name)].map { $0.string ?? $0.text() } ?? "" } ?? "{"
+            match.1.map { name in values[String(name)].map { $0.string ?? $0.int.map(String.init) ?? $0.text() } ?? "" }
+                ?? "{"
         }
     }
 }

@@ -29,6 +29,7 @@ package struct Grant: Sendable {
             manifest.storesData ? options.dataFolder ?? file.dataFolder(of: manifest.name, in: options.home) : nil
 
         var permissions = try options.grantedPermissions().union(installed.permissions)
+        if file.origin == .installed { permissions.programs += manifest.programs(beside: file, options: options) }
         if file.origin == .bundled, options.trustsConfiguration || given.isEmpty {
             let declared = manifest.permissions.substituting(configuration).resolved(from: options.workingDirectory)
             permissions.read += declared.read
@@ -92,5 +93,18 @@ package struct Grant: Sendable {
         throw TenonError(
             unset.isEmpty ? .permissionNeeded : .invalidInput,
             lines.map { "The plugin \(manifest.name) \($0)" }.joined(separator: "\n"))
+    }
+}
+
+extension Manifest {
+    /// The declared programs that lie with the plugin. Installing it copies them, and grants them as its own code.
+    package func programs(beside file: PluginFile, options: Plugin.Options) -> [String] {
+        let folder = file.url.deletingLastPathComponent().resolvingSymlinksInPath().path
+        return permissions.resolved(from: options.workingDirectory).programs.filter { $0.hasPrefix(folder + "/") }
+    }
+
+    /// Where a secret goes: to some hosts or, if there are none, to the plugin itself.
+    package func hosts(given secret: String) -> Set<String> {
+        Set(credentials.filter { $0.secret == secret }.map(\.host))
     }
 }

@@ -128,7 +128,7 @@ final class WorkerProcess: Transport {
         let received = output.receive(into: &buffer)
         count(logged: received)
         // The last line may have no end.
-        for line in splitter.lines(in: received > 0 ? exchange(&buffer.bytes, with: []) : [UInt8(ascii: "\n")]) {
+        for line in splitter.lines(in: received > 0 ? Array(exchange(&buffer.bytes, with: [])) : [UInt8(ascii: "\n")]) {
             switch line {
             case .whole([]): break
             case .whole(let bytes):

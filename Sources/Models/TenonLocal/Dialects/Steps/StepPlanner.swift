@@ -40,7 +40,7 @@ struct StepPlanner {
             var thought = try await think(from: lead)
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
             guard !tools.isEmpty else { return Step(thought: thought) }
-            if !mustCall, try await !wantsCall(after: thought) {
+            if !mustCall, try await !wantsCall(after: &thought, mayGoOn: attempt == 1) {
                 guard attempt == 1, let reminder = try await reminder() else { return Step(thought: thought) }
                 lead = reminder
                 continue
@@ -175,11 +175,15 @@ struct StepPlanner {
         return odds
     }
 
-    private func wantsCall(after thought: String) async throws -> Bool {
-        let odds = try await oddsOfCall(after: thought)
+    private func wantsCall(after thought: inout String, mayGoOn: Bool) async throws -> Bool {
+        let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false
+        var odds = try await oddsOfCall(after: thought)
+        if hasResult, mayGoOn, thresholds.doubt.contains(odds) {
+            thought = try await think(from: "\(thought) The question asks")
+            odds = try await oddsOfCall(after: thought)
+        }
         if odds > thresholds.nearCall { generator.noteNearCall() }
         guard odds > thresholds.firstCall, let opinion = try SecondOpinion(assignment, generator: generator) else {
-            let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false
             return odds > (hasResult ? thresholds.callAfterResult : 0)
         }
         let prior = thresholds.weightOfToolCount * log(Double(assignment.tools.count))

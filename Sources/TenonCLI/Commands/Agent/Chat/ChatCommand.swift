@@ -99,9 +99,7 @@ extension Chat {
         guard let (prompt, wasAnswered) = lastTurn else {
             throw TenonError(.usage, "There is no question to ask again.")
         }
-        if wasAnswered {
-            _ = try await conversation.edit { [conversation] in conversation.team.undoTurn(in: conversation.session) }
-        }
+        if wasAnswered { _ = try await forgetLastTurn() }
         try await answer(prompt)
     }
 
@@ -116,10 +114,22 @@ extension Chat {
 
     private mutating func undo() async throws {
         lastTurn?.wasAnswered = false
-        let didUndo = try await conversation.edit { [conversation] in
-            conversation.team.undoTurn(in: conversation.session)
+        Console.print(try await forgetLastTurn() ? "Undid the last turn." : "There is nothing to undo.")
+    }
+
+    /// Says which of the turn's calls changed things, since those stay changed.
+    private func forgetLastTurn() async throws -> Bool {
+        let changers = conversation.team.members.flatMap(\.tools).filter(\.changesState).map(\.name)
+        let forgotten: [Transcript.Entry]? = try await conversation.edit { [conversation] in
+            let transcript = conversation.session.transcript
+            let turn = Array(transcript[(transcript.lastIndex(where: \.isPrompt) ?? 0)...])
+            return conversation.team.undoTurn(in: conversation.session) ? turn : nil
         }
-        Console.print(didUndo ? "Undid the last turn." : "There is nothing to undo.")
+        for (call, output) in forgotten?.completedCalls ?? []
+        where changers.contains(call.toolName) && !output.isFailure {
+            Console.note("This ran, and was not undone: \(call.spelling.excerpt(200))")
+        }
+        return forgotten != nil
     }
 
     private func save(to path: String) async throws {

@@ -19,7 +19,7 @@ enum AgentFlags {
         "agent", "Serve an agent's file, or an installed agent.", value: "FILE|NAME", isRepeatable: true)
     static let sandboxServers = Flag("sandbox-mcp", "Start MCP servers in the plugins' sandbox, with their grants.")
     private static let instructions = Flag("instructions", "Tell the model how to behave.", value: "TEXT")
-    private static let mcp = Flag(
+    static let mcp = Flag(
         "mcp", "Use the tools of an MCP server.", value: "COMMAND|URL", isRepeatable: true)
     private static let mcpConfig = Flag(
         "mcp-config", "Use the servers in a JSON file's mcpServers.", value: "FILE", isRepeatable: true)

@@ -21,7 +21,7 @@ extension Command {
         var arguments = typed
         if approval != nil || !Console.hasTerminalInput { arguments.set(UserApproval.pause) }
         let start = ContinuousClock.now
-        let conversation = try await Conversation(arguments, file: file, deadlineFrom: start)
+        let conversation = try await Conversation(arguments, file: file, resumes: true, deadlineFrom: start)
         let response = try await conversation.closing {
             try await conversation.turn {
                 guard let turn = conversation.session.unfinishedTurn else {
@@ -39,7 +39,7 @@ extension Command {
             let answer = response.content.json
             Console.print(answer.string ?? answer.text(.spaced))
         }
-        return TurnReport(response).show(arguments, since: start)
+        return TurnReport(response).show(conversation.arguments, since: start)
     }
 
     private static let approve = Flag("approve", "Let the call that waits run.")

@@ -5,8 +5,9 @@ import TenonSession
 /// How a turn went, as `tenon run` reports it.
 struct TurnReport {
     /// The flags of a command that takes one turn.
-    static let flags: [Flag] = [UserApproval.pause, strict, grounded, .json, LiveView.quiet, LiveView.events]
+    static let flags: [Flag] = checks + [UserApproval.pause, .json, LiveView.quiet, LiveView.events]
 
+    static let checks: [Flag] = [strict, grounded]
     private static let strict = Flag("strict", "Fail if the last call of any tool failed.")
     static let grounded = Flag("grounded", "Fail if the answer has a figure that no prompt or result gives.")
 
