@@ -12,6 +12,7 @@ struct StepPlanner {
         var calls: [Call] = []
     }
 
+    private static let changeLead: String = "The user asked for a change, and no call has made it yet. So I must"
     private static let mostTries: Int = 3
     /// In tokens.
     private static let longestThought: Int = 80
@@ -35,12 +36,18 @@ struct StepPlanner {
         if !isSentBack, try await isPlainlyDone() { return Step(thought: "") }
         var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
         var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : usualLead
+        // A model that goes on looking has forgotten what for.
+        if !isSentBack, assignment.dialogue.current.exchanges.count(where: { !$0.isFailure }) == 2,
+            try await gate.isChangeOwed()
+        {
+            lead = "The results show how things stand. " + Self.changeLead
+        }
         var repeated: Call?
         for attempt in 1...Self.mostTries {
             var thought = try await think(from: lead)
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
             guard !tools.isEmpty else { return Step(thought: thought) }
-            if !mustCall, try await !wantsCall(after: &thought, mayGoOn: attempt == 1) {
+            if !mustCall, try await !wantsCall(after: &thought, isFirstTry: attempt == 1) {
                 guard attempt == 1, let reminder = try await reminder() else { return Step(thought: thought) }
                 lead = reminder
                 continue
@@ -89,7 +96,7 @@ struct StepPlanner {
         let odds = try await generator.odds(of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: start)
         generator.note("a call is due without a thought", odds: odds)
         guard odds < thresholds.plainAnswer else { return false }
-        return try await !gate.isChangeOwed()
+        return try await reminder() == nil
     }
 
     /// Left to itself, the model restates the question and overlooks what has just come back.
@@ -100,10 +107,9 @@ struct StepPlanner {
     /// How the next thought starts, if the model is about to answer with its work undone.
     private func reminder() async throws -> String? {
         if try await gate.isChangeOwed() {
-            return "The user asked for a change, and no call has made it yet. So I must"
+            return Self.changeLead
         }
-        guard try await PrivateQuestion.isOpen(in: assignment, using: generator) else { return nil }
-        return "This is about the user's own affairs, which my tools can show. So I will call"
+        return try await PrivateQuestion.reminder(for: assignment, using: generator)
     }
 
     private func guessesFigures(_ draft: DraftCall) -> Bool {
@@ -175,15 +181,16 @@ struct StepPlanner {
         return odds
     }
 
-    private func wantsCall(after thought: inout String, mayGoOn: Bool) async throws -> Bool {
+    private func wantsCall(after thought: inout String, isFirstTry: Bool) async throws -> Bool {
         let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false
         var odds = try await oddsOfCall(after: thought)
-        if hasResult, mayGoOn, thresholds.doubt.contains(odds) {
+        if hasResult, isFirstTry, thresholds.doubt.contains(odds) {
             thought = try await think(from: "\(thought) The question asks")
             odds = try await oddsOfCall(after: thought)
         }
         if odds > thresholds.nearCall { generator.noteNearCall() }
-        guard odds > thresholds.firstCall, let opinion = try SecondOpinion(assignment, generator: generator) else {
+        guard isFirstTry, odds > thresholds.firstCall, let opinion = try SecondOpinion(assignment, generator: generator)
+        else {
             return odds > (hasResult ? thresholds.callAfterResult : 0)
         }
         let prior = thresholds.weightOfToolCount * log(Double(assignment.tools.count))
