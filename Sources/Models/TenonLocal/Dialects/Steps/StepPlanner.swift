@@ -37,10 +37,8 @@ struct StepPlanner {
         var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
         var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : usualLead
         // A model that goes on looking has forgotten what for.
-        if !isSentBack, assignment.dialogue.current.exchanges.count(where: { !$0.isFailure }) == 2,
-            try await gate.isChangeOwed()
-        {
-            lead = "The results show how things stand. " + Self.changeLead
+        if !isSentBack, assignment.dialogue.current.exchanges.count == 2, let reminder = try await reminder() {
+            lead = reminder == Self.changeLead ? "The results show how things stand. \(reminder)" : reminder
         }
         var repeated: Call?
         for attempt in 1...Self.mostTries {
