@@ -6,5 +6,13 @@ let package = Package(
     name: "Examples",
     // An app elsewhere gives Tenon's git URL and a version instead.
     dependencies: [.package(name: "Tenon", path: "..")],
-    targets: [.executableTarget(name: "Assistant", dependencies: ["Tenon"])]
+    targets: [
+        .executableTarget(name: "Assistant", dependencies: ["Tenon"]),
+        .executableTarget(
+            name: "Ported",
+            dependencies: [
+                .product(name: "FoundationModels", package: "Tenon"),
+                .product(name: "FoundationModelsUtilities", package: "Tenon"),
+            ]),
+    ]
 )

@@ -97,6 +97,8 @@ def run_programs(package: Path, repository: Path) -> None:
     run(["swift", "build", "-debug-info-format", "none"], package)
     for name in programs:
         run([f".build/debug/{name}"], package)
+    if "own modifier saw" not in subprocess.check_output([".build/debug/Ported"], cwd=package, text=True):
+        sys.exit("Code for Apple's framework did not run as it was written.")
     story = subprocess.check_output([".build/debug/Assistant"], cwd=package, text=True)
     print(story)
     if missing := [step for step in ASSISTANT_STEPS if step not in story]:
