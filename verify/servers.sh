@@ -63,3 +63,7 @@ run --endpoint "http://$OLLAMA_HOST" --plugin calculator "What is 1234 * 5678?"
 # So small a model may garble a long number, but its first digits show that the tool's output reached it.
 [ "$(field 'r["calls"][0]["output"], "700" in r["answer"].replace(",", "")')" = "('7006652', True)" ] || fail "$(cat "$work/result")"
 echo "ok: a tool round on Ollama: $(field 'r["answer"]')"
+
+run --endpoint "http://$OLLAMA_HOST" "$(yes tide | head -n 6000 | tr '\n' ' ')"
+[ "$(field 'r["error"]["code"]')" = context_size_exceeded ] || fail "a prompt that Ollama cut: $(cat "$work/result")"
+echo "ok: a prompt that Ollama cut is reported"

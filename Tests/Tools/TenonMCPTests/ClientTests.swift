@@ -69,7 +69,11 @@ import Testing
 
     @Test func aLateCallIsCancelledOnTheServer() async throws {
         let client = try await connect(timeout: .milliseconds(100))
-        await #expect(throws: ToolFailure("The MCP server mock did not answer within 0.1 s.")) {
+        await #expect(
+            throws: ToolFailure(
+                "The MCP server mock did not answer within 0.1 s. The outcome of this call is unknown: it may have taken effect."
+            )
+        ) {
             try await client.call("hang")
         }
         #expect(await event("notifications/cancelled") != nil)
