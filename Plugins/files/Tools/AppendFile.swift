@@ -21,7 +21,12 @@ struct AppendFile: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let file = try Root().existingItem(at: arguments.path)
+        let file = try Root().item(at: arguments.path)
+        guard file.exists else {
+            // Naming a similar file here would invite a change to the wrong one.
+            throw ToolFailure(
+                "\(arguments.path) does not exist. Create it with write_file, or find the right one with search_files.")
+        }
         guard !arguments.text.isEmpty else { throw ToolFailure("text must not be empty.") }
         try file.rewrite { $0.endingItsLine + arguments.text.endingItsLine }
         return "Added to \(file.name): \(arguments.text)"

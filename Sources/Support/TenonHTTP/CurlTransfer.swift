@@ -21,7 +21,9 @@ final class CurlConnection: @unchecked Sendable {
 ///
 /// It has one reader at a time, and only `isCancelled` is touched from elsewhere.
 final class CurlTransfer: @unchecked Sendable {
-    private static let receiveSize: Int = 512 << 10
+    /// libcurl reads up to a hundred times this much in one go.
+    private static let receiveSize: Int = 128 << 10
+    private static let chunkSize: Int = 256 << 10
 
     private let connection: CurlConnection
     private let handle: UnsafeMutableRawPointer
@@ -34,7 +36,7 @@ final class CurlTransfer: @unchecked Sendable {
     private var addressList: UnsafeMutablePointer<curl_slist>?
     private var headers = HTTPHeaders()
     private var hasHead: Bool = false
-    private var received: [UInt8] = []
+    private var received: ArraySlice<UInt8> = []
     private var result: CURLcode?
 
     /// Prepares a request. `onEnd` runs once the connection is free for another.
@@ -72,7 +74,9 @@ final class CurlTransfer: @unchecked Sendable {
 
     @Sendable func nextChunk() async throws -> [UInt8]? {
         try await wait { !$0.received.isEmpty }
-        return received.isEmpty ? nil : exchange(&received, with: [])
+        let chunk = Array(received.prefix(Self.chunkSize))
+        received = chunk.count < received.count ? received.dropFirst(chunk.count) : []
+        return chunk.isEmpty ? nil : chunk
     }
 
     // MARK: Waiting

@@ -88,6 +88,8 @@ import Testing
     @Test func appendingAndEditingKeepTheRestOfAFile() async throws {
         let file = try scratch.write("- rope\r\n- oar\r\n- oar lock", to: "root/list.txt")
         let files = try await files(.sandboxed, write: [scratch["root"].path])
+        #expect(
+            try await files.failure("append_file", ["path": "list.md", "text": "x"])?.contains("write_file") == true)
         try await files.output("append_file", ["path": "list.txt", "text": "- tar"])
         try await files.output("edit_file", ["path": "list.txt", "old": "rope", "new": ""])
         try await files.output("edit_file", ["path": "list.txt", "old": "lock", "new": "pin"])
