@@ -21,11 +21,12 @@ struct AppendFile: PluginTool {
     }
 
     func call(arguments: Arguments) throws -> String {
-        let file = try Root().item(at: arguments.path)
-        guard file.exists else {
-            // Naming a similar file here would invite a change to the wrong one.
-            throw ToolFailure(
-                "\(arguments.path) does not exist. Create it with write_file, or find the right one with search_files.")
+        let file: Root.Item
+        do {
+            file = try Root().existingItem(at: arguments.path)
+        } catch let failure as ToolFailure where (try? Root().item(at: arguments.path)) != nil {
+            // Told only of a similar file, a model changes that one.
+            throw ToolFailure(failure.message + " To create a new file, use write_file.")
         }
         guard !arguments.text.isEmpty else { throw ToolFailure("text must not be empty.") }
         try file.rewrite { $0.endingItsLine + arguments.text.endingItsLine }

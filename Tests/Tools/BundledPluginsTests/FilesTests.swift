@@ -53,7 +53,7 @@ import Testing
                 == "[There is no \(path). This is from tides/wick.txt.]\n\(text)")
         #expect(
             try await files.failure("append_file", ["path": .string(path), "text": "x"])
-                == "\(path) does not exist. Did you mean tides/wick.txt?")
+                == "\(path) does not exist. Did you mean tides/wick.txt? To create a new file, use write_file.")
         #expect(try await files.failure("read_file", ["path": "private.txt"])?.contains("Did you mean") == false)
     }
 
