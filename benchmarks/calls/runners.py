@@ -71,9 +71,11 @@ class Bench:
     def seconds_to_first_call(self, question: str, plugins: list[str]) -> float:
         """The live view shows a call before it runs, and the run is ended there."""
         command = [TENON, "run", question, *self.flags, *(f"--plugin={plugin}" for plugin in plugins)]
+        # The files plugin lists its folder in the prompt, so the cache must not lie there.
+        (folder := self.folder / "work").mkdir(exist_ok=True)
         start = time.perf_counter()
         with subprocess.Popen(
-            command, env=self.environment, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+            command, env=self.environment, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         ) as process:
             for line in process.stderr:
                 if line.startswith("→"):
