@@ -6,7 +6,7 @@ import TenonGGUF
 /// A four-bit copy of an eight-bit output matrix. Half the bytes find the few rows that are worth scoring exactly.
 struct OutputSketch {
 
-    /// How far behind the best a rough score may be. Four bits move a score by a tenth of this.
+    /// How far behind the best a rough score may be, and still be scored exactly.
     private static let margin: Float = 2.5
 
     let matrix: Matrix
