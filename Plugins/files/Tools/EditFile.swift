@@ -29,6 +29,7 @@ struct EditFile: PluginTool {
         guard !arguments.old.isEmpty else { throw ToolFailure("old must not be empty. To add text, use append_file.") }
         var report = ""
         try file.rewrite { text in
+
             let place = try Self.place(of: arguments.old, in: text, named: file.name)
             let start =
                 text[..<place.lowerBound].lastIndex(where: \.isNewline).map { text.index(after: $0) } ?? text.startIndex
@@ -46,7 +47,9 @@ struct EditFile: PluginTool {
     }
 
     private static func place(of old: String, in text: String, named name: String) throws -> Range<String.Index> {
-        let places = text.ranges(of: old)
+        // A model often copies the space that follows a line's number in a search's results.
+        let bare = old.trimmingPrefix(" ")
+        let places = text.ranges(of: text.contains(old) || bare.isEmpty ? old[...] : bare)
         if places.count == 1 { return places[0] }
         let cause =
             places.isEmpty

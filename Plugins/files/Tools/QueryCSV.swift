@@ -31,7 +31,7 @@ struct QueryCSV: PluginTool {
         do {
             let answer = try database.answer(sql)
             return (notes + [answer] + sheet.notes).joined(separator: "\n")
-        } catch is ToolFailure where !file.fileName.hasSuffix("sv") && !Sheet.isRegular(lines) {
+        } catch is ToolFailure where !file.fileName.hasSuffix("sv") && !CSV.isRegular(lines) {
             throw ToolFailure("\(file.name) is not a table. Read it with read_file.")
         } catch let failure as ToolFailure {
             let start =

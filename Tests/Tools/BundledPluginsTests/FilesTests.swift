@@ -85,6 +85,30 @@ import Testing
         #expect(try await files(.sandboxed).output("query_csv", arguments).hasPrefix("total\n1203.5"))
     }
 
+    @Test(arguments: [
+        "```csv\nItem,Bought,Cost\nRope,2026-01-31,12\nOar,2026-02-03,3\n```\n",
+        "Item,Bought,Cost\n,,EUR\nRope,2026-01-31,12\nOar,2026-02-03,3\n",
+        "Details,,Values\nItem,Bought,Cost\nRope,2026-01-31,12\nOar,2026-02-03,3\n",
+        ",Item,Bought,Cost\n0,Rope,2026-01-31,１２\n1,Oar,2026-02-03,3\n",
+        "Item,Bought,Cost\nRope,31 Jan 2026,12\nOar,3 Feb 2026,3\n",
+        "Item;Bought;Cost\nRope;January 31st, 2026;12\nOar;February 3rd, 2026;3\n",
+        "Item,Bought,Cost\nRope,31.01.2026,12\nOar,03.02.2026,3\n",
+        "Item,Bought,Cost\nRope,1/31/2026,12\nOar,2/3/2026,3\n",
+        "Item,Bought,Cost\nRope,2026/1/31,12\nOar,2026/2/3,3\n",
+    ])
+    func onlyASheetsDataIsCounted(text: String) async throws {
+        try scratch.write(text, to: "root/stores.csv")
+        let arguments: JSON = ["path": "stores.csv", "sql": "SELECT count(*), max(bought), sum(cost) FROM csv"]
+        #expect(try await files().output("query_csv", arguments).split(separator: "\n")[1] == "2 | 2026-02-03 | 15")
+    }
+
+    @Test(arguments: [("01/02/2026", "03/01/2026"), ("1 février 2026", "3 janvier 2026"), ("1-Feb-26", "3-Jan-26")])
+    func datesThatCannotBeReadForCertainGetAWarning(first: String, second: String) async throws {
+        try scratch.write("Item,Bought\nRope,\(first)\nOar,\(second)\n", to: "root/stores.csv")
+        let output = try await files().output("query_csv", ["path": "stores.csv", "sql": "SELECT bought FROM csv"])
+        #expect(output.hasPrefix("Bought\n\(first)\n\(second)\n") && output.contains("do not sort"))
+    }
+
     @Test func appendingAndEditingKeepTheRestOfAFile() async throws {
         let file = try scratch.write("- rope\r\n- oar\r\n- oar lock", to: "root/list.txt")
         let files = try await files(.sandboxed, write: [scratch["root"].path])
@@ -93,6 +117,7 @@ import Testing
         try await files.output("append_file", ["path": "list.txt", "text": "- tar"])
         try await files.output("edit_file", ["path": "list.txt", "old": "rope", "new": ""])
         try await files.output("edit_file", ["path": "list.txt", "old": "lock", "new": "pin"])
+        try await files.output("edit_file", ["path": "list.txt", "old": " - tar", "new": "- tar"])
         #expect(
             try await files.failure("edit_file", ["path": "list.txt", "old": "oar", "new": ""])?.contains("2 times")
                 == true)
