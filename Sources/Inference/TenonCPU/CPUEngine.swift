@@ -40,7 +40,7 @@ package final class CPUEngine: Engine {
 
     package var stateBytesPerToken: Int { layout.bytesPerToken }
 
-    package var costOfExtraToken: Double { instructions == .avx512 ? 0.15 : 0.3 }
+    package var costOfExtraToken: Double { instructions == .avx512 ? 0.08 : 0.3 }
 
     /// Whether the output matrix is large enough that a smaller copy of it repays its file.
     package var gainsFromSketch: Bool {
