@@ -42,7 +42,9 @@ struct StepTests {
         #expect(session.rounds == [[.tide("Oban"), .tide("Wick")]])
     }
 
-    @Test(arguments: ["<tool_call>{}", "Call: tide {}", "Action: tide", #"tide({"port": 1})"#, #"{"name": "tide"}"#])
+    @Test(arguments: [
+        "<tool_call>{}", "Call: tide {}", "Action: tide", #"tide({"port": 1})"#, #"{"name": "tide"}"#, "User: Thanks.",
+    ])
     func noCallMarkupReachesAnAnswer(markup: String) async throws {
         let model = try tideEngine(answer: "\(Self.answer)\n\(markup)\nResult: NOON").model()
         #expect(
@@ -153,6 +155,53 @@ struct StepTests {
         let session = LanguageModelSession(model: try engine.model(), tools: [Self.measure(), Tide()])
         _ = try await session.respond(to: "Note the depth at Oban.")
         #expect(session.rounds == [[.tide("Oban")]])
+    }
+
+    private static let spares: [any Tool] = (1...3).map { Stub(name: "spare_\($0)") }
+
+    @Test(arguments: [("Wick", ["Oban", "Wick"]), ("tide", ["Oban"])])
+    func aKeyWordThatNothingMentionsIsSearchedFor(keyWord: String, ports: [String]) async throws {
+        let engine = try engine(own: Tide.block) {
+            [
+                $0.contains("HIGH AT SIX") ? Self.answer : Self.askTide,
+                "Thought: No result mentions Wick, so I looked in the wrong place. I must search for Wick.\nCall: tide {\"port\": \"Wick\"}",
+            ]
+        }
+        engine.keyWord = keyWord
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + Self.spares)
+        _ = try await session.respond(to: "Is the tide at Wick up?")
+        #expect(session.rounds == ports.map { [.tide($0)] })
+    }
+
+    @Test func aSearchStartsByLiftingAnEarlierCallsLimit() async throws {
+        let limited = "Call: note {\"depth\": 1}"
+        let engine = try engine(own: "<tool_call>") {
+            [
+                $0.contains("NOTED") ? Self.answer : "Thought: I will.\n\(limited)",
+                "Thought: No result mentions Wick, so I looked in the wrong place. I must search for Wick.\n\(limited)",
+            ]
+        }
+        engine.keyWord = "Wick"
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: [Self.measure(isRequired: false)] + Self.spares)
+        _ = try await session.respond(to: "Is Wick in it?")
+        #expect(session.rounds.joined().map { $0.arguments.text() } == [#"{"depth":1}"#, "{}"])
+    }
+
+    @Test func anAnswerAfterSeveralStepsIsWrittenFromTheResultsAlone() async throws {
+        let engine = try ScriptedEngine("smollm3") { prompt in
+            guard prompt.contains("Work in steps") else {
+                let isWhole = ["Be brief.", "HIGH AT SIX", "NOTED", "When is the tide?"].allSatisfy {
+                    prompt.contains($0)
+                }
+                return isWhole && !prompt.contains("Thought:") ? "From the results." : Tide.block
+            }
+            guard prompt.contains("HIGH AT SIX") else { return Self.askTide }
+            return prompt.contains("NOTED") ? Self.answer : "Thought: The result needs a note.\nCall: note {}"
+        }
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: [Tide(), Stub()], instructions: "Be brief.")
+        #expect(try await session.respond(to: "When is the tide?").content == "From the results.")
     }
 
     @Test func aCallThatLoopsIsAbandoned() async throws {

@@ -27,6 +27,19 @@ struct ToolPromptTests {
                 """)
     }
 
+    @Test func plainAlternativesAreAUnion() {
+        let tool = Stub(schema: [
+            "type": "object",
+            "properties": [
+                "since": ["anyOf": [["type": "string"], ["type": "null"]]],
+                "size": ["anyOf": [["type": "integer", "maximum": 9], ["type": "null"]]],
+            ],
+        ])
+        let lines = OfferedTool(.init(tool: tool)).signature.split(separator: "\n")
+        #expect(lines.first == "note(since: str | None = None, size: any = None): Takes a note.")
+        #expect(lines.count == 2 && lines[1].contains(#""maximum": 9"#))
+    }
+
     @Test func sharedWordsRankTools() {
         let index = WordIndex(["getStockPrice", "calculate_area of circles", "the weather", "the time"])
         #expect(index.ranking(for: "The calculation of a circle").first == 1)

@@ -67,4 +67,6 @@ struct StepThresholds: Sendable {
     var nearCall: Double = -2
     /// A further call is made in the same round if the values that it did not copy are this likely.
     var furtherCall: Double = -0.5
+    /// A further call of another tool is left unfinished once its arguments are less likely than this.
+    var hopelessCall: Double = -3
 }

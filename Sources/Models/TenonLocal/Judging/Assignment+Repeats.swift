@@ -6,5 +6,12 @@ extension Assignment {
         return exchanges[(lastChange ?? 0)...].filter { $0.call == call }
     }
 
+    /// Whether a call that the model insists on may give something new, as a die does. It gets one more chance to.
+    func mayDiffer(_ call: Call) -> Bool {
+        let earlier = earlierResults(of: call)
+        return !changesState(call) && !earlier.contains(where: \.isFailure)
+            && Set(earlier.map(\.output)).count == earlier.count
+    }
+
     func changesState(_ call: Call) -> Bool { tools.contains { $0.name == call.name && $0.changesState } }
 }

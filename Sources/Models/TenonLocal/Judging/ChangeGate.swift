@@ -6,8 +6,8 @@ import TenonSupport
 /// Led by a tool's name, a small model answers "What is left to do?" by ticking something off. Sorting the message
 /// alone, with no tools in sight, it seldom errs.
 struct ChangeGate {
-    private static let sorter = Sorter(
-        kind: "change", otherKind: "look",
+    private static let aside = Aside(
+        label: "Kind:",
         examples: """
             Each text below is sorted by its kind. It is "change" if it asks for something to be made, altered, recorded, \
             sent or removed now. It is "look" if it only asks for information, even about changes.
@@ -57,10 +57,8 @@ struct ChangeGate {
 
             """)
     /// The logarithm of the odds of "change" that a message must reach, and that a tool's description must stay below.
-    private static let leastForMessage: Double = 0.5
+    private static let leastForMessage: Double = 1.4
     private static let mostForReader: Double = -1
-    /// The odds above which an answer that changed nothing is questioned.
-    private static let leastForReminder: Double = 1
 
     let assignment: Assignment
     let generator: Generator
@@ -77,14 +75,14 @@ struct ChangeGate {
         return own < Self.mostForReader
     }
 
-    /// Whether the user clearly asked for a change that has not been made, and the model has not just failed at it.
+    /// Whether the user asked for a change that has not been made, and the model has not just failed at it.
     func isChangeOwed() async throws -> Bool {
         let exchanges = assignment.dialogue.current.exchanges
         let changes = exchanges.filter { assignment.changesState($0.call) }
         guard assignment.tools.contains(where: \.changesState), changes.allSatisfy(\.isFailure), changes.count < 2,
             exchanges.last.map({ assignment.changesState($0.call) }) != true
         else { return false }
-        return try await oddsOfRequest() >= Self.leastForReminder
+        return try await oddsOfRequest() >= Self.leastForMessage
     }
 
     private func oddsOfRequest() async throws -> Double {
@@ -100,6 +98,6 @@ struct ChangeGate {
     }
 
     private func oddsOfChange(in text: String) async throws -> Double {
-        try await Self.sorter.odds(for: text, in: assignment, using: generator)
+        try await Self.aside.odds(of: "change", against: "look", for: text, in: assignment, using: generator)
     }
 }

@@ -8,10 +8,20 @@ extension Generator.Output {
         let bytes = Array(text.utf8)
         guard let end = bytes.firstRange(of: "\(JSON.string(key)): \(spelling)".utf8)?.upperBound else { return 0 }
         let range = end - spelling.utf8.count..<end - (value.number == nil ? 1 : 0)
+        return certainty(in: range, vocabulary: vocabulary)
+    }
+
+    /// The same for all that there is so far of the arguments of a call in JSON.
+    func certaintyOfArguments(vocabulary: Vocabulary) -> Double {
+        let start = Array(text.utf8).firstRange(of: #""arguments":"#.utf8)?.upperBound
+        return start.map { certainty(in: $0..<Int.max, vocabulary: vocabulary) } ?? 0
+    }
+
+    private func certainty(in bytes: Range<Int>, vocabulary: Vocabulary) -> Double {
         var offset = 0
         return choices.reduce(0) { sum, choice in
             defer { offset += vocabulary.bytes(of: choice.token).count }
-            return sum + (range.contains(offset) ? choice.logProbability : 0)
+            return sum + (bytes.contains(offset) ? choice.logProbability : 0)
         }
     }
 

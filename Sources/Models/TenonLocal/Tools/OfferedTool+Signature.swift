@@ -58,6 +58,14 @@ extension JSON.Object {
     fileprivate mutating func takeType() -> String {
         let type: JSON? = take("type")
         if let choices = take("enum")?.array { return choices.map(\.description).joined(separator: " | ") }
+        if type == nil, let options = self["anyOf"]?.array?.compactMap(\.object) {
+            var rests = options
+            let types = rests.indices.map { rests[$0].takeType() }
+            if rests.allSatisfy(\.isEmpty), !types.isEmpty {
+                self["anyOf"] = nil
+                return types.joined(separator: " | ")
+            }
+        }
         if type == "array", var items = self["items"]?.object {
             let element = items.takeType()
             self["items"] = items.isEmpty ? nil : .object(items)

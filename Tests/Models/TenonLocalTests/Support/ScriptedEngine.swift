@@ -29,6 +29,8 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     var doubtsDigits = false
     /// Whether it finds that a text asks for a change, when it is asked to sort one.
     var findsChange: @Sendable (_ text: String) -> Bool = { _ in false }
+    /// The word that it finds a text to be about, when it is asked for one.
+    var keyWord = ""
     /// No pass starts while this is entered.
     let gate = DispatchGroup()
 
@@ -110,6 +112,11 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
         {
             return Array(
                 (findsChange(String(decoding: bytes[last.upperBound...], as: UTF8.self)) ? "change" : "look").utf8)[...]
+        }
+        if bytes.suffix(keyWord.utf8.count + 8).contains("Word:".utf8),
+            let label = bytes.range(of: Data("Word:".utf8), options: .backwards)
+        {
+            return Array(" \(keyWord)\n\n".utf8).dropFirst(bytes.count - label.upperBound)
         }
         let headers = ["assistant\n", "assistant<|end_header_id|>\n\n", "assistant<|end_of_role|>"]
         let start = headers.compactMap { bytes.range(of: Data($0.utf8), options: .backwards)?.upperBound }.max() ?? 0

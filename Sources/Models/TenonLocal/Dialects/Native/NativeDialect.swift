@@ -42,6 +42,7 @@ struct NativeDialect: Dialect {
     /// `earlier` are calls that the prompt ends with. They are returned too.
     func calls(
         of tools: [OfferedTool], after start: TokenPrompt, following earlier: [Call] = [], using generator: Generator,
+        until isHopeless: (Generator.Output) -> Bool = { _ in false },
         while isWanted: ((Call, Generator.Output) -> Bool)? = nil
     ) async throws -> [Call] {
         let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
@@ -54,10 +55,12 @@ struct NativeDialect: Dialect {
                 else { return calls }
                 prompt = prompt + format.tokenizer.encode("\n")
             }
+            func isLost(_ output: Generator.Output) -> Bool {
+                !calls.isEmpty && (output.isLooping || isHopeless(output))
+            }
             let output = try await generator.write(
-                grammar, after: prompt, reportsProbabilities: isWanted != nil, until: { !calls.isEmpty && $0.isLooping }
-            )
-            if !calls.isEmpty, output.isLooping { return calls }
+                grammar, after: prompt, reportsProbabilities: isWanted != nil, until: isLost)
+            if isLost(output) { return calls }
             let call = try syntax.call(from: output.text, tools: tools)
             guard !calls.contains(call), isWanted?(call, output) ?? true else { return calls }
             calls.append(call)

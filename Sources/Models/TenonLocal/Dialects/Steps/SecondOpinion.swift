@@ -41,7 +41,10 @@ struct SecondOpinion {
         let start = prompt + format.encode(continuation: JSONCallSyntax.hermes.markedText(of: first))
         return try await NativeDialect(format: format).calls(
             of: assignment.tools, after: start, following: [first], using: generator
-        ) { call, output in
+        ) { output in
+            !output.text.contains("\(JSON.string(first.name))")
+                && output.certaintyOfArguments(vocabulary: format.vocabulary) < format.family.thresholds.hopelessCall
+        } while: { call, output in
             let isWanted = !assignment.changesState(call) && !guesses(call, beside: first, in: output)
             if !isWanted { generator.note("left for a later step: \(call.inPython)") }
             return isWanted

@@ -19,11 +19,22 @@ struct StepDialect: Dialect {
         var start = try StepPrompts(format: format).prompt(for: assignment)
         try generator.begin(start)
         start = try await Reasoning(level: assignment.reasoningLevel).writeIfDue(reply, after: start, using: generator)
-        let planner = StepPlanner(assignment: assignment, start: start, generator: generator)
+        let writer = StepWriter(assignment: assignment, start: start, generator: generator)
+        var planner = StepPlanner(writer)
         let step = try await planner.nextStep()
         if !step.thought.isEmpty { reply.appendReasoning(step.thought) }
         guard step.calls.isEmpty else { return reply.end(with: step.calls) }
-        try await answer(reply, to: assignment, after: planner.prompt(after: step.thought), using: generator)
+        let end = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel)
+        if let schema = assignment.answerSchema {
+            let prompt = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel + "\n")
+            return try await generator.answer(reply, schema: schema, after: prompt)
+        }
+        guard let prompt = try Findings(of: assignment, isPlainlyDone: step.thought.isEmpty)?.prompt(in: format) else {
+            return try await answer(reply, to: assignment, after: end, using: generator)
+        }
+        generator.note("the answer is written from the results alone")
+        try generator.begin(prompt)
+        try await answer(reply, to: assignment, after: prompt, using: generator)
     }
 
     private func involvesTools(_ assignment: Assignment) -> Bool {
@@ -31,16 +42,11 @@ struct StepDialect: Dialect {
     }
 
     private func answer(
-        _ reply: ReplyWriter, to assignment: Assignment, after start: TokenPrompt, using generator: Generator
+        _ reply: ReplyWriter, to assignment: Assignment, after prompt: TokenPrompt, using generator: Generator
     ) async throws {
-        guard assignment.answerSchema == nil else {
-            let prompt = start + format.tokenizer.encode(StepPrompts.answerLabel + "\n")
-            return try await generator.answer(reply, schema: assignment.answerSchema, after: prompt)
-        }
         let names = Set(assignment.tools.map(\.name) + assignment.dialogue.current.exchanges.map(\.call.name))
         let markup = CallMarkup.spellings(for: names.sorted())
-        let ends = markup + (markup + [StepPrompts.thoughtLabel]).map { "\n" + $0 }
-        let prompt = start + format.tokenizer.encode(StepPrompts.answerLabel)
+        let ends = markup + (markup + [StepPrompts.thoughtLabel, StepPrompts.userLabel]).map { "\n" + $0 }
         try await generator.write(
             Prose(generator.model, stop: .at(ends)), after: prompt, cutsLoops: true, onText: reply.appendAnswer)
     }

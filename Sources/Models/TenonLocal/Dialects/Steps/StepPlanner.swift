@@ -12,62 +12,65 @@ struct StepPlanner {
         var calls: [Call] = []
     }
 
-    private static let changeLead: String = "The user asked for a change, and no call has made it yet. So I must"
     private static let mostTries: Int = 3
-    /// In tokens.
-    private static let longestThought: Int = 80
 
-    let assignment: Assignment
-    /// The prompt up to the model's next message.
-    let start: TokenPrompt
-    let generator: Generator
+    private let writer: StepWriter
+    /// The outer optional is empty until the model has been asked.
+    private var knownReminder: Reminder??
 
-    private var format: ChatFormat { generator.model.format }
-    private var gate: ChangeGate { ChangeGate(assignment: assignment, generator: generator) }
-    private var thresholds: StepThresholds { format.family.thresholds }
-    private var evidence: Evidence { Evidence(assignment.dialogue.text + "\n" + assignment.advice) }
+    private var assignment: Assignment { writer.assignment }
+    private var generator: Generator { writer.generator }
+    private var exchanges: [Dialogue.Exchange] { assignment.dialogue.current.exchanges }
+    private var thresholds: StepThresholds { generator.model.format.family.thresholds }
 
-    func prompt(after thought: String) -> TokenPrompt {
-        thought.isEmpty ? start : start + format.tokenizer.encode("\(StepPrompts.thoughtLabel) \(thought)\n")
-    }
+    init(_ writer: StepWriter) { self.writer = writer }
 
-    func nextStep() async throws -> Step {
+    mutating func nextStep() async throws -> Step {
         let isSentBack = !assignment.doubtedFigures.isEmpty
         if !isSentBack, try await isPlainlyDone() { return Step(thought: "") }
         var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
         var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : usualLead
+        var heeded: Reminder?
         // A model that goes on looking has forgotten what for.
-        if !isSentBack, assignment.dialogue.current.exchanges.count == 2, let reminder = try await reminder() {
-            lead = reminder == Self.changeLead ? "The results show how things stand. \(reminder)" : reminder
+        if !isSentBack, exchanges.count == 2, let reminder = try await reminder() {
+            lead = reminder == .change ? "The results show how things stand. \(reminder.lead)" : reminder.lead
+            heeded = reminder
         }
         var repeated: Call?
         for attempt in 1...Self.mostTries {
-            var thought = try await think(from: lead)
+            var thought = try await writer.think(from: lead)
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
             guard !tools.isEmpty else { return Step(thought: thought) }
             if !mustCall, try await !wantsCall(after: &thought, isFirstTry: attempt == 1) {
                 guard attempt == 1, let reminder = try await reminder() else { return Step(thought: thought) }
-                lead = reminder
+                (lead, heeded) = (reminder.lead, reminder)
                 continue
             }
-            guard var draft = try await draft(among: tools, after: thought) else {
+            guard let draft = try await draft(among: tools, after: &thought) else {
                 lead = "That call would go on without end. Instead,"
                 continue
             }
-            if changesBlindly(draft.call), let look = try await look(before: draft.call, among: tools) {
-                (thought, draft) = look
-            } else if guessesFigures(draft) {
-                if let look = try await look(insteadOf: draft.call, among: tools) {
-                    (thought, draft) = look
-                } else if !mustCall, isBaseless(draft) {
-                    generator.note("taken back, as nothing gives its values: \(draft.call.inPython)")
+            let detours = Detours(writer: writer, tools: tools)
+            var call = draft.call
+            if case .search(let word) = heeded,
+                let search = try await detours.search(for: word, insteadOf: call, after: thought)
+            {
+                call = search
+            } else if let look = try await detours.look(before: call) {
+                (thought, call) = look
+            } else if draft.isGuess, draft.strangers.contains(where: writer.evidence.lacksFigure) {
+                let isBaseless = !mustCall && isBaseless(draft)
+                if let look = try await detours.look(insteadOf: call, isLastResort: isBaseless) {
+                    (thought, call) = look
+                } else if isBaseless {
+                    generator.note("taken back, as nothing gives its values: \(call.inPython)")
                     generator.noteNearCall()
-                    return Step(thought: "\(draft.call.name) needs a value that the user has not given, so I must ask.")
+                    return Step(thought: "\(call.name) needs a value that the user has not given, so I must ask.")
                 }
             }
-            let call = draft.call
+
             if let earlier = assignment.earlierResults(of: call).last, assignment.mayAnswer || attempt < Self.mostTries,
-                call != repeated || !mayDiffer(call)
+                call != repeated || !assignment.mayDiffer(call)
             {
                 generator.note("taken back, as a repeat: \(call.inPython)")
                 repeated = call
@@ -75,7 +78,7 @@ struct StepPlanner {
                     earlier.isFailure
                     ? "That call failed, and would fail again. Instead,"
                     : "I already have the result of \(call.name). It shows"
-            } else if try await !gate.admits(call) {
+            } else if try await !ChangeGate(assignment: assignment, generator: generator).admits(call) {
                 generator.note("taken back, as a change that was not asked for: \(call.inPython)")
                 tools.removeAll(where: \.changesState)
                 lead = "The user asked for no change, so I must only"
@@ -89,102 +92,46 @@ struct StepPlanner {
     }
 
     /// Whether a result so clearly ends the task that the answer needs no thought.
-    private func isPlainlyDone() async throws -> Bool {
-        guard assignment.mayAnswer, assignment.dialogue.current.exchanges.last?.isFailure == false else { return false }
-        let odds = try await generator.odds(of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: start)
-        generator.note("a call is due without a thought", odds: odds)
-        guard odds < thresholds.plainAnswer else { return false }
+    private mutating func isPlainlyDone() async throws -> Bool {
+        guard assignment.mayAnswer, exchanges.last?.isFailure == false,
+            try await writer.oddsOfCall(after: "") < thresholds.plainAnswer
+        else { return false }
         return try await reminder() == nil
     }
 
     /// Left to itself, the model restates the question and overlooks what has just come back.
-    private var usualLead: String {
-        assignment.dialogue.current.exchanges.last.map { $0.isFailure ? "The error" : "The result" } ?? ""
+    private var usualLead: String { exchanges.last.map { $0.isFailure ? "The error" : "The result" } ?? "" }
+
+    private mutating func reminder() async throws -> Reminder? {
+        if let knownReminder { return knownReminder }
+        let reminder = try await Reminder(for: assignment, using: generator)
+        knownReminder = reminder
+        return reminder
     }
 
-    /// How the next thought starts, if the model is about to answer with its work undone.
-    private func reminder() async throws -> String? {
-        if try await gate.isChangeOwed() {
-            return Self.changeLead
-        }
-        return try await PrivateQuestion.reminder(for: assignment, using: generator)
-    }
-
-    private func guessesFigures(_ draft: DraftCall) -> Bool {
-        draft.isGuess && draft.strangers.contains(where: evidence.lacksFigure)
+    /// The first change after a look is written again, with its kind in mind.
+    private mutating func draft(among tools: [OfferedTool], after thought: inout String) async throws -> DraftCall? {
+        let draft = try await writer.draft(among: tools, after: thought)
+        guard let call = draft?.call, assignment.changesState(call), !exchanges.isEmpty,
+            !exchanges.contains(where: { assignment.changesState($0.call) }), try await reminder() == .change,
+            let addition = try await ChangeKind.asked(in: assignment, using: generator).thought
+        else { return draft }
+        thought += " \(addition)"
+        return try await writer.draft(among: tools, after: thought)
     }
 
     /// Whether a number was made up before any result could suggest it. Text is exempt, as a formula has constants.
     private func isBaseless(_ draft: DraftCall) -> Bool {
         assignment.dialogue.questions.allSatisfy(\.exchanges.isEmpty)
-            && draft.strangers.contains { $0.string == nil && evidence.lacksFigure(of: $0) }
-    }
-
-    /// A call of another tool that could find the figures which a call guessed, if the model can think of one.
-    private func look(insteadOf guess: Call, among tools: [OfferedTool]) async throws -> (String, DraftCall)? {
-        guard tools.contains(where: { $0.name != guess.name && !$0.changesState }) else { return nil }
-        let thought = try await think(
-            from: "I do not have the values for \(guess.name) yet, and must not guess. First I must")
-        guard let draft = try await draft(among: tools, after: thought), draft.call.name != guess.name, !draft.isGuess,
-            !assignment.changesState(draft.call)
-        else { return nil }
-        generator.note("taken back, as a guess: \(guess.inPython)")
-        return (thought, draft)
-    }
-
-    /// Whether a call would change things before anything was looked up, with a value that the user did not spell out.
-    private func changesBlindly(_ call: Call) -> Bool {
-        let said = assignment.dialogue.text + "\n" + assignment.advice
-        return assignment.changesState(call) && assignment.mayAnswer && assignment.dialogue.current.exchanges.isEmpty
-            && (call.arguments.object?.values ?? []).compactMap(\.string).contains { !$0.isQuoted(in: said) }
-    }
-
-    /// A call that shows how things stand before they are changed, if there is a tool for that.
-    private func look(before change: Call, among tools: [OfferedTool]) async throws -> (String, DraftCall)? {
-        let readers = tools.filter { !$0.changesState }
-        guard !readers.isEmpty else { return nil }
-        let thought = try await think(
-            from: "Before I change anything, I must find where it is and what it says now, so I will search")
-        guard try await oddsOfCall(after: thought) > 0, let draft = try await draft(among: readers, after: thought)
-        else { return nil }
-        generator.note("put off until something has been looked up: \(change.inPython)")
-        return (thought, draft)
-    }
-
-    /// Whether a call that the model insists on may give something new, as a die does. It gets one more chance to.
-    private func mayDiffer(_ call: Call) -> Bool {
-        let earlier = assignment.earlierResults(of: call)
-        return !assignment.changesState(call) && !earlier.contains(where: \.isFailure)
-            && Set(earlier.map(\.output)).count == earlier.count
-    }
-
-    /// One line of thought, which begins with `lead`.
-    private func think(from lead: String) async throws -> String {
-        let prompt = start + format.tokenizer.encode(StepPrompts.thoughtLabel + (lead.isEmpty ? "" : " \(lead)"))
-        let prose = Prose(
-            generator.model, stop: .at(["\n", " \(StepCallSyntax.label)", " \(StepPrompts.answerLabel)"]))
-        var rest = ""
-        try generator.begin(start)
-        try await generator.reasoning(after: prompt) { room in
-            _ = try await generator.write(prose, after: prompt, budget: min(Self.longestThought, room)) { rest += $0 }
-        }
-        let isJoined = lead.isEmpty || rest.first.map(",.:;'".contains) != false
-        return lead + (isJoined ? "" : " ") + rest
-    }
-
-    private func oddsOfCall(after thought: String) async throws -> Double {
-        let odds = try await generator.odds(
-            of: StepCallSyntax.label, against: StepPrompts.answerLabel, after: prompt(after: thought))
-        generator.note("a call is due", odds: odds)
-        return odds
+            && draft.strangers.contains { $0.string == nil && writer.evidence.lacksFigure(of: $0) }
     }
 
     private func wantsCall(after thought: inout String, isFirstTry: Bool) async throws -> Bool {
-        let hasResult = assignment.dialogue.current.exchanges.last?.isFailure == false
-        var odds = try await oddsOfCall(after: thought)
+        let hasResult = exchanges.last?.isFailure == false
+        var odds = try await writer.oddsOfCall(after: thought)
         if hasResult, isFirstTry, thresholds.doubt.contains(odds) {
-            thought = try await think(from: "\(thought) The question asks")
-            odds = try await oddsOfCall(after: thought)
+            thought = try await writer.think(from: "\(thought) The question asks")
+            odds = try await writer.oddsOfCall(after: thought)
         }
         if odds > thresholds.nearCall { generator.noteNearCall() }
         guard isFirstTry, odds > thresholds.firstCall, let opinion = try SecondOpinion(assignment, generator: generator)
@@ -193,22 +140,5 @@ struct StepPlanner {
         }
         let prior = thresholds.weightOfToolCount * log(Double(assignment.tools.count))
         return try await odds + opinion.oddsOfCall() + prior >= thresholds.jointFirstCall
-    }
-
-    /// There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
-    private func draft(among tools: [OfferedTool], after thought: String) async throws -> DraftCall? {
-        let syntax = StepCallSyntax()
-        let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
-        let output = try await generator.write(
-            grammar, after: prompt(after: thought), reportsProbabilities: true,
-            until: { assignment.mayAnswer && $0.isLooping })
-        if assignment.mayAnswer, output.isLooping {
-            generator.note("taken back, as a loop: \(output.text.prefix(80))")
-            return nil
-        }
-        let call = try syntax.call(from: output.text, tools: tools)
-        let draft = DraftCall(call, of: tools, in: output, evidence: evidence, vocabulary: format.vocabulary)
-        if draft.call != call { generator.note("guessed options are left out of \(call.inPython)") }
-        return draft
     }
 }

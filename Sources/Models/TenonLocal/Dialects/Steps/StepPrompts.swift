@@ -2,6 +2,8 @@
 struct StepPrompts {
     static let thoughtLabel: String = "Thought:"
     static let answerLabel: String = "Answer:"
+    /// Only the examples have it. After them, a model may go on to make up the user's reply.
+    static let userLabel: String = "User:"
 
     /// The tools and the tasks are invented. They come first, so that every agent shares their place in the cache.
     private static let method: String = """
@@ -9,8 +11,8 @@ struct StepPrompts {
         the final Answer. Get everything about the user's own affairs from a tool, and never guess a value. Change \
         something only when the user asks you to. Answer in the user's language.
 
-        Here are examples. Their tools are find_mail, open_page, evaluate, get_tide, set_alarm, list_alarms and \
-        drop_alarm.
+        Here are examples. Their tools are find_mail, open_page, evaluate, get_tide, set_alarm, list_alarms, \
+        drop_alarm and amend_page.
 
         User: What would four tickets cost, going by zoo.example/prices?
         Thought: The price is on that page, so I must open it first.
@@ -76,11 +78,21 @@ struct StepPrompts {
         Thought: The result shows that it is gone, so the task is done.
         Answer: I have removed the 05:45 alarm.
 
+        User: The baker has moved to pitch 9. Put that right.
+        Thought: Before I change anything, I must find where it is and what it says now, so I will search for baker.
+        Call: find_mail {"words": "baker"}
+        Result: fair.example/stalls: Baker, pitch 4, from 08:00
+        Thought: The result shows "pitch 4" in fair.example/stalls. That must become "pitch 9", and the rest stays.
+        Call: amend_page {"url": "fair.example/stalls", "before": "pitch 4", "after": "pitch 9"}
+        Result: It now says: Baker, pitch 9, from 08:00
+        Thought: The result shows the new pitch, so the task is done.
+        Answer: The baker is now at pitch 9.
+
         User: Why was the regatta put off?
         Thought: I do not know this regatta, so it is one of the user's own affairs. I must look before I answer.
         Call: find_mail {"words": "regatta"}
         Result: The regatta is put off because of fog.
-        Thought: The result gives the reason, fog.
+        Thought: The result has the reason. The question asks for that, so I need to extract it, which takes no tool.
         Answer: It was put off because of fog.
 
         User: Which platform does my train leave from?

@@ -1,0 +1,47 @@
+import TenonSession
+import TenonSupport
+
+/// A first question's results without the steps that led to them, for the model to answer from.
+///
+/// After several steps a small model answers from its last thought, even where an earlier result says otherwise.
+struct Findings {
+    private static let method: String = """
+        Answer the question briefly from what the tools gave, in the language of the question. If they do not tell, say so.
+        """
+    /// The most characters that are worth reading again.
+    private static let mostLength: Int = 4_000
+    /// A last result of no more characters than this, such as a sum, leaves nothing to overlook.
+    private static let longestPlainResult: Int = 60
+
+    private let assignment: Assignment
+    private var results: [Dialogue.Exchange] = []
+
+    /// There are none if the answer must tell of a change or a failure, or if one step gave all that there is.
+    init?(of assignment: Assignment, isPlainlyDone: Bool) {
+        self.assignment = assignment
+        let question = assignment.dialogue.current
+        for exchange in question.exchanges where !exchange.isFailure {
+            // Short results may be the same by chance.
+            let isNew =
+                exchange.output.count <= Self.longestPlainResult || !results.contains { $0.output == exchange.output }
+            if isNew { results.append(exchange) }
+        }
+        guard assignment.dialogue.questions.count == 1, assignment.reasoningLevel == nil,
+            question.steps.count(where: { $0.exchanges.contains { !$0.isFailure } }) > 1,
+            let last = question.exchanges.last, !last.isFailure,
+            !isPlainlyDone || last.output.count > Self.longestPlainResult,
+            !question.exchanges.contains(where: { assignment.changesState($0.call) }),
+            results.reduce(0, { $0 + $1.output.count }) <= Self.mostLength
+        else { return nil }
+    }
+
+    func prompt(in format: ChatFormat) throws -> TokenPrompt {
+        let used = assignment.tools.filter { tool in results.contains { $0.call.name == tool.name } }
+        let system = Message(
+            .system,
+            String(paragraphs: String(advice: used.map(\.advice)), Self.method, assignment.dialogue.instructions))
+        let found = results.map { "\($0.call.inPython) gave:\n\($0.output)\n\n" }.joined()
+        return try format.prompt(
+            [system, Message(.user, "\(found)Question: \(assignment.dialogue.current.prompt)")], stable: [[system]])
+    }
+}

@@ -1,0 +1,46 @@
+import TenonEngine
+
+/// A question about a text, which the model answers in a word after worked examples, with no tools in sight.
+struct Aside {
+    /// How much of each end of a long text is shown, in characters.
+    private static let glimpseLength: Int = 400
+
+    /// What stands before each answer.
+    let label: String
+    /// They come first in the prompt, so that all requests share them.
+    let examples: String
+
+    /// As much of a text as the model is shown.
+    static func glimpse(of text: String) -> String {
+        text.count > 2 * glimpseLength ? "\(text.prefix(glimpseLength)) … \(text.suffix(glimpseLength))" : text
+    }
+
+    /// The logarithm of the odds of one answer against another.
+    func odds(
+        of answer: String, against other: String, for text: String, in assignment: Assignment,
+        using generator: Generator
+    ) async throws -> Double {
+        let prompt = try begin(for: text, in: assignment, using: generator)
+        return try await generator.odds(of: " \(answer)", against: " \(other)", after: prompt)
+    }
+
+    /// The likeliest of some answers.
+    func choice(among answers: [String], for text: String, in assignment: Assignment, using generator: Generator)
+        async throws -> String
+    {
+        let prompt = try begin(for: text, in: assignment, using: generator)
+        let line = try await generator.choose(among: answers.map { " \($0)\n\n" }, after: prompt)
+        return String(line.dropFirst().dropLast(2))
+    }
+
+    private func begin(for text: String, in assignment: Assignment, using generator: Generator) throws -> TokenPrompt {
+        let tokenizer = generator.model.format.tokenizer
+        let instructions = assignment.dialogue.instructions.prefix(Self.glimpseLength)
+        let setting = instructions.isEmpty ? "" : "Setting: \(String(instructions).hangingIndented)\n"
+        let tokens = tokenizer.encode("\(examples)\(setting)Text: \(Self.glimpse(of: text).hangingIndented)\n\(label)")
+        let prompt = TokenPrompt(
+            tokens: tokens, stableLengths: [tokens.commonPrefixLength(with: tokenizer.encode(examples))])
+        try generator.begin(prompt)
+        return prompt
+    }
+}
