@@ -20,4 +20,4 @@ qemu-aarch64 -cpu cortex-a76 "$work/compare"
 # A processor without the dot-product instructions must be offered no kernels that use them.
 status=0
 qemu-aarch64 -cpu cortex-a53 "$work/compare" || status=$?
-((status == 2))
+((status == 2)) || { echo "A Cortex-A53 was offered kernels that it cannot run." >&2; exit 1; }
