@@ -61,7 +61,9 @@ struct Draft: Sendable {
             unlink(markURL.path)
             guard ftruncate(file.descriptor, 0) == 0 else { throw TenonError(cannot: "write \(url.path)") }
             try url.requireSpace(for: size)
-            guard ftruncate(file.descriptor, size) == 0 else { throw TenonError(cannot: "write \(url.path)") }
+            // The room is taken now, so that nothing else can fill the disk in the middle of a long download.
+            let status = try await offPool { posix_fallocate(file.descriptor, 0, size) }
+            guard status == 0 else { throw TenonError(cannot: "write \(url.path)", errno: status) }
         }
         try await offPool { for (offset, bytes) in fixed { try file.write(bytes, at: offset) } }
         for (shard, pieces) in shards[mark.shard...] {

@@ -5,7 +5,6 @@ import TenonSupport
 
 /// One commit of a repository on the hub, whose files are downloaded into a folder as they are asked for.
 struct HubSource: ModelSource {
-
     private static let writeSize: Int = 2 << 20
     /// How many requests in a row may bring nothing new.
     private static let attempts: Int = 3

@@ -56,7 +56,8 @@ extension Command {
                 Table(rows: entries.map { [$0.name, $0.bytes.asByteSize, $0.files[0].path] }, numberColumns: [1]).text)
         }
         for (name, bytes) in ModelStore().unfinished {
-            Console.note("\(bytes.asByteSize) of \(name) is downloaded. Pull it again to continue, or remove it.")
+            Console.note(
+                "An unfinished pull of \(name) takes up \(bytes.asByteSize). Pull it again to continue, or remove it.")
         }
         return .done
     }
