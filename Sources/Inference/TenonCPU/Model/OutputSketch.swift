@@ -1,13 +1,16 @@
 import CTenonKernels
+import Dispatch
 import FoundationEssentials
+import Synchronization
 import TenonEngine
 import TenonGGUF
 
 /// A four-bit copy of an eight-bit output matrix. Half the bytes find the few rows that are worth scoring exactly.
 struct OutputSketch {
-
     /// How far behind the best a rough score may be, and still be scored exactly.
-    private static let margin: Float = 2.5
+    private static let margin: Float = 4
+    /// Into how many parts the work of making one is cut.
+    private static let partCount: Int = 64
 
     let matrix: Matrix
     private let file: MappedFile
@@ -36,13 +39,19 @@ struct OutputSketch {
 
     /// Fails if the matrix has a value that is not finite.
     static func make(of output: Matrix, kernels: Kernels) -> Data? {
-        var data = Data(capacity: output.rows * output.row_bytes)
-        var values = [Float](repeating: 0, count: output.columns)
-        for row in 0..<output.rows {
-            kernels.read_row(output, row, &values)
-            guard let bytes = Quantization.q4Type0.encode(values) else { return nil }
-            data.append(contentsOf: bytes)
+        let parts = Mutex([Data?](repeating: nil, count: partCount))
+        // The matrix is only read.
+        nonisolated(unsafe) let output = output
+        DispatchQueue.concurrentPerform(iterations: partCount) { part in
+            var data = Data()
+            var values = [Float](repeating: 0, count: output.columns)
+            for row in (part * output.rows / partCount)..<((part + 1) * output.rows / partCount) {
+                kernels.read_row(output, row, &values)
+                guard let bytes = Quantization.q4Type0.encode(values) else { return }
+                data.append(contentsOf: bytes)
+            }
+            parts.withLock { $0[part] = data }
         }
-        return data
+        return parts.withLock { $0.contains(nil) ? nil : $0.compactMap(\.self).reduce(into: Data(), +=) }
     }
 }

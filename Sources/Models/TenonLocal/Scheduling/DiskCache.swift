@@ -106,9 +106,16 @@ package struct DiskCache: Sendable {
     func provideSketch(for engine: any Engine) {
         guard let engine = engine as? CPUEngine, engine.gainsFromSketch else { return }
         let key = Key(engine: engine, tokens: [])
-        if !contains(key), let sketch = engine.makeSketch() { try? write(sketch, under: key) }
-        guard let (file, sketch) = open(key) else { return }
-        engine.useSketch(sketch, in: file)
+        var stored = open(key)
+        if stored == nil, isWritable, let sketch = engine.makeSketch() {
+            try? write(sketch, under: key)
+            stored = open(key)
+        }
+        if let stored { engine.useSketch(stored.state, in: stored.file) }
+    }
+
+    private var isWritable: Bool {
+        (try? File.createFolder(folder, permissions: 0o700)) != nil && access(folder.path, W_OK) == 0
     }
 
     func write(_ state: Data, under key: Key) throws {

@@ -109,6 +109,10 @@ final class PrefixCache {
     /// Restores the longest stable prefix that is on disk, and plans to store those that are not.
     private func consult(_ disk: DiskCache, about prompt: TokenPrompt, for slot: Slot) {
         let known = slot.tokens.count
+        // A shorter prefix serves more prompts, so it must not be the first to go while a longer one is in use.
+        for length in prompt.stableLengths.dropLast() {
+            _ = disk.contains(DiskCache.Key(engine: engine, tokens: Array(prompt.tokens[..<length])))
+        }
         for length in prompt.stableLengths.reversed() where length < prompt.tokens.count {
             let prefix = Array(prompt.tokens[..<length])
             let key = DiskCache.Key(engine: engine, tokens: prefix)
