@@ -5,8 +5,9 @@ import TenonSDK
     instructions: """
         The user's notes, lists and records are in these files:
         {list_files}
-        Read a file before you change it. If no name fits, find the file with search_files. To add an item, use \
-        append_file. For a total or a count in a CSV file, use query_csv.
+        Read a file before you change it. If no name fits, find the file with search_files.
+        To add an item, use append_file.
+        For a total or a count in a CSV file, use query_csv.
         """,
     settings: [PluginSetting("root", description: "The folder to work in.", default: ".")],
     permissions: [.read("{root}")],

@@ -76,7 +76,9 @@ struct Root {
     }
 
     /// An item that exists, or else an error that names what may have been meant.
-    func existingItem(at name: String) throws -> Item {
+    func existingItem(at name: String, otherwise advice: String = " If the user meant none of them, say so.") throws
+        -> Item
+    {
         let item = try item(at: name)
         guard !item.exists else { return item }
         let wanted = Self.steps(of: item.name)
@@ -94,7 +96,7 @@ struct Root {
         let names = nearby.prefix(20).map(\.name).joined(separator: ", ")
         throw ToolFailure(
             "\(name) does not exist."
-                + (nearby.isEmpty ? "" : " These do: \(names). If the user meant none of them, say so."))
+                + (nearby.isEmpty ? "" : " These do: \(names).\(advice)"))
     }
 
     /// The files of the same name in any folder or, failing those, with any extension.

@@ -37,7 +37,12 @@ struct Sheet {
             }
         }
         dropUnits()
-        for (index, heading) in headings.enumerated() { addColumn(at: index, heading: heading) }
+        let hasDecimalCommas = headings.indices.contains { index in
+            rows.count { $0[index].map(Amount.hasDecimalComma) == true } * 2 > rows.count
+        }
+        for (index, heading) in headings.enumerated() {
+            addColumn(at: index, heading: heading, besideDecimalCommas: hasDecimalCommas)
+        }
         dropTotal()
     }
 
@@ -78,13 +83,17 @@ struct Sheet {
     }
 
     /// Names a column, and makes its amounts plain numbers if most of its cells are amounts.
-    private mutating func addColumn(at index: Int, heading: String) {
+    private mutating func addColumn(at index: Int, heading: String, besideDecimalCommas: Bool) {
         var name = heading.split { !$0.isLetter && !$0.isNumber }.joined(separator: "_")
         while name.isEmpty || columns.contains(where: { $0.name.lowercased() == name.lowercased() }) {
             name += name.isEmpty ? "column_\(index + 1)" : "_\(index + 1)"
         }
         let cells = rows.compactMap { $0[index] }
-        let point: Character = cells.contains(where: Amount.hasDecimalComma) ? "," : "."
+        // 1.300 may be a fraction or a count. Only the column's other cells, or the other columns, can tell.
+        let pointed = cells.filter { $0.contains(".") }
+        let mayBeThousands = pointed.allSatisfy { Amount.plain($0, point: ",") != nil }
+        let point: Character =
+            cells.contains(where: Amount.hasDecimalComma) || (besideDecimalCommas && mayBeThousands) ? "," : "."
         let amounts = rows.map { $0[index].flatMap { Amount.plain($0, point: point) } }
         let count = amounts.count { $0 != nil }
         columns.append(Column(name: name, isNumeric: count * 2 > cells.count))
@@ -98,6 +107,9 @@ struct Sheet {
         }
         for row in rows.indices { rows[row][index] = amounts[row] ?? rows[row][index] }
         if count < cells.count { notes.append("[\(cells.count - count) of the cells under \(name) are not numbers.]") }
+        if point == ".", mayBeThousands, pointed.count < count, let cell = pointed.first {
+            notes.append("[Under \(name), the point in \(cell) was taken for a decimal point.]")
+        }
         if let amount = Amount.plain(heading, point: point), !(1900...2100).contains(Int(amount) ?? 0) {
             notes.append("[The first row was taken for headings, although it has the number \(heading).]")
         }

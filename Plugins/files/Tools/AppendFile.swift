@@ -23,7 +23,7 @@ struct AppendFile: PluginTool {
     func call(arguments: Arguments) throws -> String {
         let file: Root.Item
         do {
-            file = try Root().existingItem(at: arguments.path)
+            file = try Root().existingItem(at: arguments.path, otherwise: "")
         } catch let failure as ToolFailure where (try? Root().item(at: arguments.path)) != nil {
             // Told only of a similar file, a model changes that one.
             throw ToolFailure(failure.message + " To create a new file, use write_file.")

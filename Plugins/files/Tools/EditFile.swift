@@ -30,6 +30,7 @@ struct EditFile: PluginTool {
         var report = ""
         try file.rewrite { text in
 
+            let arguments = text.contains(arguments.old) ? arguments : Self.narrowed(arguments, toFit: text)
             let place = try Self.place(of: arguments.old, in: text, named: file.name)
             let start =
                 text[..<place.lowerBound].lastIndex(where: \.isNewline).map { text.index(after: $0) } ?? text.startIndex
@@ -44,6 +45,18 @@ struct EditFile: PluginTool {
             return String(text[..<start] + line + text[end...])
         }
         return report
+    }
+
+    /// An edit without the lines that it leaves as they are, since a model miscopies the blank ones among those.
+    private static func narrowed(_ edit: Arguments, toFit text: String) -> Arguments {
+        var (old, new) = (edit.old.split(separator: "\n")[...], edit.new.split(separator: "\n")[...])
+        func isKept(_ line: Substring?, as other: Substring?) -> Bool {
+            old.count > 1 && line == other && line.map(text.contains) == true
+        }
+        while isKept(old.first, as: new.first) { (old, new) = (old.dropFirst(), new.dropFirst()) }
+        while isKept(old.last, as: new.last) { (old, new) = (old.dropLast(), new.dropLast()) }
+        guard old.count == 1, new.count <= 1, old != new else { return edit }
+        return Arguments(path: edit.path, old: old.joined(separator: "\n"), new: new.joined(separator: "\n"))
     }
 
     private static func place(of old: String, in text: String, named name: String) throws -> Range<String.Index> {

@@ -48,7 +48,8 @@ struct QueryCSV: PluginTool {
 
     /// Lets the table go by the file's name too, as models expect.
     private static func aimingAtTable(_ sql: String, of file: Root.Item) -> String {
-        let names = [file.name.lowercased(), file.fileName, file.stem]
+        // SQLite would take a table called "table" for the keyword.
+        let names = [file.name.lowercased(), file.fileName, file.stem, "table"]
         return sql.replacing(/(?i)\b(from|join)\s+["'`]?([\w.\/-]+)["'`]?/) { match in
             names.contains(match.2.lowercased()) ? "\(match.1) csv" : String(match.0)
         }

@@ -31,7 +31,8 @@ struct ReadFile: PluginTool {
 
         var shown: [String] = []
         var room = Self.pageLength - notes.joined().unicodeScalars.count
-        var skipped = (arguments.column ?? 1) - 1
+        // A model guesses a column from a search's line numbers, and would read 154 as 54. So only a long line has columns.
+        var skipped = lines[first].unicodeScalars.count >= room ? (arguments.column ?? 1) - 1 : 0
         for whole in lines[first...] {
             let line = whole.unicodeScalars.dropFirst(skipped)
             if line.count >= room, shown.isEmpty {

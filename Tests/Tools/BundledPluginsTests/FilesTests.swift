@@ -102,6 +102,44 @@ import Testing
         #expect(try await files().output("query_csv", arguments).split(separator: "\n")[1] == "2 | 2026-02-03 | 15")
     }
 
+    @Test(arguments: [
+        ("Count;Cost\n1.300;46,50\n12;7,10\n", "1312"), ("Count;Cost\n1.25;46,50\n12;7,10\n", "13.25"),
+        ("Count;Cost\n1.300;46\n12;7\n", "13.3\n[Under Count, the point in 1.300 was taken for a decimal point.]"),
+    ])
+    func aPointBeforeThreeDigitsIsReadAsTheOtherColumnsSuggest(text: String, sum: String) async throws {
+        try scratch.write(text, to: "root/stores.csv")
+        let arguments: JSON = ["path": "stores.csv", "sql": "SELECT sum(count) AS n FROM csv"]
+        #expect(try await files().output("query_csv", arguments) == "n\n\(sum)")
+    }
+
+    @Test func theModelIsNotAdvisedToUseAToolThatIsWithheld() async throws {
+        let (reading, writing) = try await (
+            files(.sandboxed).instructions, files(.sandboxed, write: [scratch["root"].path]).instructions
+        )
+        #expect(reading.contains("query_csv") && !reading.contains("append_file") && writing.contains("append_file"))
+        #expect(reading.contains("not permitted") && !writing.contains("not permitted"))
+    }
+
+    @Test func anEditMayMiscopyTheBlankLinesAroundItsChange() async throws {
+        try scratch.write("# Oban\n\nHigh: 6\nLow: 12\n", to: "root/oban.md")
+        let files = try await files(write: [scratch["root"].path])
+        try await files.output(
+            "edit_file", ["path": "oban.md", "old": "# Oban\nHigh: 6\nLow: 12", "new": "# Oban\nHigh: 7\nLow: 12"])
+        #expect(try await files.output("read_file", ["path": "oban.md"]) == "# Oban\n\nHigh: 7\nLow: 12")
+    }
+
+    @Test func aSheetMayBeCalledTable() async throws {
+        try scratch.write("Cost\n12\n3\n", to: "root/stores.csv")
+        #expect(
+            try await files().output("query_csv", ["path": "stores.csv", "sql": "SELECT sum(cost) AS n FROM table"])
+                == "n\n15")
+    }
+
+    @Test func aLineThatFitsIsShownWholeWhateverTheColumn() async throws {
+        try scratch.write("Cost\n154\n", to: "root/cost.txt")
+        #expect(try await files().output("read_file", ["path": "cost.txt", "line": 2, "column": 2]) == "154")
+    }
+
     @Test(arguments: [("01/02/2026", "03/01/2026"), ("1 février 2026", "3 janvier 2026"), ("1-Feb-26", "3-Jan-26")])
     func datesThatCannotBeReadForCertainGetAWarning(first: String, second: String) async throws {
         try scratch.write("Item,Bought\nRope,\(first)\nOar,\(second)\n", to: "root/stores.csv")

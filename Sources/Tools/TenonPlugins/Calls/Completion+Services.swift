@@ -3,7 +3,6 @@ import TenonJSON
 import TenonSDK
 
 extension Completion {
-
     /// Answers a plugin's request.
     init(answering method: String, json: String, with request: ToolEnvironment.Request?) async {
         guard HostServices.Method(rawValue: method) != nil, let request else {
