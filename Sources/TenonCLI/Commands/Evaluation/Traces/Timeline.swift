@@ -21,8 +21,10 @@ struct Timeline {
     func notes(on event: Trace.Event) -> [String] {
         let previous = events.last { $0.kind == .request && $0.start < event.start }
         let isNewQuestion = previous?.details["question"] != event.details["question"]
-        let keys = (isNewQuestion ? ["question"] : []) + ["thought", MetadataKey.decisions, "answer"]
-        return keys.compactMap { key in event.details[key]?.string.map { "\(key): \($0.excerpt(300))" } }
+        func line(_ key: String) -> [String] { event.details[key]?.string.map { ["\(key): \($0.excerpt(300))"] } ?? [] }
+        let decisions: [Substring] = event.details[MetadataKey.decisions]?.string?.split(separator: "\n") ?? []
+        return (isNewQuestion ? line("question") : []) + line("thought")
+            + decisions.map { "decision: \(String($0).excerpt(300))" } + line("answer")
     }
 
     var text: String {
@@ -47,7 +49,7 @@ extension Trace.Event {
             return name.excerpt()
         case .tool:
             let outcome = failure ?? details["output"]?.string?.excerpt() ?? ""
-            return "\(name.excerpt()) \((details["arguments"] ?? [:]).description.excerpt()) → \(outcome)"
+            return "\(name.excerpt()) \((details["arguments"] ?? [:]).description.excerpt(240)) → \(outcome)"
         case .request:
             func count(_ key: String) -> Int { details[key]?.int ?? 0 }
             let forced = details[MetadataKey.forcedTokens]?.int.map { " (\($0) forced)" } ?? ""
