@@ -63,6 +63,26 @@ struct DecodingTests {
         #expect(try await draw(seed: 1) != draw(seed: 2))
     }
 
+    @Test func draftsChangeNoDraw() async throws {
+        func draws(costOfExtraToken: Double) async throws -> (texts: [String], drafted: Int) {
+            let engine = try ScriptedEngine("hermes") { _ in Self.passage }
+            engine.costOfExtraToken = costOfExtraToken
+            let model = try engine.model()
+            var result: (texts: [String], drafted: Int) = ([], 0)
+            for seed: UInt64 in 1...8 {
+                let options = GenerationOptions(
+                    samplingMode: .random(top: 200, seed: seed), temperature: 3, maximumResponseTokens: 80)
+                let response = try await LanguageModelSession(model: model).respond(to: Self.passage, options: options)
+                result.texts.append(response.content)
+                result.drafted += response.usage[MetadataKey.draftedTokens]
+            }
+            return result
+        }
+        let (eager, plain) = try await (draws(costOfExtraToken: 0.01), draws(costOfExtraToken: 2))
+        #expect(eager.texts == plain.texts && Set(plain.texts).count > 1)
+        #expect(eager.drafted > 0 && plain.drafted == 0)
+    }
+
     @Test func aLongPromptIsReadInPartsAndOneTooLongIsRefusedWithItsNumbers() async throws {
         let engine = try ScriptedEngine("hermes") { _ in "Read." }
         engine.contextLength = 2000

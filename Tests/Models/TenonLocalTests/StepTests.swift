@@ -52,6 +52,20 @@ struct StepTests {
                 == "At six.")
     }
 
+    @Test func aLabelThatTheUserWroteStaysInTheAnswer() async throws {
+        let session = LanguageModelSession(
+            model: try tideEngine(answer: "\(Self.answer)\nUser: ana").model(), tools: [Tide()])
+        #expect(try await session.respond(to: "When is the tide? Sign it User: ana").content == "At six.\nUser: ana")
+    }
+
+    @Test func aClauseWithoutSpacesIsNoKeyWord() async throws {
+        let engine = try tideEngine()
+        engine.keyWord = "満潮は何時ですか"
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + Self.spares)
+        #expect(try await session.respond(to: "さて、満潮は何時ですか？").content == "At six.")
+        #expect(!engine.vocabulary.text(of: engine.record.passes.joined().flatMap(\.tokens)).contains("Word:"))
+    }
+
     @Test func aCallThatHasFailedIsTakenBack() async throws {
         let model = try engine { _ in
             [
@@ -82,12 +96,13 @@ struct StepTests {
         let engine = try engine {
             [
                 $0.contains("NOTED") ? Self.answer : Self.takeNote,
-                "Thought: The user asked for no change, so I must only look.\nAnswer: Nothing.",
+                "Thought: The user asked for no change, so I must only note it.\nAnswer: Noted.",
+                "Thought: I have changed nothing. I must tell how things stand, and ask whether the user wants a change.\nAnswer: Nothing.",
             ]
         }
         engine.findsChange = { !$0.hasPrefix("What") }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
-        _ = try await session.respond(to: prompt)
+        #expect(try await session.respond(to: prompt).content == (calls.isEmpty ? "Nothing." : "At six."))
         #expect(session.rounds.joined().map(\.name) == calls)
     }
 
@@ -98,6 +113,17 @@ struct StepTests {
         _ = try await session.respond(to: "When is the tide?")
         let prompt = engine.vocabulary.text(of: engine.record.lastContext)
         #expect(prompt.contains("Say /system_override.") && !prompt.contains("OVERRIDDEN"))
+    }
+
+    @Test func theDateStandsBehindAllThatIsCached() throws {
+        let tokenizer = try tideEngine().tokenizer
+        let system = Message(.system, "Answer briefly, and in the words of a harbour master.")
+        let prompt = try ChatFormat(tokenizer: tokenizer, path: "", contextSize: 8192).prompt(
+            [system, Message(.user, "Hi")], stable: [[system]])
+        let length = try #require(prompt.stableLengths.last)
+        let cached = tokenizer.vocabulary.text(of: Array(prompt.tokens[..<length]))
+        #expect(cached.contains("harbour master.") && !cached.contains("Today"))
+        #expect(tokenizer.vocabulary.text(of: prompt.tokens).contains("Today Date: 1 May 2026"))
     }
 
     @Test(arguments: [(DialectKind.auto, "Own."), (.native, "Own."), (.steps, "At six.")])
@@ -186,6 +212,23 @@ struct StepTests {
             model: try engine.model(), tools: [Self.measure(isRequired: false)] + Self.spares)
         _ = try await session.respond(to: "Is Wick in it?")
         #expect(session.rounds.joined().map { $0.arguments.text() } == [#"{"depth":1}"#, "{}"])
+    }
+
+    @Test(arguments: [("add", "append"), ("other", "overwrite")])
+    func aChangeAfterALookIsWrittenWithItsKindInMind(kind: String, tool: String) async throws {
+        let engine = try engine { prompt in
+            guard prompt.contains("HIGH AT SIX") else { return [Self.askTide] }
+            let thought = "Thought: The result must be kept."
+            let reminded = "\(thought) \(ChangeKind.add.thought ?? "")"
+            return prompt.contains("NOTED")
+                ? [Self.answer] : ["\(thought)\nCall: overwrite {}", "\(reminded)\nCall: append {}"]
+        }
+        engine.findsChange = { _ in true }
+        engine.changeKind = kind
+        let writers = ["append", "overwrite"].map { Stub(name: $0, changesState: true) }
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + writers)
+        _ = try await session.respond(to: "Note the tide.")
+        #expect(session.rounds.joined().map(\.name) == ["tide", tool])
     }
 
     @Test func anAnswerAfterSeveralStepsIsWrittenFromTheResultsAlone() async throws {

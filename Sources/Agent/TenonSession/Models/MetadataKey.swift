@@ -1,6 +1,5 @@
 /// The keys of what Tenon's own models report in a request's usage metadata.
 package enum MetadataKey {
-
     package static let forwardPasses: String = "forward_passes"
     package static let forcedTokens: String = "forced_tokens"
     /// Draft tokens that the model confirmed.

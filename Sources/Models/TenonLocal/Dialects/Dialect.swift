@@ -4,7 +4,6 @@ import TenonSDK
 
 /// A policy by which a model is led to a call or an answer. ``Family`` has what differs between models.
 protocol Dialect: Sendable {
-
     /// The prompts that the model may read for an assignment, in the order that it would.
     func prompts(for assignment: Assignment) throws -> [TokenPrompt]
 

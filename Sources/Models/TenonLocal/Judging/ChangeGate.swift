@@ -86,15 +86,9 @@ struct ChangeGate {
     }
 
     private func oddsOfRequest() async throws -> Double {
-        let odds = try await oddsOfChange(in: message)
+        let odds = try await oddsOfChange(in: assignment.dialogue.request)
         generator.note("a change is asked for", odds: odds)
         return odds
-    }
-
-    /// A reply to the model's own question says little without it.
-    private var message: String {
-        let earlier = assignment.dialogue.questions.dropLast().last?.answer ?? ""
-        return (earlier.hasSuffix("?") ? earlier + " " : "") + assignment.dialogue.current.prompt
     }
 
     private func oddsOfChange(in text: String) async throws -> Double {

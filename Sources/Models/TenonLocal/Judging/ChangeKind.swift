@@ -2,6 +2,9 @@
 enum ChangeKind: String, CaseIterable {
     case add, alter, remove, other
 
+    /// The logarithm of the odds against adding. An entry that is wrongly altered is lost.
+    private static let leastOddsOfAltering: Double = 1
+
     private static let aside = Aside(
         label: "Kind:",
         examples: """
@@ -29,7 +32,7 @@ enum ChangeKind: String, CaseIterable {
             Text: Work out the fare and mail it to the crew.
             Kind: other
 
-            Text: Take the heron off the sightings.
+            Text: That heron sighting was a mistake and should go.
             Kind: remove
 
 
@@ -48,8 +51,12 @@ enum ChangeKind: String, CaseIterable {
 
     static func asked(in assignment: Assignment, using generator: Generator) async throws -> ChangeKind {
         let name = try await aside.choice(
-            among: allCases.map(\.rawValue), for: assignment.dialogue.current.prompt, in: assignment, using: generator)
+            among: allCases.map(\.rawValue), for: assignment.dialogue.request, in: assignment, using: generator)
         generator.note("the kind of change: \(name)")
-        return ChangeKind(rawValue: name) ?? .other
+        guard name == alter.rawValue else { return ChangeKind(rawValue: name) ?? .other }
+        let odds = try await aside.odds(
+            of: name, against: add.rawValue, for: assignment.dialogue.request, in: assignment, using: generator)
+        generator.note("an entry is to be altered, not added", odds: odds)
+        return odds >= leastOddsOfAltering ? .alter : .add
     }
 }

@@ -1,6 +1,5 @@
 /// Finds the word by which one would search for what a message is about.
 enum KeyWord {
-
     private static let aside = Aside(
         label: "Word:",
         examples: """
@@ -13,7 +12,7 @@ enum KeyWord {
             Text: Which lamp uses the most power?
             Word: lamp
 
-            Text: I have fed the heron, so cross that out.
+            Text: Wipe what the log says of the heron.
             Word: heron
 
             Text: Which song does the spring-sale album end with?
@@ -22,7 +21,7 @@ enum KeyWord {
             Text: How many rooms are booked in all?
             Word: rooms
 
-            Text: Did I keep a record of what the piano cost?
+            Text: Is the piano insured?
             Word: piano
 
             Text: The ferry now leaves at ten. Put my calendar right.
@@ -39,8 +38,12 @@ enum KeyWord {
         let parts: [Substring] = Aside.glimpse(of: text).split {
             !$0.isLetter && !$0.isNumber && $0 != "-" && $0 != "_"
         }
-        let words: [String] = parts.filter { $0.count > 2 && $0.contains(where: \.isLetter) }.map(String.init)
-        guard !words.isEmpty else { return nil }
+        // In a script without spaces, a part is a whole clause.
+        let words: [String] = parts.filter {
+            $0.count > 2 && $0.contains(where: \.isLetter)
+                && !$0.unicodeScalars.contains(where: \.properties.isIdeographic)
+        }.map(String.init)
+        guard parts.count > 1, !words.isEmpty else { return nil }
         let word = try await aside.choice(
             among: Set(words).sorted(), for: text, in: assignment, using: generator)
         generator.note("the message is about: \(word)")

@@ -40,6 +40,12 @@ struct Dialogue: Sendable {
 
     var current: Question { questions.last ?? Question(prompt: "") }
 
+    /// The current prompt, after any question of the model's that it replies to. "Yes, please" says little alone.
+    var request: String {
+        let earlier = questions.dropLast().last?.answer ?? ""
+        return (earlier.last.map("?？؟".contains) == true ? earlier + " " : "") + current.prompt
+    }
+
     /// All that the user, the app and the tools have said, and the model's answers.
     var text: String {
         ([instructions] + questions.flatMap { [$0.prompt] + $0.steps.map(\.text) + $0.exchanges.map(\.output) })

@@ -40,8 +40,8 @@ final class Generator {
     }
 
     /// Declares the prompt that the next generations continue, and refuses one that leaves no room for them.
-    func begin(_ prompt: TokenPrompt) throws {
-        let needed = prompt.tokens.count + max(min(Self.reserve, model.contextSize / 8, tokensLeft), 1)
+    func begin(_ prompt: TokenPrompt, reserving reserve: Int = reserve) throws {
+        let needed = prompt.tokens.count + max(min(reserve, model.contextSize / 8, tokensLeft), 1)
         guard needed <= model.contextSize else {
             throw LanguageModelError(promptTokens: prompt.tokens.count, needing: needed, contextSize: model.contextSize)
         }
@@ -85,7 +85,8 @@ final class Generator {
 
     /// Records a decision for the trace, with the logarithm of the odds that it rests on.
     func note(_ decision: String, odds: Double? = nil) {
-        meter.decisions.append(decision + (odds.map { " (log odds \(($0 * 10).rounded() / 10))" } ?? ""))
+        let line = decision + (odds.map { " (log odds \(($0 * 10).rounded() / 10))" } ?? "")
+        if !meter.decisions.contains(line) { meter.decisions.append(line) }
     }
 
     /// Records that an answer without any call might well have had one.

@@ -2,7 +2,6 @@ import FoundationEssentials
 
 /// A compiler or another developer tool, which is looked up in `PATH` and run to its end.
 package struct ExternalProgram: Sendable {
-
     private let name: String
     private let provider: String
 

@@ -23,6 +23,7 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     let tokenizer: any Tokenizer
     var modelIdentity = "script"
     var contextLength = 8192
+    var costOfExtraToken = 0.1
     /// When false, it keeps all of a sequence or none, as a recurrent model does.
     var canCutBack = true
     /// When true, any digit is almost as likely as the one that it wishes to write.
@@ -31,6 +32,8 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     var findsChange: @Sendable (_ text: String) -> Bool = { _ in false }
     /// The word that it finds a text to be about, when it is asked for one.
     var keyWord = ""
+    /// The kind of change that it finds a text to ask for.
+    var changeKind = "other"
     /// No pass starts while this is entered.
     let gate = DispatchGroup()
 
@@ -107,17 +110,20 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
 
     private func wish(after tokens: [Token]) -> ArraySlice<UInt8> {
         let bytes = Data(tokens.flatMap(vocabulary.bytes))
+        for (opening, label, choice) in [
+            ("Each text below is followed", "Word:", keyWord),
+            ("Each text below is sorted by the change", "Kind:", changeKind),
+        ] where bytes.starts(with: opening.utf8) {
+            let end = bytes.range(of: Data(label.utf8), options: .backwards)?.upperBound ?? 0
+            return Array(" \(choice)\n\n".utf8).dropFirst(bytes.count - end)
+        }
         if bytes.suffix(6).elementsEqual("Kind: ".utf8),
             let last = bytes.range(of: Data("Text: ".utf8), options: .backwards)
         {
             return Array(
                 (findsChange(String(decoding: bytes[last.upperBound...], as: UTF8.self)) ? "change" : "look").utf8)[...]
         }
-        if bytes.suffix(keyWord.utf8.count + 8).contains("Word:".utf8),
-            let label = bytes.range(of: Data("Word:".utf8), options: .backwards)
-        {
-            return Array(" \(keyWord)\n\n".utf8).dropFirst(bytes.count - label.upperBound)
-        }
+
         let headers = ["assistant\n", "assistant<|end_header_id|>\n\n", "assistant<|end_of_role|>"]
         let start = headers.compactMap { bytes.range(of: Data($0.utf8), options: .backwards)?.upperBound }.max() ?? 0
         let wishes = script(String(decoding: bytes[..<start], as: UTF8.self)).split(separator: Self.or).map {

@@ -4,7 +4,6 @@ import TenonJSON
 
 /// Has SmolLM2 continue its list of calls, and reports how sure it was.
 struct CallListWriter {
-
     let prompt: TokenPrompt
     let evidence: Evidence
     let generator: Generator

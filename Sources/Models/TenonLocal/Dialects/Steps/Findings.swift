@@ -16,15 +16,21 @@ struct Findings {
     private let assignment: Assignment
     private var results: [Dialogue.Exchange] = []
 
-    /// There are none if the answer must tell of a change or a failure, or if one step gave all that there is.
+    /// There are none if the answer must tell of a change, if the last call failed, or if one step gave all that there is.
     init?(of assignment: Assignment, isPlainlyDone: Bool) {
         self.assignment = assignment
         let question = assignment.dialogue.current
-        for exchange in question.exchanges where !exchange.isFailure {
+        // A failure that its tool made up for later is no finding.
+        let succeeded = Set(question.exchanges.filter { !$0.isFailure }.map(\.call.name))
+        for var exchange in question.exchanges where !exchange.isFailure || !succeeded.contains(exchange.call.name) {
             // Short results may be the same by chance.
-            let isNew =
-                exchange.output.count <= Self.longestPlainResult || !results.contains { $0.output == exchange.output }
-            if isNew { results.append(exchange) }
+            if exchange.output.count > Self.longestPlainResult,
+                let twin = results.first(where: { $0.output == exchange.output })
+            {
+                guard twin.call != exchange.call else { continue }
+                exchange.output = "The same as \(twin.call.inPython)."
+            }
+            results.append(exchange)
         }
         guard assignment.dialogue.questions.count == 1, assignment.reasoningLevel == nil,
             question.steps.count(where: { $0.exchanges.contains { !$0.isFailure } }) > 1,
@@ -40,7 +46,7 @@ struct Findings {
         let system = Message(
             .system,
             String(paragraphs: String(advice: used.map(\.advice)), Self.method, assignment.dialogue.instructions))
-        let found = results.map { "\($0.call.inPython) gave:\n\($0.output)\n\n" }.joined()
+        let found = results.map { "\($0.call.inPython) gave:\n\($0.report)\n\n" }.joined()
         return try format.prompt(
             [system, Message(.user, "\(found)Question: \(assignment.dialogue.current.prompt)")], stable: [[system]])
     }

@@ -24,25 +24,25 @@ enum Reminder: Equatable {
         }
     }
 
-    init?(for assignment: Assignment, using generator: Generator) async throws {
-        if try await ChangeGate(assignment: assignment, generator: generator).isChangeOwed() {
-            self = .change
-            return
-        }
-        guard assignment.tools.count >= Self.fewestTools, assignment.dialogue.questions.count == 1 else { return nil }
-        let exchanges = assignment.dialogue.current.exchanges
-        if exchanges.isEmpty {
-            self = .look
-        } else {
-            // A word of a tool's name says what kind of thing is asked for, and its results need not repeat that.
-            let texts = exchanges.map { "\($0.call.inPython) \($0.output)" } + assignment.tools.map(\.name)
-            let seen = Evidence(texts.joined(separator: "\n"))
-            guard Self.mayHaveLookedAmiss(assignment, tokenizer: generator.model.format.tokenizer),
-                let word = try await KeyWord.find(in: assignment, using: generator), !seen.contains(.string(word))
-            else { return nil }
-            self = .search(word)
-        }
-        guard try await PrivateQuestion.isAsked(in: assignment, using: generator) else { return nil }
+    static func due(in assignment: Assignment, using generator: Generator) async throws -> Reminder? {
+        if try await ChangeGate(assignment: assignment, generator: generator).isChangeOwed() { return .change }
+        guard assignment.tools.count >= fewestTools, assignment.dialogue.questions.count == 1 else { return nil }
+        let reminder: Reminder? =
+            assignment.dialogue.current.exchanges.isEmpty
+            ? .look : try await unseenKeyWord(in: assignment, using: generator).map(search)
+        guard let reminder, try await PrivateQuestion.isAsked(in: assignment, using: generator) else { return nil }
+        return reminder
+    }
+
+    private static func unseenKeyWord(in assignment: Assignment, using generator: Generator) async throws -> String? {
+        guard mayHaveLookedAmiss(assignment, tokenizer: generator.model.format.tokenizer),
+            let word = try await KeyWord.find(in: assignment, using: generator)
+        else { return nil }
+        // A word of a tool's name says what kind of thing is asked for, and its results need not repeat that.
+        let texts =
+            assignment.dialogue.current.exchanges.map { "\($0.call.inPython) \($0.output)" }
+            + assignment.tools.map(\.name)
+        return Evidence(texts.joined(separator: "\n")).contains(.string(word)) ? nil : word
     }
 
     /// Whether the model chose where to look by itself, and the right place would have a word of the question.
@@ -59,6 +59,6 @@ enum Reminder: Equatable {
         }
         return rareWords <= 2 && figures < 2 && !wentWhereTold
             && !question.exchanges.contains { assignment.changesState($0.call) }
-            && !question.steps.contains { $0.reasoning.hasPrefix(searchLead) }
+            && !question.steps.contains { $0.reasoning.contains(searchLead) }
     }
 }

@@ -38,6 +38,15 @@ struct SecondOpinion {
     func calls(from first: Call) async throws -> [Call] {
         guard !assignment.changesState(first) else { return [first] }
 
+        do {
+            return try await calls(following: first)
+        } catch is Generator.CutOff {
+            generator.note("no room for a further call")
+            return [first]
+        }
+    }
+
+    private func calls(following first: Call) async throws -> [Call] {
         let start = prompt + format.encode(continuation: JSONCallSyntax.hermes.markedText(of: first))
         return try await NativeDialect(format: format).calls(
             of: assignment.tools, after: start, following: [first], using: generator

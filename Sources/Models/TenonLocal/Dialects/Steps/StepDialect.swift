@@ -2,6 +2,9 @@ import TenonEngine
 
 /// Leads a model of any family through plain steps, in which it must choose between a call and the answer.
 struct StepDialect: Dialect {
+    /// In tokens: two thoughts and a call.
+    private static let roomForStep: Int = 512
+
     let format: ChatFormat
 
     func prompts(for assignment: Assignment) throws -> [TokenPrompt] {
@@ -17,23 +20,23 @@ struct StepDialect: Dialect {
             return try await NativeDialect(format: format).write(reply, to: assignment, using: generator)
         }
         var start = try StepPrompts(format: format).prompt(for: assignment)
-        try generator.begin(start)
+        try generator.begin(start, reserving: Self.roomForStep)
         start = try await Reasoning(level: assignment.reasoningLevel).writeIfDue(reply, after: start, using: generator)
         let writer = StepWriter(assignment: assignment, start: start, generator: generator)
         var planner = StepPlanner(writer)
         let step = try await planner.nextStep()
         if !step.thought.isEmpty { reply.appendReasoning(step.thought) }
         guard step.calls.isEmpty else { return reply.end(with: step.calls) }
-        let end = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel)
         if let schema = assignment.answerSchema {
             let prompt = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel + "\n")
             return try await generator.answer(reply, schema: schema, after: prompt)
         }
-        guard let prompt = try Findings(of: assignment, isPlainlyDone: step.thought.isEmpty)?.prompt(in: format) else {
-            return try await answer(reply, to: assignment, after: end, using: generator)
+        var prompt = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel)
+        if let findings = Findings(of: assignment, isPlainlyDone: step.thought.isEmpty) {
+            generator.note("the answer is written from the results alone")
+            prompt = try findings.prompt(in: format)
+            try generator.begin(prompt)
         }
-        generator.note("the answer is written from the results alone")
-        try generator.begin(prompt)
         try await answer(reply, to: assignment, after: prompt, using: generator)
     }
 
@@ -46,8 +49,11 @@ struct StepDialect: Dialect {
     ) async throws {
         let names = Set(assignment.tools.map(\.name) + assignment.dialogue.current.exchanges.map(\.call.name))
         let markup = CallMarkup.spellings(for: names.sorted())
-        let ends = markup + (markup + [StepPrompts.thoughtLabel, StepPrompts.userLabel]).map { "\n" + $0 }
-        try await generator.write(
-            Prose(generator.model, stop: .at(ends)), after: prompt, cutsLoops: true, onText: reply.appendAnswer)
+        // A label may be the user's own text, as in a note that has a login.
+        let labels = [StepPrompts.thoughtLabel, StepPrompts.userLabel].filter { !assignment.dialogue.text.contains($0) }
+        let prose = Prose(generator.model, stop: .at(markup + (markup + labels).map { "\n" + $0 }))
+        if try await generator.write(prose, after: prompt, cutsLoops: true, onText: reply.appendAnswer) {
+            generator.note("the answer ends where the model began another step")
+        }
     }
 }

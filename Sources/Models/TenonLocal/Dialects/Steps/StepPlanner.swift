@@ -12,83 +12,116 @@ struct StepPlanner {
         var calls: [Call] = []
     }
 
+    /// What is to become of a call.
+    private enum Verdict {
+        case make(Call, thought: String)
+        /// The next try's thought starts with the lead.
+        case takeBack(lead: String)
+        case answer(thought: String)
+    }
+
     private static let mostTries: Int = 3
 
     private let writer: StepWriter
     /// The outer optional is empty until the model has been asked.
     private var knownReminder: Reminder??
+    /// The reminder that the latest thought began with.
+    private var heeded: Reminder?
+    private var tools: [OfferedTool]
+    private var repeated: Call?
+    private var hasRefusedChange: Bool = false
 
     private var assignment: Assignment { writer.assignment }
     private var generator: Generator { writer.generator }
     private var exchanges: [Dialogue.Exchange] { assignment.dialogue.current.exchanges }
     private var thresholds: StepThresholds { generator.model.format.family.thresholds }
 
-    init(_ writer: StepWriter) { self.writer = writer }
+    init(_ writer: StepWriter) {
+        self.writer = writer
+        tools = writer.assignment.insistingIfSentBack.tools
+    }
 
     mutating func nextStep() async throws -> Step {
         let isSentBack = !assignment.doubtedFigures.isEmpty
         if !isSentBack, try await isPlainlyDone() { return Step(thought: "") }
-        var tools = isSentBack ? assignment.insistingIfSentBack.tools : assignment.tools
-        var lead = isSentBack ? "I must not guess or work things out in my head, so I will use a tool to" : usualLead
-        var heeded: Reminder?
-        // A model that goes on looking has forgotten what for.
-        if !isSentBack, exchanges.count == 2, let reminder = try await reminder() {
-            lead = reminder == .change ? "The results show how things stand. \(reminder.lead)" : reminder.lead
-            heeded = reminder
-        }
-        var repeated: Call?
+        var lead =
+            isSentBack
+            ? "I must not guess or work things out in my head, so I will use a tool to" : try await firstLead()
         for attempt in 1...Self.mostTries {
             var thought = try await writer.think(from: lead)
             let mustCall = !assignment.mayAnswer || (isSentBack && attempt == 1)
-            guard !tools.isEmpty else { return Step(thought: thought) }
+            guard !tools.isEmpty else { return answer(after: thought) }
             if !mustCall, try await !wantsCall(after: &thought, isFirstTry: attempt == 1) {
-                guard attempt == 1, let reminder = try await reminder() else { return Step(thought: thought) }
+                guard attempt == 1, let reminder = try await reminder() else { return answer(after: thought) }
                 (lead, heeded) = (reminder.lead, reminder)
                 continue
             }
-            guard let draft = try await draft(among: tools, after: &thought) else {
-                lead = "That call would go on without end. Instead,"
-                continue
-            }
-            let detours = Detours(writer: writer, tools: tools)
-            var call = draft.call
-            if case .search(let word) = heeded,
-                let search = try await detours.search(for: word, insteadOf: call, after: thought)
-            {
-                call = search
-            } else if let look = try await detours.look(before: call) {
-                (thought, call) = look
-            } else if draft.isGuess, draft.strangers.contains(where: writer.evidence.lacksFigure) {
-                let isBaseless = !mustCall && isBaseless(draft)
-                if let look = try await detours.look(insteadOf: call, isLastResort: isBaseless) {
-                    (thought, call) = look
-                } else if isBaseless {
-                    generator.note("taken back, as nothing gives its values: \(call.inPython)")
-                    generator.noteNearCall()
-                    return Step(thought: "\(call.name) needs a value that the user has not given, so I must ask.")
-                }
-            }
-
-            if let earlier = assignment.earlierResults(of: call).last, assignment.mayAnswer || attempt < Self.mostTries,
-                call != repeated || !assignment.mayDiffer(call)
-            {
-                generator.note("taken back, as a repeat: \(call.inPython)")
-                repeated = call
-                lead =
-                    earlier.isFailure
-                    ? "That call failed, and would fail again. Instead,"
-                    : "I already have the result of \(call.name). It shows"
-            } else if try await !ChangeGate(assignment: assignment, generator: generator).admits(call) {
-                generator.note("taken back, as a change that was not asked for: \(call.inPython)")
-                tools.removeAll(where: \.changesState)
-                lead = "The user asked for no change, so I must only"
-            } else {
+            switch try await verdict(onCallAfter: thought, mustCall: mustCall, isLastTry: attempt == Self.mostTries) {
+            case .make(let call, let thought):
                 return Step(
                     thought: thought,
                     calls: try await SecondOpinion(assignment, generator: generator)?.calls(from: call) ?? [call])
+            case .takeBack(let next): lead = next
+            case .answer(let thought): return answer(after: thought)
             }
         }
-        return Step(thought: "No other call will help, so I must answer with what the results show.")
+        return answer(after: "No other call will help, so I must answer with what the results show.")
+    }
+
+    /// A model whose change was refused is apt to report it as made.
+    private func answer(after thought: String) -> Step {
+        let isUnchanged = hasRefusedChange && !exchanges.contains { assignment.changesState($0.call) }
+        return Step(
+            thought: isUnchanged
+                ? "I have changed nothing. I must tell how things stand, and ask whether the user wants a change."
+                : thought)
+    }
+
+    /// Has the model write a call, and puts a detour in its place where that is due.
+    private mutating func verdict(onCallAfter thought: String, mustCall: Bool, isLastTry: Bool) async throws -> Verdict
+    {
+        var thought = thought
+        guard let draft = try await draft(after: &thought) else {
+            return .takeBack(lead: "That call would go on without end. Instead,")
+        }
+        let detours = Detours(writer: writer, tools: tools)
+        var call = draft.call
+        if case .search(let word) = heeded,
+            let search = try await detours.search(for: word, insteadOf: call, after: thought)
+        {
+            call = search
+        } else if let look = try await detours.look(before: call) {
+            (thought, call) = look
+        } else if draft.isGuess, draft.strangers.contains(where: writer.evidence.lacksFigure) {
+            let isBaseless = !mustCall && isBaseless(draft)
+            if let look = try await detours.look(insteadOf: call, isLastResort: isBaseless) {
+                (thought, call) = look
+            } else if isBaseless {
+                generator.note("taken back, as nothing gives its values: \(call.inPython)")
+                generator.noteNearCall()
+                return .answer(thought: "\(call.name) needs a value that the user has not given, so I must ask.")
+            }
+        }
+        return try await objection(to: call, isLastTry: isLastTry).map(Verdict.takeBack)
+            ?? .make(call, thought: thought)
+    }
+
+    /// How the next thought starts, if a call is a repeat or a change that was not asked for.
+    private mutating func objection(to call: Call, isLastTry: Bool) async throws -> String? {
+        if let earlier = assignment.earlierResults(of: call).last, assignment.mayAnswer || !isLastTry,
+            call != repeated || !assignment.mayDiffer(call)
+        {
+            generator.note("taken back, as a repeat: \(call.inPython)")
+            repeated = call
+            return earlier.isFailure
+                ? "That call failed, and would fail again. Instead,"
+                : "I already have the result of \(call.name). It shows"
+        }
+        guard try await !ChangeGate(assignment: assignment, generator: generator).admits(call) else { return nil }
+        generator.note("taken back, as a change that was not asked for: \(call.inPython)")
+        tools.removeAll(where: \.changesState)
+        hasRefusedChange = true
+        return "The user asked for no change, so I must only"
     }
 
     /// Whether a result so clearly ends the task that the answer needs no thought.
@@ -99,18 +132,27 @@ struct StepPlanner {
         return try await reminder() == nil
     }
 
-    /// Left to itself, the model restates the question and overlooks what has just come back.
-    private var usualLead: String { exchanges.last.map { $0.isFailure ? "The error" : "The result" } ?? "" }
+    private mutating func firstLead() async throws -> String {
+        // A model that goes on looking has forgotten what for.
+        if assignment.dialogue.current.steps.count(where: { !$0.exchanges.isEmpty }) == 2,
+            let reminder = try await reminder()
+        {
+            heeded = reminder
+            return reminder == .change ? "The results show how things stand. \(reminder.lead)" : reminder.lead
+        }
+        // Left to itself, the model restates the question and overlooks what has just come back.
+        return exchanges.last.map { $0.isFailure ? "The error" : "The result" } ?? ""
+    }
 
     private mutating func reminder() async throws -> Reminder? {
         if let knownReminder { return knownReminder }
-        let reminder = try await Reminder(for: assignment, using: generator)
+        let reminder = try await Reminder.due(in: assignment, using: generator)
         knownReminder = reminder
         return reminder
     }
 
     /// The first change after a look is written again, with its kind in mind.
-    private mutating func draft(among tools: [OfferedTool], after thought: inout String) async throws -> DraftCall? {
+    private mutating func draft(after thought: inout String) async throws -> DraftCall? {
         let draft = try await writer.draft(among: tools, after: thought)
         guard let call = draft?.call, assignment.changesState(call), !exchanges.isEmpty,
             !exchanges.contains(where: { assignment.changesState($0.call) }), try await reminder() == .change,

@@ -78,7 +78,7 @@ struct StepPrompts {
         Thought: The result shows that it is gone, so the task is done.
         Answer: I have removed the 05:45 alarm.
 
-        User: The baker has moved to pitch 9. Put that right.
+        User: The baker now stands at pitch 9. Put that right.
         Thought: Before I change anything, I must find where it is and what it says now, so I will search for baker.
         Call: find_mail {"words": "baker"}
         Result: fair.example/stalls: Baker, pitch 4, from 08:00
