@@ -42,6 +42,11 @@ package final class CPUEngine: Engine {
 
     package var costOfExtraToken: Double { instructions == .avx512 ? 0.08 : 0.3 }
 
+    package var sharedTokenCount: Int {
+        let pages = sequences.values.flatMap(\.fullPages)
+        return (pages.count - Set(pages).count) * PageLayout.tokens
+    }
+
     /// Whether the output matrix is large enough that a smaller copy of it repays its file.
     package var gainsFromSketch: Bool {
         let output = transformer.weights.output

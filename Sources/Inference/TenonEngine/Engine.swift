@@ -19,6 +19,9 @@ package protocol Engine: AnyObject {
     /// About what one more token adds to a pass, as a share of a pass for one token.
     var costOfExtraToken: Double { get }
 
+    /// How many of the tokens in its sequences take no memory, because another sequence holds the same state.
+    var sharedTokenCount: Int { get }
+
     var tokenizer: any Tokenizer { get }
 
     /// Starts an empty sequence, which takes memory only as it grows.
@@ -69,6 +72,8 @@ extension Engine {
     package var vocabulary: Vocabulary { tokenizer.vocabulary }
 
     package var costOfExtraToken: Double { 0.3 }
+
+    package var sharedTokenCount: Int { 0 }
 
     /// Appends `tokens` to one sequence and returns the logits that follow each of the last `outputCount`.
     @discardableResult

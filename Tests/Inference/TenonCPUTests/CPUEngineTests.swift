@@ -27,6 +27,17 @@ import Testing
         #expect(engine.vocabulary.text(of: answer).contains("Paris"))
     }
 
+    @Test func theFullPagesOfACopiedPrefixCountAsShared() throws {
+        let engine = try CPUEngine(RandomModel().write(to: folder["m.gguf"]))
+        let (first, second) = (engine.makeSequence(), engine.makeSequence())
+        _ = try engine.evaluate([Token].random(100), in: first)
+        engine.copyPrefix(of: first, length: 90, to: second)
+        _ = try engine.evaluate([Token].random(5), in: second)
+        #expect(engine.sharedTokenCount == 64)
+        engine.release(first)
+        #expect(engine.sharedTokenCount == 0)
+    }
+
     /// Drafts and caches leave greedy output unchanged only because of this.
     @Test(arguments: InstructionSet.supported, [TensorType.q4Type0, .q4K, .q6K])
     func batchesAndThreadsChangeNoBit(instructions: InstructionSet, type: TensorType) throws {

@@ -66,6 +66,18 @@ struct DiskCacheTests {
         #expect(try await cachedTokens() > 0)
     }
 
+    @Test func toolsThatOneRequestAloneBringsAreSoonNoLongerStored() async throws {
+        let engine = try ScriptedEngine("hermes") { $0.contains("NOTED") ? "Yes." : #"<tool_call>"# }
+        let model = try engine.model { ($0.usesDiskCache, $0.home) = (true, home.url) }
+        for number in 1...8 {
+            let request = LanguageModelSession(
+                model: model, tools: [Stub()], instructions: "Be brief, guest \(number).")
+            _ = try await request.respond(to: "Note it.", options: .init(maximumResponseTokens: 3))
+        }
+        await DiskCache.finishWriting()
+        #expect(cache.entries.count == 4)
+    }
+
     @Test func aFolderThatCannotBeWrittenOnlyCostsTime() async throws {
         try home.write("in the way", to: "cache")
         #expect(try await cachedTokens() == 0)

@@ -13,6 +13,9 @@ struct SequenceState {
         self.layout = layout
     }
 
+    /// The pages that are full, which is what copies share for good.
+    var fullPages: [ObjectIdentifier] { pages.prefix(length / PageLayout.tokens).map(ObjectIdentifier.init) }
+
     mutating func truncate(to newLength: Int) {
         length = max(0, min(length, newLength))
         pages.removeLast(pages.count - Self.pageCount(for: length))

@@ -24,6 +24,8 @@ final class Generator {
     private var meter = UsageMeter()
     private var unchargedTokens: Int = 0
     private var seeds: SamplerSource
+    /// The stable prefixes that the disk cache has been told of.
+    private var declaredPrefixes: Set<ArraySlice<Token>> = []
 
     init(
         model: LoadedModel, options: GenerationOptions = GenerationOptions(),
@@ -174,6 +176,10 @@ final class Generator {
     @discardableResult
     private func run(_ generation: Generation, onUpdate: (Generation.Update) -> Bool) async throws -> Bool {
         guard generation.prompt.tokens.count < model.contextSize else { return false }
+        var generation = generation
+        // The cache stores what it meets twice, and one request goes on from the same prompt many times.
+        let tokens = generation.prompt.tokens
+        generation.prompt.stableLengths.removeAll { !declaredPrefixes.insert(tokens.prefix($0)).inserted }
         var isFinished = false
         for try await update in model.scheduler.run(generation) {
             meter.record(update)

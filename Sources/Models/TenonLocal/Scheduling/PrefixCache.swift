@@ -13,14 +13,16 @@ final class PrefixCache {
         fileprivate init(_ sequence: SequenceID) { self.sequence = sequence }
     }
 
-    static let maximumIdleSlots: Int = 8
+    private static let maximumIdleSlots: Int = 8
+    /// How many more idle ones are kept for each that is busy, since a request comes back to its other prompts.
+    private static let idleSlotsPerBusyOne: Int = 2
     /// An idle sequence is taken over, rather than copied, when that loses no more than this many tokens.
     private static let expendableTail: Int = 16
     /// After this many stores, only a prefix that has been seen before is stored. A process that brings new tools
     /// with each request would otherwise spend its time writing files that nobody reads.
     private static let eagerStores: Int = 4
 
-    /// The most tokens that all sequences together may hold.
+    /// The most tokens that all sequences together may hold. Those that they share count once.
     let capacity: Int
 
     private let engine: any Engine
@@ -51,12 +53,13 @@ final class PrefixCache {
         slot.isBusy = false
         slots.removeAll { $0 === slot }
         slots.append(slot)
-        while slots.count(where: { !$0.isBusy }) > Self.maximumIdleSlots, evict() {}
+        let limit = Self.maximumIdleSlots + Self.idleSlotsPerBusyOne * slots.count(where: \.isBusy)
+        while slots.count(where: { !$0.isBusy }) > limit, evict() {}
     }
 
     /// Evicts idle sequences until `count` more tokens fit, and says whether they do.
     func makeRoom(for count: Int, sparing spared: Slot? = nil) -> Bool {
-        while slots.reduce(count, { $0 + $1.tokens.count }) > capacity {
+        while slots.reduce(count, { $0 + $1.tokens.count }) - engine.sharedTokenCount > capacity {
             guard evict(sparing: spared) else { return false }
         }
         return true
