@@ -8,6 +8,9 @@ package struct Sampler: Sendable {
         var weight: Float
     }
 
+    /// Weights, beside the likeliest token's 1, above which to look for the top tokens in turn.
+    private static let floors: [Float] = [1e-2, 1e-4, 1e-6]
+
     private let temperature: Float
     private let topK: Int?
     private let topP: Double?
@@ -21,7 +24,7 @@ package struct Sampler: Sendable {
     package init(temperature: Double = 0, topK: Int? = nil, topP: Double? = nil, seed: UInt64 = 0) {
         self.temperature = Float(temperature)
         self.topK = topK.map { max($0, 1) }
-        self.topP = topP
+        self.topP = topP.flatMap { $0 < 1 ? $0 : nil }
         generator = SeededGenerator(seed: seed)
     }
 
@@ -49,9 +52,15 @@ package struct Sampler: Sendable {
 
     private func narrowed(_ candidates: [Candidate]) -> ArraySlice<Candidate> {
         guard topK != nil || topP != nil else { return candidates[...] }
-        let likeliest = candidates.sorted { $0.weight > $1.weight }.prefix(topK ?? .max)
+        let total = totalWeight(of: candidates[...])
+        // Sorting the whole vocabulary takes longer than a small model's pass, so only a head that is large enough is sorted.
+        let head: [Candidate]? = Self.floors.lazy.map { floor in candidates.filter { $0.weight >= floor } }.first {
+            head in
+            topK.map { head.count >= $0 } ?? (totalWeight(of: head[...]) >= (topP ?? 1) * total)
+        }
+        let likeliest = (head ?? candidates).sorted { $0.weight > $1.weight }.prefix(topK ?? .max)
         guard let topP else { return likeliest }
-        var missing = topP * totalWeight(of: likeliest)
+        var missing = topP * (topK == nil ? total : totalWeight(of: likeliest))
         let last = likeliest.firstIndex { candidate in
             missing -= Double(candidate.weight)
             return missing <= 0

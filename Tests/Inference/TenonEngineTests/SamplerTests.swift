@@ -24,6 +24,17 @@ import Testing
         #expect(Set(draws(Sampler(), from: Logits([1, 2], candidates: [70, 900]), allowed: [0, 1 << 6])) == [70])
     }
 
+    @Test func aLongTailCountsTowardTheNucleus() {
+        // The best token has half of the weight, the next 100 a quarter, and the last 5,000 the rest.
+        let logits = Logits(
+            ([1] + [Float](repeating: 5e-3, count: 100) + [Float](repeating: 1e-4 / 1.01, count: 5000)).map(logf))
+        func last(_ sampler: Sampler) -> Token? { draws(sampler, from: logits).compactMap(\.self).max() }
+        #expect(last(Sampler(temperature: 1, topP: 0.49)) == 0)
+        #expect(last(Sampler(temperature: 1, topK: 3)) == 2)
+        #expect(last(Sampler(temperature: 1, topP: 0.7)).map((70...81).contains) == true)
+        #expect(last(Sampler(temperature: 1, topP: 0.9)).map((2000...3200).contains) == true)
+    }
+
     @Test func hasNoChoiceWithoutAScore() {
         #expect(Set(draws(Sampler(), from: logits, allowed: [0])) == [nil])
         #expect(Set(draws(Sampler(temperature: 1), from: Logits([.nan, -.infinity]))) == [nil])
