@@ -28,11 +28,11 @@ import Testing
         // The best token has half of the weight, the next 100 a quarter, and the last 5,000 the rest.
         let logits = Logits(
             ([1] + [Float](repeating: 5e-3, count: 100) + [Float](repeating: 1e-4 / 1.01, count: 5000)).map(logf))
-        func last(_ sampler: Sampler) -> Token? { draws(sampler, from: logits).compactMap(\.self).max() }
+        func last(_ sampler: Sampler) -> Token { draws(sampler, from: logits).compactMap(\.self).max() ?? -1 }
         #expect(last(Sampler(temperature: 1, topP: 0.49)) == 0)
         #expect(last(Sampler(temperature: 1, topK: 3)) == 2)
-        #expect(last(Sampler(temperature: 1, topP: 0.7)).map((70...81).contains) == true)
-        #expect(last(Sampler(temperature: 1, topP: 0.9)).map((2000...3200).contains) == true)
+        #expect((70..<82).contains(last(Sampler(temperature: 1, topP: 0.7))))
+        #expect((2000..<3200).contains(last(Sampler(temperature: 1, topP: 0.9))))
     }
 
     @Test func hasNoChoiceWithoutAScore() {
