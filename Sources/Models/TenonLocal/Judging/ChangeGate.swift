@@ -57,7 +57,7 @@ struct ChangeGate {
 
             """)
     /// The logarithm of the odds of "change" that a message must reach, and that a tool's description must stay below.
-    private static let leastForMessage: Double = 1.4
+    private static let leastForMessage: Double = 0.5
     private static let mostForReader: Double = -1
 
     let assignment: Assignment
