@@ -29,6 +29,13 @@ struct SmolLMTests {
         #expect(session.rounds.isEmpty)
     }
 
+    @Test(arguments: ["<tool_call>[]", #"{"name": "tide"}"#, #"tide({"port": 1})"#])
+    func noCallMarkupReachesAnAnswer(markup: String) async throws {
+        let engine = try ScriptedEngine("smollm") { $0.contains("<tools>") ? "No." : "Done.\n\(markup)" }
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
+        #expect(try await session.respond(to: "Hello").content == "Done.")
+    }
+
     @Test func parallelCallsShareARoundAndARepeatEndsIt() async throws {
         let session = try session { _ in [.tide("Oban"), .tide("Wick"), .tide("Oban")] }
         _ = try await session.respond(to: "The tide at Oban and Wick?")

@@ -15,9 +15,11 @@ struct StepTests {
     private func engine(own: String = Tide.block, steps: @escaping @Sendable (String) -> [String]) throws
         -> ScriptedEngine
     {
-        try ScriptedEngine("smollm3") { prompt in
+        let engine = try ScriptedEngine("smollm3") { prompt in
             prompt.contains("Work in steps") ? steps(prompt).joined(separator: String(ScriptedEngine.or)) : own
         }
+        engine.isSureOfCalls = false
+        return engine
     }
 
     private func tideEngine(own: String = Tide.block, answer: String = answer) throws -> ScriptedEngine {
@@ -259,10 +261,58 @@ struct StepTests {
         #expect(session.rounds.isEmpty)
     }
 
-    @Test func aFirstCallIsDeclinedWhenTheModelsOwnFormatIsSureThatNoneFits() async throws {
-        let engine = try engine(own: "No.") { _ in [Self.askTide, "Thought: I must look.\nAnswer: I cannot."] }
+    @Test(arguments: [(0, false, "I cannot."), (0, true, "At six."), (3, true, "I cannot.")])
+    func aFirstCallThatTheModelsOwnFormatDeclinesNeedsOneOfFewToolsToFit(spares: Int, fits: Bool, answer: String)
+        async throws
+    {
+        let engine = try engine(own: "No.") {
+            $0.contains("HIGH AT SIX")
+                ? [Self.answer]
+                : [
+                    Self.askTide, "Thought: \(StepPlanner.unfitThought)\nAnswer: I cannot.",
+                    "Thought: \(Reminder.look.lead) none.\nAnswer: I cannot.",
+                ]
+        }
+        engine.findsFit = fits
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares))
+        #expect(try await session.respond(to: "How warm is it?").content == answer)
+    }
+
+    @Test(arguments: [(0, "", "Wick"), (3, "", "Oban"), (0, "Use tide.", "Oban")])
+    func aModelThatIsSureAmongFewToolsWritesItsFirstCallInItsOwnFormat(spares: Int, instructions: String, port: String)
+        async throws
+    {
+        let engine = try tideEngine(own: Tide.block.replacing("Oban", with: "Wick"))
+        engine.isSureOfCalls = true
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares), instructions: instructions)
+        #expect(try await session.respond(to: "When is the tide at Wick or Oban?").content == "At six.")
+        #expect(session.rounds.first?.first == .tide(port))
+    }
+
+    @Test func aChangeInTheModelsOwnFormatStillMeetsTheGate() async throws {
+        let engine = try engine(own: "<tool_call>\n" + #"{"name": "note", "arguments": {}}"# + "\n</tool_call>") { _ in
+            [Self.answer]
+        }
+        engine.isSureOfCalls = true
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
+        _ = try await session.respond(to: "What is left?")
+        #expect(!session.rounds.joined().contains { $0.name == "note" })
+    }
+
+    @Test(arguments: [true, false])
+    func aModelIsLedToItsOnlyToolIfThatFitsAPrivateQuestion(fits: Bool) async throws {
+        let engine = try engine(own: "No.") {
+            $0.contains("HIGH AT SIX")
+                ? [Self.answer]
+                : [
+                    "Thought: I cannot know.\nAnswer: No.",
+                    Self.askTide.replacing("I must look", with: "\(Reminder.look.lead) tide"),
+                ]
+        }
+        engine.findsFit = fits
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
-        #expect(try await session.respond(to: "How warm is it?").content == "I cannot.")
+        #expect(try await session.respond(to: "When can I sail?").content == (fits ? "At six." : "No."))
     }
 
     @Test func anAnswerThatLoopsIsCutOffEarly() async throws {

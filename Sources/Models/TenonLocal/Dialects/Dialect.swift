@@ -20,13 +20,22 @@ extension ChatFormat {
 
 extension Generator {
     /// Ends a reply with the answer that follows a prompt: a value of the schema, or else free text.
-    func answer(_ reply: ReplyWriter, schema: GenerationSchema?, after prompt: TokenPrompt) async throws {
-        if let schema {
+    ///
+    /// Where tools are involved, text ends at the markup of a call, or at a line that starts with one of the `labels`.
+    func answer(_ reply: ReplyWriter, to assignment: Assignment, after prompt: TokenPrompt, labels: [String] = [])
+        async throws
+    {
+        if let schema = assignment.answerSchema {
             let value = try ValueGrammar(generating: schema.json, name: schema.name, owner: "the answer")
             try await write(.value(value, .spacedJSON), after: prompt, onText: reply.appendAnswer)
+        } else if assignment.involvesTools {
+            let markup = CallMarkup.spellings(for: assignment.toolNames)
+            let prose = Prose(model, stop: .at(markup + (markup + labels).map { "\n" + $0 }))
+            if try await write(prose, after: prompt, cutsLoops: true, onText: reply.appendAnswer) {
+                note("the answer ends where the model began another step")
+            }
         } else {
             try await write(Prose(model), after: prompt, onText: reply.appendAnswer)
         }
-
     }
 }

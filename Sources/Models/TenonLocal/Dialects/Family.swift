@@ -63,6 +63,10 @@ struct StepThresholds: Sendable {
     var jointFirstCall: Double = 1.3
     /// The more tools, the likelier that one fits. The logarithm of their number counts toward that sum, this many times.
     var weightOfToolCount: Double = 2
+    /// With few tools, the odds that one fits take the place of the odds in steps, and the sum must reach this.
+    var fittingFirstCall: Double = -1
+    /// From these odds of a first call in its own format, a model with few tools writes it there, with no thought.
+    var plainFirstCall: Double = 0.9
     /// An answer without any call is checked against its sources above these odds of one.
     var nearCall: Double = -2
     /// A further call is made in the same round if the values that it did not copy are this likely.

@@ -13,5 +13,8 @@ extension Assignment {
             && Set(earlier.map(\.output)).count == earlier.count
     }
 
+    /// This turn's calls of tools that change things, whether they worked or not.
+    var changes: [Dialogue.Exchange] { dialogue.current.exchanges.filter { changesState($0.call) } }
+
     func changesState(_ call: Call) -> Bool { tools.contains { $0.name == call.name && $0.changesState } }
 }

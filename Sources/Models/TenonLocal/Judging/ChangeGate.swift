@@ -56,8 +56,11 @@ struct ChangeGate {
 
 
             """)
-    /// The logarithm of the odds of "change" that a message must reach, and that a tool's description must stay below.
+    /// The logarithm of the odds of "change" that a message must reach.
     private static let leastForMessage: Double = 0.5
+    /// What a message with a question in it must reach, since one that asks about a change sounds much like a request.
+    private static let leastForQuestion: Double = 1.4
+    /// What a tool's description must stay below, for the tool to pass as one that reads.
     private static let mostForReader: Double = -1
 
     let assignment: Assignment
@@ -68,7 +71,7 @@ struct ChangeGate {
         guard assignment.mayAnswer, let tool = assignment.tools.first(where: { $0.name == call.name }),
             tool.changesState
         else { return true }
-        if try await oddsOfRequest() >= Self.leastForMessage { return true }
+        if try await isRequested() { return true }
         // A server's tool counts as changing things unless it is marked otherwise, and many that only read are not.
         let own = try await oddsOfChange(in: tool.description.isEmpty ? tool.name : tool.description)
         generator.note("\(tool.name) changes things", odds: own)
@@ -78,17 +81,19 @@ struct ChangeGate {
     /// Whether the user asked for a change that has not been made, and the model has not just failed at it.
     func isChangeOwed() async throws -> Bool {
         let exchanges = assignment.dialogue.current.exchanges
-        let changes = exchanges.filter { assignment.changesState($0.call) }
+        let changes = assignment.changes
         guard assignment.tools.contains(where: \.changesState), changes.allSatisfy(\.isFailure), changes.count < 2,
             exchanges.last.map({ assignment.changesState($0.call) }) != true
         else { return false }
-        return try await oddsOfRequest() >= Self.leastForMessage
+        return try await isRequested()
     }
 
-    private func oddsOfRequest() async throws -> Double {
+    private func isRequested() async throws -> Bool {
         let odds = try await oddsOfChange(in: assignment.dialogue.request)
         generator.note("a change is asked for", odds: odds)
         return odds
+            >= (assignment.dialogue.current.prompt.contains(where: \.isQuestionMark)
+                ? Self.leastForQuestion : Self.leastForMessage)
     }
 
     private func oddsOfChange(in text: String) async throws -> Double {

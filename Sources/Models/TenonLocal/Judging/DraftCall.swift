@@ -46,3 +46,24 @@ struct DraftCall {
         call = Call(name: written.name, arguments: .object(arguments))
     }
 }
+
+extension Generator {
+    /// Has the model write one call. There is none if it falls into a loop, as it does when it has nothing to fill a list with.
+    func draft(
+        in syntax: any CallSyntax, among tools: [OfferedTool], for assignment: Assignment, after prompt: TokenPrompt
+    )
+        async throws -> DraftCall?
+    {
+        let output = try await write(
+            syntax.grammar(for: tools, vocabulary: model.vocabulary), after: prompt, reportsProbabilities: true,
+            until: { assignment.mayAnswer && $0.isLooping })
+        if assignment.mayAnswer, output.isLooping {
+            note("taken back, as a loop: \(output.text.prefix(80))")
+            return nil
+        }
+        let call = try syntax.call(from: output.text, tools: tools)
+        let draft = DraftCall(call, of: tools, in: output, evidence: assignment.evidence, vocabulary: model.vocabulary)
+        if draft.call != call { note("guessed options are left out of \(call.inPython)") }
+        return draft
+    }
+}

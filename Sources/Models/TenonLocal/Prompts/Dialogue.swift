@@ -43,7 +43,7 @@ struct Dialogue: Sendable {
     /// The current prompt, after any question of the model's that it replies to. "Yes, please" says little alone.
     var request: String {
         let earlier = questions.dropLast().last?.answer ?? ""
-        return (earlier.last.map("?？؟".contains) == true ? earlier + " " : "") + current.prompt
+        return (earlier.last?.isQuestionMark == true ? earlier + " " : "") + current.prompt
     }
 
     /// All that the user, the app and the tools have said, and the model's answers.
@@ -109,4 +109,8 @@ struct Dialogue: Sendable {
         if questions.isEmpty { questions = [Question(prompt: "")] }
         questions[questions.count - 1].steps.append(step)
     }
+}
+
+extension Character {
+    var isQuestionMark: Bool { "?？؟".contains(self) }
 }

@@ -22,6 +22,15 @@ struct Assignment: Sendable {
     /// What the tools' plugins and servers say of them.
     var advice: String { String(advice: tools.map(\.advice)) }
 
+    /// What could bear out a call's values.
+    var evidence: Evidence { Evidence(dialogue.text + "\n" + advice) }
+
+    /// Whether a tool is on offer, or has been called in this turn.
+    var involvesTools: Bool { !tools.isEmpty || !dialogue.current.exchanges.isEmpty }
+
+    /// The names of those tools.
+    var toolNames: [String] { Set(tools.map(\.name) + dialogue.current.exchanges.map(\.call.name)).sorted() }
+
     /// After an answer was sent back, the same with no way on but a call of a tool that reads.
     var insistingIfSentBack: Assignment {
         let readers = tools.filter { !$0.changesState }

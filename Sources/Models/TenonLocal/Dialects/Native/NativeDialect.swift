@@ -18,15 +18,15 @@ struct NativeDialect: Dialect {
         prompt = try await Reasoning(level: assignment.reasoningLevel).writeIfDue(
             reply, after: prompt, using: generator)
         guard !assignment.tools.isEmpty else {
-            return try await generator.answer(reply, schema: assignment.answerSchema, after: prompt)
+            return try await generator.answer(reply, to: assignment, after: prompt)
         }
-        if assignment.mayAnswer, let schema = assignment.answerSchema {
+        if assignment.mayAnswer, assignment.answerSchema != nil {
             guard try await isCallNext(among: assignment.tools, after: prompt, using: generator) else {
-                return try await generator.answer(reply, schema: schema, after: prompt)
+                return try await generator.answer(reply, to: assignment, after: prompt)
             }
         } else if assignment.mayAnswer {
             var words = ""
-            let stop = syntax.opening.alsoAt(CallMarkup.spellings(for: assignment.tools.map(\.name)))
+            let stop = syntax.opening.alsoAt(CallMarkup.spellings(for: assignment.toolNames))
             let isCall = try await generator.write(Prose(generator.model, stop: stop), after: prompt) {
                 words += $0
                 reply.appendAnswer($0)

@@ -22,6 +22,6 @@ struct SmolLMDialect: Dialect {
         }
         let prompt = try prompts.forAnswer()
         try generator.begin(prompt)
-        try await generator.answer(reply, schema: assignment.answerSchema, after: prompt)
+        try await generator.answer(reply, to: assignment, after: prompt)
     }
 }

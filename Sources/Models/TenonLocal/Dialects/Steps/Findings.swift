@@ -14,17 +14,28 @@ struct Findings {
     private static let longestPlainResult: Int = 60
 
     private let assignment: Assignment
-    private var results: [Dialogue.Exchange] = []
+    private let results: [Dialogue.Exchange]
 
     /// There are none if the answer must tell of a change, if the last call failed, or if one step gave all that there is.
     init?(of assignment: Assignment, isPlainlyDone: Bool) {
-        self.assignment = assignment
         let question = assignment.dialogue.current
+        guard assignment.dialogue.questions.count == 1, assignment.reasoningLevel == nil, assignment.changes.isEmpty,
+            question.steps.count(where: { $0.exchanges.contains { !$0.isFailure } }) > 1,
+            let last = question.exchanges.last, !last.isFailure,
+            !isPlainlyDone || last.output.count > Self.longestPlainResult
+        else { return nil }
+        self.assignment = assignment
+        results = Self.distinctResults(of: question.exchanges)
+        guard results.reduce(0, { $0 + $1.output.count }) <= Self.mostLength else { return nil }
+    }
+
+    private static func distinctResults(of exchanges: [Dialogue.Exchange]) -> [Dialogue.Exchange] {
         // A failure that its tool made up for later is no finding.
-        let succeeded = Set(question.exchanges.filter { !$0.isFailure }.map(\.call.name))
-        for var exchange in question.exchanges where !exchange.isFailure || !succeeded.contains(exchange.call.name) {
+        let succeeded = Set(exchanges.filter { !$0.isFailure }.map(\.call.name))
+        var results: [Dialogue.Exchange] = []
+        for var exchange in exchanges where !exchange.isFailure || !succeeded.contains(exchange.call.name) {
             // Short results may be the same by chance.
-            if exchange.output.count > Self.longestPlainResult,
+            if exchange.output.count > longestPlainResult,
                 let twin = results.first(where: { $0.output == exchange.output })
             {
                 guard twin.call != exchange.call else { continue }
@@ -32,13 +43,7 @@ struct Findings {
             }
             results.append(exchange)
         }
-        guard assignment.dialogue.questions.count == 1, assignment.reasoningLevel == nil,
-            question.steps.count(where: { $0.exchanges.contains { !$0.isFailure } }) > 1,
-            let last = question.exchanges.last, !last.isFailure,
-            !isPlainlyDone || last.output.count > Self.longestPlainResult,
-            !question.exchanges.contains(where: { assignment.changesState($0.call) }),
-            results.reduce(0, { $0 + $1.output.count }) <= Self.mostLength
-        else { return nil }
+        return results
     }
 
     func prompt(in format: ChatFormat) throws -> TokenPrompt {

@@ -10,8 +10,6 @@ enum Reminder: Equatable {
     /// No tool, call or result has the word that the question is about.
     case search(String)
 
-    /// With fewer tools, it is too likely that none can reach the user's records.
-    private static let fewestTools: Int = 4
     private static let searchLead: String = "No result mentions"
 
     /// How the next thought starts.
@@ -26,7 +24,12 @@ enum Reminder: Equatable {
 
     static func due(in assignment: Assignment, using generator: Generator) async throws -> Reminder? {
         if try await ChangeGate(assignment: assignment, generator: generator).isChangeOwed() { return .change }
-        guard assignment.tools.count >= fewestTools, assignment.dialogue.questions.count == 1 else { return nil }
+        if let fit = ToolFit(assignment, generator: generator) {
+            guard try await PrivateQuestion.isAsked(in: assignment, using: generator) else { return nil }
+            return try await fit.reaches(0) ? .look : nil
+        }
+        // With few tools, it is too likely that none can reach the user's records.
+        guard assignment.tools.count > ToolFit.mostTools, assignment.dialogue.questions.count == 1 else { return nil }
         let reminder: Reminder? =
             assignment.dialogue.current.exchanges.isEmpty
             ? .look : try await unseenKeyWord(in: assignment, using: generator).map(search)
@@ -58,7 +61,7 @@ enum Reminder: Equatable {
             exchange.call.texts.contains { $0.count > 3 && $0.isQuoted(in: question.prompt) }
         }
         return rareWords <= 2 && figures < 2 && !wentWhereTold
-            && !question.exchanges.contains { assignment.changesState($0.call) }
+            && assignment.changes.isEmpty
             && !question.steps.contains { $0.reasoning.contains(searchLead) }
     }
 }

@@ -1,3 +1,4 @@
+import Glibc
 import TenonEngine
 import TenonJSON
 
@@ -10,6 +11,8 @@ struct SecondOpinion {
     private let generator: Generator
 
     private var format: ChatFormat { generator.model.format }
+    private var thresholds: StepThresholds { format.family.thresholds }
+    private var prior: Double { thresholds.weightOfToolCount * log(Double(assignment.tools.count)) }
 
     /// Only a family that was measured in steps is consulted.
     static func isAvailable(for assignment: Assignment, in format: ChatFormat) -> Bool {
@@ -27,12 +30,39 @@ struct SecondOpinion {
     }
 
     /// The logarithm of the odds that its reply starts with a call.
-    func oddsOfCall() async throws -> Double {
+    private func oddsOfCall() async throws -> Double {
+        try generator.begin(prompt)
         let opener = format.tokenizer.encode(trusted: format.family.syntax.opening.texts[0])[0]
         let odds = try await generator.odds(of: opener, after: prompt)
         generator.note("a call is due in the model's own format", odds: odds)
         return odds
     }
+
+    /// Whether a first call is due, given its odds in steps.
+    func favorsCall(oddsInSteps: Double) async throws -> Bool {
+        let odds = try await oddsOfCall()
+        guard let fit = ToolFit(assignment, generator: generator) else {
+            return oddsInSteps + odds + prior >= thresholds.jointFirstCall
+        }
+        return try await fit.reaches(oddsInSteps > 0 ? leastFit(beside: odds) : 0)
+    }
+
+    /// The first round as the model writes it here, if it has few tools, is sure, guesses nothing and changes nothing.
+    func plainCalls() async throws -> [Call]? {
+        let tools = assignment.tools
+        guard let fit = ToolFit(assignment, generator: generator), !tools.allSatisfy(\.changesState) else { return nil }
+        let odds = try await oddsOfCall()
+        guard odds >= thresholds.plainFirstCall, try await fit.reaches(leastFit(beside: odds)),
+            let draft = try await generator.draft(
+                in: format.family.syntax, among: tools, for: assignment, after: prompt),
+            !draft.isGuess, !assignment.changesState(draft.call)
+        else { return nil }
+        generator.note("the first call is written in the model's own format")
+        return try await calls(from: draft.call)
+    }
+
+    /// A tool that is likelier to fit than not always will do, since the model's own format turns down indirect questions.
+    private func leastFit(beside odds: Double) -> Double { min(thresholds.fittingFirstCall - odds - prior, 0) }
 
     /// A call and those that the model makes along with it. One that guesses, or changes things, waits for a step of its own.
     func calls(from first: Call) async throws -> [Call] {
@@ -52,7 +82,7 @@ struct SecondOpinion {
             of: assignment.tools, after: start, following: [first], using: generator
         ) { output in
             !output.text.contains("\(JSON.string(first.name))")
-                && output.certaintyOfArguments(vocabulary: format.vocabulary) < format.family.thresholds.hopelessCall
+                && output.certaintyOfArguments(vocabulary: format.vocabulary) < thresholds.hopelessCall
         } while: { call, output in
             let isWanted = !assignment.changesState(call) && !guesses(call, beside: first, in: output)
             if !isWanted { generator.note("left for a later step: \(call.inPython)") }
@@ -69,6 +99,6 @@ struct SecondOpinion {
             $0 + output.certainty(of: $1.value, named: $1.key, vocabulary: format.vocabulary)
         }
         generator.note("the values for \(call.name) are known", odds: certainty)
-        return certainty < format.family.thresholds.furtherCall
+        return certainty < thresholds.furtherCall
     }
 }

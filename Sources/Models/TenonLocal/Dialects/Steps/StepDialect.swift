@@ -8,7 +8,7 @@ struct StepDialect: Dialect {
     let format: ChatFormat
 
     func prompts(for assignment: Assignment) throws -> [TokenPrompt] {
-        guard involvesTools(assignment) else { return try NativeDialect(format: format).prompts(for: assignment) }
+        guard assignment.involvesTools else { return try NativeDialect(format: format).prompts(for: assignment) }
         let opinion =
             SecondOpinion.isAvailable(for: assignment, in: format)
             ? try NativeDialect(format: format).prompts(for: assignment) : []
@@ -16,7 +16,7 @@ struct StepDialect: Dialect {
     }
 
     func write(_ reply: ReplyWriter, to assignment: Assignment, using generator: Generator) async throws {
-        guard involvesTools(assignment) else {
+        guard assignment.involvesTools else {
             return try await NativeDialect(format: format).write(reply, to: assignment, using: generator)
         }
         var start = try StepPrompts(format: format).prompt(for: assignment)
@@ -27,9 +27,9 @@ struct StepDialect: Dialect {
         let step = try await planner.nextStep()
         if !step.thought.isEmpty { reply.appendReasoning(step.thought) }
         guard step.calls.isEmpty else { return reply.end(with: step.calls) }
-        if let schema = assignment.answerSchema {
+        if assignment.answerSchema != nil {
             let prompt = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel + "\n")
-            return try await generator.answer(reply, schema: schema, after: prompt)
+            return try await generator.answer(reply, to: assignment, after: prompt)
         }
         var prompt = writer.prompt(after: step.thought) + format.tokenizer.encode(StepPrompts.answerLabel)
         if let findings = Findings(of: assignment, isPlainlyDone: step.thought.isEmpty) {
@@ -37,23 +37,8 @@ struct StepDialect: Dialect {
             prompt = try findings.prompt(in: format)
             try generator.begin(prompt)
         }
-        try await answer(reply, to: assignment, after: prompt, using: generator)
-    }
-
-    private func involvesTools(_ assignment: Assignment) -> Bool {
-        !assignment.tools.isEmpty || !assignment.dialogue.current.exchanges.isEmpty
-    }
-
-    private func answer(
-        _ reply: ReplyWriter, to assignment: Assignment, after prompt: TokenPrompt, using generator: Generator
-    ) async throws {
-        let names = Set(assignment.tools.map(\.name) + assignment.dialogue.current.exchanges.map(\.call.name))
-        let markup = CallMarkup.spellings(for: names.sorted())
         // A label may be the user's own text, as in a note that has a login.
         let labels = [StepPrompts.thoughtLabel, StepPrompts.userLabel].filter { !assignment.dialogue.text.contains($0) }
-        let prose = Prose(generator.model, stop: .at(markup + (markup + labels).map { "\n" + $0 }))
-        if try await generator.write(prose, after: prompt, cutsLoops: true, onText: reply.appendAnswer) {
-            generator.note("the answer ends where the model began another step")
-        }
+        try await generator.answer(reply, to: assignment, after: prompt, labels: labels)
     }
 }

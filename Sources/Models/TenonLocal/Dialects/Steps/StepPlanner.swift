@@ -1,4 +1,3 @@
-import Glibc
 import TenonEngine
 import TenonJSON
 
@@ -21,6 +20,8 @@ struct StepPlanner {
     }
 
     private static let mostTries: Int = 3
+    static let unfitThought: String =
+        "None of my tools is made for this. Unless it is general knowledge, I must say that I cannot tell."
 
     private let writer: StepWriter
     /// The outer optional is empty until the model has been asked.
@@ -44,6 +45,11 @@ struct StepPlanner {
     mutating func nextStep() async throws -> Step {
         let isSentBack = !assignment.doubtedFigures.isEmpty
         if !isSentBack, try await isPlainlyDone() { return Step(thought: "") }
+        if !isSentBack, assignment.reasoningLevel == nil,
+            let calls = try await SecondOpinion(assignment, generator: generator)?.plainCalls()
+        {
+            return Step(thought: "", calls: calls)
+        }
         var lead =
             isSentBack
             ? "I must not guess or work things out in my head, so I will use a tool to" : try await firstLead()
@@ -70,7 +76,7 @@ struct StepPlanner {
 
     /// A model whose change was refused is apt to report it as made.
     private func answer(after thought: String) -> Step {
-        let isUnchanged = hasRefusedChange && !exchanges.contains { assignment.changesState($0.call) }
+        let isUnchanged = hasRefusedChange && assignment.changes.isEmpty
         return Step(
             thought: isUnchanged
                 ? "I have changed nothing. I must tell how things stand, and ask whether the user wants a change."
@@ -92,7 +98,7 @@ struct StepPlanner {
             call = search
         } else if let look = try await detours.look(before: call) {
             (thought, call) = look
-        } else if draft.isGuess, draft.strangers.contains(where: writer.evidence.lacksFigure) {
+        } else if draft.isGuess, draft.strangers.contains(where: assignment.evidence.lacksFigure) {
             let isBaseless = !mustCall && isBaseless(draft)
             if let look = try await detours.look(insteadOf: call, isLastResort: isBaseless) {
                 (thought, call) = look
@@ -155,7 +161,7 @@ struct StepPlanner {
     private mutating func draft(after thought: inout String) async throws -> DraftCall? {
         let draft = try await writer.draft(among: tools, after: thought)
         guard let call = draft?.call, assignment.changesState(call), !exchanges.isEmpty,
-            !exchanges.contains(where: { assignment.changesState($0.call) }), try await reminder() == .change,
+            assignment.changes.isEmpty, try await reminder() == .change,
             let addition = try await ChangeKind.asked(in: assignment, using: generator).thought
         else { return draft }
         thought += " \(addition)"
@@ -165,7 +171,7 @@ struct StepPlanner {
     /// Whether a number was made up before any result could suggest it. Text is exempt, as a formula has constants.
     private func isBaseless(_ draft: DraftCall) -> Bool {
         assignment.dialogue.questions.allSatisfy(\.exchanges.isEmpty)
-            && draft.strangers.contains { $0.string == nil && writer.evidence.lacksFigure(of: $0) }
+            && draft.strangers.contains { $0.string == nil && assignment.evidence.lacksFigure(of: $0) }
     }
 
     private func wantsCall(after thought: inout String, isFirstTry: Bool) async throws -> Bool {
@@ -180,7 +186,9 @@ struct StepPlanner {
         else {
             return odds > (hasResult ? thresholds.callAfterResult : 0)
         }
-        let prior = thresholds.weightOfToolCount * log(Double(assignment.tools.count))
-        return try await odds + opinion.oddsOfCall() + prior >= thresholds.jointFirstCall
+        guard try await !opinion.favorsCall(oddsInSteps: odds) else { return true }
+        // After a thought that leads to a call, the model would answer as though it had made one.
+        if odds > 0 { thought = Self.unfitThought }
+        return false
     }
 }

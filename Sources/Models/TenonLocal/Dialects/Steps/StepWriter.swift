@@ -10,7 +10,6 @@ struct StepWriter {
     let start: TokenPrompt
     let generator: Generator
 
-    var evidence: Evidence { Evidence(assignment.dialogue.text + "\n" + assignment.advice) }
     private var format: ChatFormat { generator.model.format }
 
     func prompt(after thought: String) -> TokenPrompt {
@@ -38,20 +37,7 @@ struct StepWriter {
         return odds
     }
 
-    /// There is none if the model falls into a loop, as it does when it has nothing to fill a list with.
     func draft(among tools: [OfferedTool], after thought: String) async throws -> DraftCall? {
-        let syntax = StepCallSyntax()
-        let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
-        let output = try await generator.write(
-            grammar, after: prompt(after: thought), reportsProbabilities: true,
-            until: { assignment.mayAnswer && $0.isLooping })
-        if assignment.mayAnswer, output.isLooping {
-            generator.note("taken back, as a loop: \(output.text.prefix(80))")
-            return nil
-        }
-        let call = try syntax.call(from: output.text, tools: tools)
-        let draft = DraftCall(call, of: tools, in: output, evidence: evidence, vocabulary: format.vocabulary)
-        if draft.call != call { generator.note("guessed options are left out of \(call.inPython)") }
-        return draft
+        try await generator.draft(in: StepCallSyntax(), among: tools, for: assignment, after: prompt(after: thought))
     }
 }
