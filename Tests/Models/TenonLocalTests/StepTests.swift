@@ -130,9 +130,9 @@ struct StepTests {
 
     @Test(arguments: [(DialectKind.auto, "Own."), (.native, "Own."), (.steps, "At six.")])
     func anotherFamilyTakesStepsOnlyWhenAsked(dialect: DialectKind, answer: String) async throws {
-        let model = try ScriptedEngine("hermes") { $0.contains("Work in steps") ? Self.answer : "Own." }.model {
-            $0.dialect = dialect
-        }
+        let engine = try ScriptedEngine("hermes") { $0.contains("Work in steps") ? Self.answer : "Own." }
+        engine.findsFit = false
+        let model = try engine.model { $0.dialect = dialect }
         #expect(try await LanguageModelSession(model: model, tools: [Tide()]).respond(to: "When?").content == answer)
     }
 
@@ -261,10 +261,13 @@ struct StepTests {
         #expect(session.rounds.isEmpty)
     }
 
-    @Test(arguments: [(0, false, "I cannot."), (0, true, "At six."), (3, true, "I cannot.")])
-    func aFirstCallThatTheModelsOwnFormatDeclinesNeedsOneOfFewToolsToFit(spares: Int, fits: Bool, answer: String)
-        async throws
-    {
+    @Test(arguments: [
+        (0, "", false, "I cannot."), (0, "", true, "At six."), (0, "Use tide.", true, "I cannot."),
+        (3, "", false, "At six."),
+    ])
+    func aFirstCallThatTheModelsOwnFormatDeclinesNeedsAToolThatFitsOrManyTools(
+        spares: Int, instructions: String, fits: Bool, answer: String
+    ) async throws {
         let engine = try engine(own: "No.") {
             $0.contains("HIGH AT SIX")
                 ? [Self.answer]
@@ -274,7 +277,8 @@ struct StepTests {
                 ]
         }
         engine.findsFit = fits
-        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares))
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares), instructions: instructions)
         #expect(try await session.respond(to: "How warm is it?").content == answer)
     }
 

@@ -139,7 +139,7 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
 
     private func score(of token: Token, for wish: ArraySlice<UInt8>) -> Float {
         let bytes = vocabulary.bytes(of: token)
-        if !isSureOfCalls, bytes == Array("<tool_call>".utf8), wish.starts(with: bytes) { return 20.5 }
+        if !isSureOfCalls, bytes.elementsEqual("<tool_call>".utf8), wish.starts(with: bytes) { return 20.5 }
         if wish.starts(with: bytes) { return 30 + Float(bytes.count) }
         if doubtsDigits, [wish.first ?? 0, bytes.first ?? 0].allSatisfy("0123456789".utf8.contains) { return 30.9 }
         if vocabulary.endOfGeneration.contains(token) { return 20 }
