@@ -276,10 +276,11 @@ struct StepTests {
                     "Thought: \(Reminder.look.lead) none.\nAnswer: I cannot.",
                 ]
         }
+        engine.keyWord = "tide"
         engine.findsFit = fits
         let session = LanguageModelSession(
             model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares), instructions: instructions)
-        #expect(try await session.respond(to: "How warm is it?").content == answer)
+        #expect(try await session.respond(to: "How warm is the tide?").content == answer)
     }
 
     @Test(arguments: [(0, "", "Wick"), (3, "", "Oban"), (0, "Use tide.", "Oban")])
