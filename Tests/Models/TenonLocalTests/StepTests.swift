@@ -283,7 +283,7 @@ struct StepTests {
         #expect(try await session.respond(to: "How warm is the tide?").content == answer)
     }
 
-    @Test(arguments: [(0, "", "Wick"), (3, "", "Oban"), (0, "Use tide.", "Oban")])
+    @Test(arguments: [(0, "", "Wick"), (3, "", "Oban"), (0, "Use tide.", "Oban"), (0, "Know the tides.", "Wick")])
     func aModelThatIsSureAmongFewToolsWritesItsFirstCallInItsOwnFormat(spares: Int, instructions: String, port: String)
         async throws
     {
@@ -295,7 +295,7 @@ struct StepTests {
         #expect(session.rounds.first?.first == .tide(port))
     }
 
-    @Test func aChangeInTheModelsOwnFormatStillMeetsTheGate() async throws {
+    @Test func aChangeIsNeverWrittenInTheModelsOwnFormat() async throws {
         let engine = try engine(own: "<tool_call>\n" + #"{"name": "note", "arguments": {}}"# + "\n</tool_call>") { _ in
             [Self.answer]
         }

@@ -15,12 +15,12 @@ struct Aside {
         text.count > 2 * glimpseLength ? "\(text.prefix(glimpseLength)) … \(text.suffix(glimpseLength))" : text
     }
 
-    /// The logarithm of the odds of one answer against another.
+    /// The logarithm of the odds of one answer against another. A `detail` follows the text, and is shown whole.
     func odds(
-        of answer: String, against other: String, for text: String, in assignment: Assignment,
+        of answer: String, against other: String, for text: String, detail: String = "", in assignment: Assignment,
         using generator: Generator
     ) async throws -> Double {
-        let prompt = try begin(for: text, in: assignment, using: generator)
+        let prompt = try begin(for: text, detail: detail, in: assignment, using: generator)
         return try await generator.odds(of: " \(answer)", against: " \(other)", after: prompt)
     }
 
@@ -33,11 +33,14 @@ struct Aside {
         return String(line.dropFirst().dropLast(2))
     }
 
-    private func begin(for text: String, in assignment: Assignment, using generator: Generator) throws -> TokenPrompt {
+    private func begin(for text: String, detail: String = "", in assignment: Assignment, using generator: Generator)
+        throws -> TokenPrompt
+    {
         let tokenizer = generator.model.format.tokenizer
         let instructions = assignment.dialogue.instructions.prefix(Self.glimpseLength)
         let setting = instructions.isEmpty ? "" : "Setting: \(String(instructions).hangingIndented)\n"
-        let tokens = tokenizer.encode("\(examples)\(setting)Text: \(Self.glimpse(of: text).hangingIndented)\n\(label)")
+        let shown = "\(Self.glimpse(of: text))\n\(detail)".hangingIndented
+        let tokens = tokenizer.encode("\(examples)\(setting)Text: \(shown)\n\(label)")
         let prompt = TokenPrompt(
             tokens: tokens, stableLengths: [tokens.commonPrefixLength(with: tokenizer.encode(examples))])
         try generator.begin(prompt)

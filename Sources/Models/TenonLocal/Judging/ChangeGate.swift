@@ -91,9 +91,10 @@ struct ChangeGate {
     private func isRequested() async throws -> Bool {
         let odds = try await oddsOfChange(in: assignment.dialogue.request)
         generator.note("a change is asked for", odds: odds)
-        return odds
-            >= (assignment.dialogue.current.prompt.contains(where: \.isQuestionMark)
-                ? Self.leastForQuestion : Self.leastForMessage)
+        // A question mark inside a word belongs to an address.
+        let words = assignment.dialogue.current.prompt.split(whereSeparator: \.isWhitespace)
+        let isQuestion = words.contains { $0.last?.isQuestionMark == true }
+        return odds >= (isQuestion ? Self.leastForQuestion : Self.leastForMessage)
     }
 
     private func oddsOfChange(in text: String) async throws -> Double {

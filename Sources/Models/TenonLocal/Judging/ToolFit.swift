@@ -7,7 +7,7 @@ import TenonEngine
 struct ToolFit {
     /// Among more, one is likely to fit, or to be a step on the way.
     static let mostTools: Int = 3
-    /// In characters. A longer one would crowd out the question.
+    /// In characters. The rest of a longer one says how to use the tool, not what for.
     private static let longestDescription: Int = 300
 
     private static let aside = Aside(
@@ -64,7 +64,7 @@ struct ToolFit {
         let dialogue = assignment.dialogue
         guard (1...Self.mostTools).contains(assignment.tools.count), dialogue.questions.count == 1,
             dialogue.current.exchanges.isEmpty,
-            !assignment.tools.contains(where: { $0.name.isQuoted(in: dialogue.instructions) })
+            !assignment.tools.contains(where: { $0.isNamed(in: dialogue.instructions) })
         else { return nil }
         self.assignment = assignment
         self.generator = generator
@@ -73,12 +73,22 @@ struct ToolFit {
     /// Whether the logarithm of some tool's odds of fitting reaches `least`.
     func reaches(_ least: Double) async throws -> Bool {
         for tool in assignment.tools {
-            let text =
-                "\(assignment.dialogue.current.prompt)\nTool: \(tool.name): \(tool.description.prefix(Self.longestDescription))"
-            let odds = try await Self.aside.odds(of: "yes", against: "no", for: text, in: assignment, using: generator)
+            let odds = try await Self.aside.odds(
+                of: "yes", against: "no", for: assignment.dialogue.current.prompt,
+                detail: "Tool: \(tool.name): \(tool.description.prefix(Self.longestDescription))", in: assignment,
+                using: generator)
             generator.note("\(tool.name) fits the question", odds: odds)
             if odds >= least { return true }
         }
         return false
+    }
+}
+
+extension OfferedTool {
+    /// Whether a text has its name as a word of its own.
+    fileprivate func isNamed(in text: String) -> Bool {
+        text.ranges(of: name).contains { range in
+            [text[..<range.lowerBound].last, text[range.upperBound...].first].allSatisfy { $0?.isLetter != true }
+        }
     }
 }

@@ -31,7 +31,6 @@ struct SecondOpinion {
 
     /// The logarithm of the odds that its reply starts with a call.
     private func oddsOfCall() async throws -> Double {
-        try generator.begin(prompt)
         let opener = format.tokenizer.encode(trusted: format.family.syntax.opening.texts[0])[0]
         let odds = try await generator.odds(of: opener, after: prompt)
         generator.note("a call is due in the model's own format", odds: odds)
@@ -47,21 +46,31 @@ struct SecondOpinion {
         return try await fit.reaches(oddsInSteps > 0 ? leastFit(beside: odds) : 0)
     }
 
-    /// The first round as the model writes it here, if it has few tools, is sure, guesses nothing and changes nothing.
-    func plainCalls() async throws -> [Call]? {
-        let tools = assignment.tools
-        guard let fit = ToolFit(assignment, generator: generator), !tools.allSatisfy(\.changesState) else { return nil }
-        let odds = try await oddsOfCall()
-        guard odds >= thresholds.plainFirstCall, try await fit.reaches(leastFit(beside: odds)),
-            let draft = try await generator.draft(
-                in: format.family.syntax, among: tools, for: assignment, after: prompt),
-            !draft.isGuess, !assignment.changesState(draft.call)
+    /// The first round as the model writes it in its own format, if its few tools only read, and it is sure and guesses nothing.
+    static func plainCalls(for assignment: Assignment, using generator: Generator) async throws -> [Call]? {
+        guard assignment.reasoningLevel == nil, !assignment.tools.contains(where: \.changesState),
+            let fit = ToolFit(assignment, generator: generator),
+            let opinion = try SecondOpinion(assignment, generator: generator),
+            let call = try await opinion.plainCall(given: fit)
         else { return nil }
         generator.note("the first call is written in the model's own format")
-        return try await calls(from: draft.call)
+        return try await opinion.calls(from: call)
     }
 
-    /// A tool that is likelier to fit than not always will do, since the model's own format turns down indirect questions.
+    private func plainCall(given fit: ToolFit) async throws -> Call? {
+        let odds = try await oddsOfCall()
+        guard odds >= thresholds.plainFirstCall, try await fit.reaches(leastFit(beside: odds)) else { return nil }
+        do {
+            let draft = try await generator.draft(
+                in: format.family.syntax, among: assignment.tools, for: assignment, after: prompt)
+            return draft?.isGuess == false ? draft?.call : nil
+        } catch is Generator.CutOff {
+            generator.note("no room for a call in the model's own format")
+            return nil
+        }
+    }
+
+    /// Even odds always suffice, since the model's own format turns down indirect questions.
     private func leastFit(beside odds: Double) -> Double { min(thresholds.fittingFirstCall - odds - prior, 0) }
 
     /// A call and those that the model makes along with it. One that guesses, or changes things, waits for a step of its own.

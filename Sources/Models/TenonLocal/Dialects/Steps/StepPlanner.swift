@@ -45,9 +45,7 @@ struct StepPlanner {
     mutating func nextStep() async throws -> Step {
         let isSentBack = !assignment.doubtedFigures.isEmpty
         if !isSentBack, try await isPlainlyDone() { return Step(thought: "") }
-        if !isSentBack, assignment.reasoningLevel == nil,
-            let calls = try await SecondOpinion(assignment, generator: generator)?.plainCalls()
-        {
+        if !isSentBack, let calls = try await SecondOpinion.plainCalls(for: assignment, using: generator) {
             return Step(thought: "", calls: calls)
         }
         var lead =
