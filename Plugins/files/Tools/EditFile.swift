@@ -10,6 +10,8 @@ struct EditFile: PluginTool {
 
     /// A file of up to this many characters is shown when the text is not in it.
     private static let longestShown: Int = 1_500
+    /// How many lines after an edit it may not repeat, and from how many characters a line is not the same by chance.
+    private static let nearbyLineCount: Int = 5, shortestEcho: Int = 20
 
     let name: String = "edit_file"
     let description: String = "Replace or delete a piece of text in a file that you have read."
@@ -32,6 +34,7 @@ struct EditFile: PluginTool {
 
             let arguments = text.contains(arguments.old) ? arguments : Self.narrowed(arguments, toFit: text)
             let place = try Self.place(of: arguments.old, in: text, named: file.name)
+            try Self.refuseEcho(in: arguments.new, of: text[place.upperBound...], named: file.name)
             let start =
                 text[..<place.lowerBound].lastIndex(where: \.isNewline).map { text.index(after: $0) } ?? text.startIndex
             let end = text[place.upperBound...].firstIndex(where: \.isNewline) ?? text.endIndex
@@ -57,6 +60,16 @@ struct EditFile: PluginTool {
         while isKept(old.last, as: new.last) { (old, new) = (old.dropLast(), new.dropLast()) }
         guard old.count == 1, new.count <= 1, old != new else { return edit }
         return Arguments(path: edit.path, old: old.joined(separator: "\n"), new: new.joined(separator: "\n"))
+    }
+
+    /// A model that writes out a whole passage as `new` may name only its first line as `old`, and so leave the rest twice.
+    private static func refuseEcho(in new: String, of rest: Substring, named name: String) throws {
+        let following = rest.split(separator: "\n", maxSplits: nearbyLineCount).prefix(nearbyLineCount)
+        let added = new.split(separator: "\n").dropFirst()
+        guard let echo = added.first(where: { $0.count >= shortestEcho && following.contains($0) }) else { return }
+        throw ToolFailure(
+            "Nothing was changed, as \(name) would have this line twice: \(echo)\nGive only the words that change as old and new."
+        )
     }
 
     private static func place(of old: String, in text: String, named name: String) throws -> Range<String.Index> {

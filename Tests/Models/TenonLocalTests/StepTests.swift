@@ -81,6 +81,21 @@ struct StepTests {
         #expect(session.rounds == [[.tide("Atlantis")]])
     }
 
+    @Test func aFailureAfterAResultLeavesTheAnswerToThatResult() async throws {
+        let astray = "Thought: The result is not all.\nCall: tide {\"port\": \"Atlantis\"}"
+        let engine = try ScriptedEngine("smollm3") { prompt in
+            guard prompt.contains("Work in steps") else {
+                return prompt.contains("gave:\nHIGH AT SIX") ? "At six." : Tide.block
+            }
+            if prompt.contains(#""Atlantis"}"#) { return "Thought: The error is all.\nAnswer: I cannot tell." }
+            return prompt.contains("HIGH AT SIX") ? astray : Self.askTide
+        }
+        engine.isSureOfCalls = false
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
+        #expect(try await session.respond(to: "When is the tide, here or at Atlantis?").content == "At six.")
+        #expect(session.rounds == [[.tide("Oban")], [.tide("Atlantis")]])
+    }
+
     @Test func aReadMayBeRepeatedAfterAChange() async throws {
         let engine = try engine { prompt in
             let results = prompt.ranges(of: "HIGH AT SIX").count + prompt.ranges(of: "NOTED").count

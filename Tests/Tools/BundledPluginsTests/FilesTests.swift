@@ -128,6 +128,15 @@ import Testing
         #expect(try await files.output("read_file", ["path": "oban.md"]) == "# Oban\n\nHigh: 7\nLow: 12")
     }
 
+    @Test func anEditThatWouldLeaveAPassageTwiceIsRefused() async throws {
+        let text = "# Oban\n\nHigh: 6\nMoorings: twelve, all free\n"
+        let file = try scratch.write(text, to: "root/oban.md")
+        let files = try await files(write: [scratch["root"].path])
+        let edit: JSON = ["path": "oban.md", "old": "# Oban", "new": "# Oban\nHigh: 7\nMoorings: twelve, all free"]
+        #expect(try await files.failure("edit_file", edit)?.contains("twice: Moorings") == true)
+        #expect(try TextFile(file).text == text)
+    }
+
     @Test func aSheetMayBeCalledTable() async throws {
         try scratch.write("Cost\n12\n3\n", to: "root/stores.csv")
         #expect(

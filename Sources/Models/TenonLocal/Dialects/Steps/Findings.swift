@@ -16,12 +16,13 @@ struct Findings {
     private let assignment: Assignment
     private let results: [Dialogue.Exchange]
 
-    /// There are none if the answer must tell of a change, if the last call failed, or if one step gave all that there is.
+    /// There are none if the answer must tell of a change, or if no step came after the first that gave a result.
     init?(of assignment: Assignment, isPlainlyDone: Bool) {
         let question = assignment.dialogue.current
         guard assignment.dialogue.questions.count == 1, assignment.reasoningLevel == nil, assignment.changes.isEmpty,
-            question.steps.count(where: { $0.exchanges.contains { !$0.isFailure } }) > 1,
-            let last = question.exchanges.last, !last.isFailure,
+            question.steps.drop(while: { $0.exchanges.allSatisfy(\.isFailure) }).count(where: { !$0.exchanges.isEmpty })
+                > 1,
+            let last = question.exchanges.last,
             !isPlainlyDone || last.output.count > Self.longestPlainResult
         else { return nil }
         self.assignment = assignment
@@ -30,10 +31,14 @@ struct Findings {
     }
 
     private static func distinctResults(of exchanges: [Dialogue.Exchange]) -> [Dialogue.Exchange] {
-        // A failure that its tool made up for later is no finding.
-        let succeeded = Set(exchanges.filter { !$0.isFailure }.map(\.call.name))
         var results: [Dialogue.Exchange] = []
-        for var exchange in exchanges where !exchange.isFailure || !succeeded.contains(exchange.call.name) {
+        for (index, var exchange) in exchanges.enumerated() {
+            // A failure that its tool made up for later is no finding.
+            if exchange.isFailure,
+                exchanges[index...].contains(where: { !$0.isFailure && $0.call.name == exchange.call.name })
+            {
+                continue
+            }
             // Short results may be the same by chance.
             if exchange.output.count > longestPlainResult,
                 let twin = results.first(where: { $0.output == exchange.output })
