@@ -89,7 +89,8 @@ def many_tools(count: int = 30) -> list[bool]:
     bench = Bench()
     few = score("Own tools", cases, *bench.tenon(cases, *TOGETHER))
     crowded = [{**case, "tools": loaded} for case in cases]
-    many = score(f"{len(loaded)} tools", cases, *bench.tenon(crowded, *TOGETHER))
+    # Each case gets a shortlist of its own, and the prompts of eight would crowd one another out of memory.
+    many = score(f"{len(loaded)} tools", cases, *bench.tenon(crowded, "--jobs", "2"))
     return [check("\npoints lost", few - many, most=5)]
 
 
