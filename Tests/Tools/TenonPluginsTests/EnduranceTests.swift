@@ -10,6 +10,7 @@ import Testing
     /// Runs in a process of its own, where no other test moves the memory or the descriptors.
     @Test func everyCallGetsOneResultWhileWorkersAreKilled() async {
         let result = await #expect(processExitsWith: .success, observing: [\.standardOutputContent]) {
+            try Footprint.returnLargeBlocks()
             let plugin = try await load(library("unruly"))
             _ = try await Self.callWhileKilling(plugin, callsPerTask: 125)
             let before = try await Footprint(after: plugin)
@@ -67,6 +68,15 @@ private struct Footprint: CustomStringConvertible {
     }
 
     var description: String { "\(descriptors) descriptors and \(kilobytes) kB" }
+
+    /// Makes glibc give large blocks back when they are freed. By default it keeps a megabyte for each thread that has
+    /// needed one, so the footprint would depend on scheduling.
+    static func returnLargeBlocks() throws {
+        typealias SetOption = @convention(c) (Int32, Int32) -> Int32
+        let mallopt = unsafeBitCast(try #require(dlsym(nil, "mallopt")), to: SetOption.self)
+        let mmapThreshold: Int32 = -3
+        try #require(mallopt(mmapThreshold, 128 << 10) == 1)
+    }
 
     private static var openFiles: [String] {
         URL(filePath: "/proc/self/fd").children.filter { Int($0.lastPathComponent) ?? 0 > STDERR_FILENO }
