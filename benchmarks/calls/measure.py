@@ -90,7 +90,11 @@ def many_tools(count: int = 30) -> list[bool]:
     few = score("Own tools", cases, *bench.tenon(cases, *TOGETHER))
     crowded = [{**case, "tools": loaded} for case in cases]
     # Each case gets a shortlist of its own, and the prompts of eight would crowd one another out of memory.
-    many = score(f"{len(loaded)} tools", cases, *bench.tenon(crowded, "--jobs", "2"))
+    results, seconds = bench.tenon(crowded, "--jobs", "2")
+    many = score(f"{len(loaded)} tools", cases, results, seconds)
+    for result in results:
+        for fault in result["faults"]:
+            print(f"{result['id']}: {fault}")
     return [check("\npoints lost", few - many, most=5)]
 
 
