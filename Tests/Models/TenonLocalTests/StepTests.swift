@@ -310,6 +310,21 @@ struct StepTests {
         #expect(session.rounds.first?.first == .tide(port))
     }
 
+    @Test(arguments: [("", "Wick"), ("Start with spare_29.", "Oban")])
+    func amongManyToolsTheFirstCallIsWrittenWithOnlyTheClosestInSight(instructions: String, port: String) async throws {
+        let engine = try ScriptedEngine("smollm3") { prompt in
+            guard prompt.contains("Work in steps") else {
+                return Tide.block.replacing("Oban", with: prompt.contains("Does a job") ? "Oban" : "Wick")
+            }
+            return prompt.contains("HIGH AT SIX") && prompt.contains("Does a job") ? Self.answer : Self.askTide
+        }
+        let spares: [any Tool] = (0..<30).map { Stub(name: "spare_\($0)", description: "Does a job.") }
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: spares + [Tide()], instructions: instructions)
+        #expect(try await session.respond(to: "When is the tide at Wick or Oban?").content == "At six.")
+        #expect(session.rounds == [[.tide(port)]])
+    }
+
     @Test func aChangeIsNeverWrittenInTheModelsOwnFormat() async throws {
         let engine = try engine(own: "<tool_call>\n" + #"{"name": "note", "arguments": {}}"# + "\n</tool_call>") { _ in
             [Self.answer]

@@ -42,19 +42,17 @@ struct ToolPromptTests {
 
     @Test func sharedWordsRankTools() {
         let index = WordIndex(["getStockPrice", "calculate_area of circles", "the weather", "the time"])
-        #expect(index.ranking(for: "The calculation of a circle").first == 1)
-        #expect(index.ranking(for: "stock prices").first == 0)
-        #expect(index.ranking(for: "🌊") == [0, 1, 2, 3])
+        #expect(index.ranking(for: "The calculation of a circle").first?.index == 1)
+        #expect(index.ranking(for: "stock prices").first?.index == 0)
+        #expect(index.ranking(for: "🌊").map(\.index) == [0, 1, 2, 3])
     }
 
-    /// The first question shares words with the tool. For the second, only the model knows which tool is meant.
-    @Test(arguments: [("When is high water at Oban?", "spare_1", 500), ("Can I sail from Oban?", "tide", 100)])
-    func amongManyToolsTheRightOneIsOfferedAndThePromptFits(question: String, named: String, count: Int) async throws {
+    /// The first question shares words with the tool. For the second, only the model's description does.
+    @Test(arguments: [("When is high water at Oban?", "none", 500), ("Can I sail from Oban?", "get_tides", 100)])
+    func amongManyToolsTheRightOneIsOfferedAndThePromptFits(question: String, wanted: String, count: Int) async throws {
         let spares: [any Tool] = (1..<count).map { Stub(name: "spare_\($0)", description: "Does job number \($0).") }
-        let engine = try ScriptedEngine("hermes") {
-            $0.contains("Name the function")
-                ? "The best function is `\(named)`" : $0.contains("HIGH") ? "Six." : Tide.block
-        }
+        let engine = try ScriptedEngine("hermes") { $0.contains("HIGH") ? "Six." : Tide.block }
+        engine.wantedTool = wanted
         let session = LanguageModelSession(model: try engine.model(), tools: spares + [Tide()])
         #expect(try await session.respond(to: question).content == "Six.")
         #expect(session.rounds == [[.tide("Oban")]])

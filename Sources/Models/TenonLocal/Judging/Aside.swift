@@ -1,9 +1,11 @@
 import TenonEngine
 
-/// A question about a text, which the model answers in a word after worked examples, with no tools in sight.
+/// A question about a text, which the model answers briefly after worked examples, with no tools in sight.
 struct Aside {
     /// How much of each end of a long text is shown, in characters.
     private static let glimpseLength: Int = 400
+    /// In tokens.
+    private static let longestLine: Int = 24
 
     /// What stands before each answer.
     let label: String
@@ -31,6 +33,11 @@ struct Aside {
         let prompt = try begin(for: text, in: assignment, using: generator)
         let line = try await generator.choose(among: answers.map { " \($0)\n\n" }, after: prompt)
         return String(line.dropFirst().dropLast(2))
+    }
+
+    /// An answer in the model's own words.
+    func line(for text: String, in assignment: Assignment, using generator: Generator) async throws -> String {
+        try await generator.line(after: begin(for: text, in: assignment, using: generator), budget: Self.longestLine)
     }
 
     private func begin(for text: String, detail: String = "", in assignment: Assignment, using generator: Generator)

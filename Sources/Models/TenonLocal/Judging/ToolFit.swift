@@ -83,12 +83,3 @@ struct ToolFit {
         return false
     }
 }
-
-extension OfferedTool {
-    /// Whether a text has its name as a word of its own.
-    fileprivate func isNamed(in text: String) -> Bool {
-        text.ranges(of: name).contains { range in
-            [text[..<range.lowerBound].last, text[range.upperBound...].first].allSatisfy { $0?.isLetter != true }
-        }
-    }
-}

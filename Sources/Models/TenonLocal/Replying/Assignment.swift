@@ -9,6 +9,8 @@ struct Assignment: Sendable {
     var tools: [OfferedTool]
     /// Whether the tools were chosen to suit the question, so that their list says something of the conversation.
     var hasShortlist: Bool = false
+    /// The few tools of a shortlist that are closest to the question.
+    var favorites: [OfferedTool] = []
     /// Whether the turn may end with an answer. If not, the model must call a tool.
     var mayAnswer: Bool = true
     /// The schema that an answer must satisfy.
@@ -38,6 +40,13 @@ struct Assignment: Sendable {
         var assignment = self
         assignment.tools = readers
         assignment.mayAnswer = false
+        return assignment
+    }
+
+    /// The same with only the favorites on offer, if there are any.
+    var keepingToFavorites: Assignment {
+        var assignment = self
+        if !favorites.isEmpty { assignment.tools = favorites }
         return assignment
     }
 

@@ -94,21 +94,34 @@ final class Generator {
     /// Records that an answer without any call might well have had one.
     func noteNearCall() { meter.nearlyCalled = true }
 
-    /// The likeliest of some texts to follow a prompt. It is no part of the reply, so the limit does not count it.
+    /// The likeliest of some texts to follow a prompt.
     func choose(among texts: [String], after prompt: TokenPrompt) async throws -> String {
         let constraint = GrammarConstraint(
             .choice(texts.map(Grammar.literal)), index: model.tokenIndex, vocabulary: model.vocabulary)
+        let text = try await likeliestText(under: constraint, after: prompt)
+        guard texts.contains(text) else { throw CutOff() }
+        return text
+    }
+
+    /// The likeliest line to follow a prompt, as far as `budget` tokens go.
+    func line(after prompt: TokenPrompt, budget: Int) async throws -> String {
+        let prose = Prose(model, stop: .at(["\n"]), mayEndTurn: false)
+        let text = try await likeliestText(under: prose, after: prompt, budget: budget)
+        return String(text.drop(while: \.isWhitespace).prefix { !$0.isNewline })
+    }
+
+    /// The text is no part of the reply, so the limit does not count it.
+    private func likeliestText(under constraint: any Constraint, after prompt: TokenPrompt, budget: Int = .max)
+        async throws -> String
+    {
         var tokens: [Token] = []
-        try await run(
-            Generation(prompt: prompt, constraint: constraint, limit: model.contextSize - prompt.tokens.count)
-        ) { update in
+        let limit = min(budget, model.contextSize - prompt.tokens.count)
+        try await run(Generation(prompt: prompt, constraint: constraint, limit: limit)) { update in
             tokens += update.choices.map(\.token)
             return true
         }
         unchargedTokens += tokens.count
-        let text = model.vocabulary.text(of: tokens)
-        guard texts.contains(text) else { throw CutOff() }
-        return text
+        return model.vocabulary.text(of: tokens)
     }
 
     /// Writes a whole sentence of a grammar, unless the output so far is found not worth finishing.

@@ -32,6 +32,13 @@ struct OfferedTool: Sendable {
     /// What a prompt says about it, in the shape that chat templates expect.
     var definition: JSON { .function(name: name, description: description, parameters: shownParameters) }
 
+    /// Whether a text has its name as a word of its own.
+    func isNamed(in text: String) -> Bool {
+        text.ranges(of: name).contains { range in
+            [text[..<range.lowerBound].last, text[range.upperBound...].first].allSatisfy { $0?.isLetter != true }
+        }
+    }
+
     func grammar() throws -> ValueGrammar {
         try ValueGrammar(generating: parameters, name: name, owner: "the tool '\(name)'")
     }

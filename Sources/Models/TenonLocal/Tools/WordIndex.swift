@@ -16,8 +16,8 @@ struct WordIndex {
         lengths = words.map { Double($0.count) }
     }
 
-    /// The positions of all the documents, the best first. Equal ones stay in order.
-    func ranking(for question: String) -> [Int] {
+    /// The positions and scores of all the documents, the best first. Equal ones stay in order.
+    func ranking(for question: String) -> [(index: Int, score: Double)] {
         let meanLength: Double = max(lengths.reduce(0, +) / Double(max(lengths.count, 1)), 1)
         var scores = [Double](repeating: 0, count: counts.count)
         for word in Set(Self.stems(of: question)).sorted() {
@@ -29,7 +29,7 @@ struct WordIndex {
                 scores[index] += rarity * count / (count + Self.saturation * length)
             }
         }
-        return scores.indices.sorted { (scores[$1], $0) < (scores[$0], $1) }
+        return scores.indices.sorted { (scores[$1], $0) < (scores[$0], $1) }.map { ($0, scores[$0]) }
     }
 
     /// Splits at anything but a letter, and between the parts of a camel-case name.

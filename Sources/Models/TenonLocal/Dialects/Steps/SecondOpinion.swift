@@ -48,6 +48,8 @@ struct SecondOpinion {
 
     /// The first round as the model writes it in its own format, if its few tools only read, and it is sure and guesses nothing.
     static func plainCalls(for assignment: Assignment, using generator: Generator) async throws -> [Call]? {
+        // The rest of a shortlist is there for later steps, and would only mislead the model here.
+        let assignment = assignment.keepingToFavorites
         guard assignment.reasoningLevel == nil, !assignment.tools.contains(where: \.changesState),
             let fit = ToolFit(assignment, generator: generator),
             let opinion = try SecondOpinion(assignment, generator: generator),
