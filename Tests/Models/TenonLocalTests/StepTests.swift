@@ -310,17 +310,25 @@ struct StepTests {
         #expect(session.rounds.first?.first == .tide(port))
     }
 
-    @Test(arguments: [("", "Wick"), ("Start with spare_29.", "Oban")])
-    func amongManyToolsTheFirstCallIsWrittenWithOnlyTheClosestInSight(instructions: String, port: String) async throws {
+    @Test(arguments: [
+        ("", "", true, "Wick"), ("", "", false, "Oban"), ("Start with spare_29.", "", true, "Oban"),
+        ("", "Ask for the home port first.", true, "Oban"),
+    ])
+    func amongManyToolsTheFirstCallIsWrittenWithOnlyTheClosestInSight(
+        instructions: String, advice: String, fits: Bool, port: String
+    )
+        async throws
+    {
         let engine = try ScriptedEngine("smollm3") { prompt in
             guard prompt.contains("Work in steps") else {
                 return Tide.block.replacing("Oban", with: prompt.contains("Does a job") ? "Oban" : "Wick")
             }
             return prompt.contains("HIGH AT SIX") && prompt.contains("Does a job") ? Self.answer : Self.askTide
         }
+        engine.findsFit = fits
         let spares: [any Tool] = (0..<30).map { Stub(name: "spare_\($0)", description: "Does a job.") }
         let session = LanguageModelSession(
-            model: try engine.model(), tools: spares + [Tide()], instructions: instructions)
+            model: try engine.model(), tools: spares + [Tide(advice: advice)], instructions: instructions)
         #expect(try await session.respond(to: "When is the tide at Wick or Oban?").content == "At six.")
         #expect(session.rounds == [[.tide(port)]])
     }

@@ -42,17 +42,31 @@ struct ToolPromptTests {
 
     @Test func sharedWordsRankTools() {
         let index = WordIndex(["getStockPrice", "calculate_area of circles", "the weather", "the time"])
-        #expect(index.ranking(for: "The calculation of a circle").first?.index == 1)
-        #expect(index.ranking(for: "stock prices").first?.index == 0)
-        #expect(index.ranking(for: "🌊").map(\.index) == [0, 1, 2, 3])
+        #expect(index.scores(for: "The calculation of a circle")[1] == 1)
+        #expect(index.scores(for: "stock prices") == [1, 0, 0, 0])
+        #expect(index.scores(for: "🌊") == [0, 0, 0, 0])
     }
 
-    /// The first question shares words with the tool. For the second, only the model's description does.
-    @Test(arguments: [("When is high water at Oban?", "none", 500), ("Can I sail from Oban?", "get_tides", 100)])
+    @Test func aPluginsInstructionsRankItsTools() {
+        let tools = [("note", ""), ("open", "The files are boats.txt."), ("query", "The tables are berths.")].map {
+            var definition = Transcript.ToolDefinition(tool: Stub(name: $0.0))
+            definition.advice = $0.1
+            return OfferedTool(definition)
+        }
+        #expect(ToolIndex(tools).ranking(for: "How many berths?").map(\.position) == [2, 0, 1])
+        #expect(ToolIndex(tools).ranking(for: "Open berths").map(\.position) == [1, 2, 0])
+        #expect(ToolIndex(tools).ranking(for: "🌊").map(\.position) == [0, 1, 2])
+    }
+
+    /// The first question shares words with the tool. For the others, only the model's descriptions do.
+    @Test(arguments: [
+        ("When is high water at Oban?", "", 500), ("Can I sail from Oban?", "get_tides", 100),
+        ("Do the job with that number at Oban.", "do_job: Does a job. Then get_tides", 100),
+    ])
     func amongManyToolsTheRightOneIsOfferedAndThePromptFits(question: String, wanted: String, count: Int) async throws {
         let spares: [any Tool] = (1..<count).map { Stub(name: "spare_\($0)", description: "Does job number \($0).") }
         let engine = try ScriptedEngine("hermes") { $0.contains("HIGH") ? "Six." : Tide.block }
-        engine.wantedTool = wanted
+        engine.wantedTools = wanted
         let session = LanguageModelSession(model: try engine.model(), tools: spares + [Tide()])
         #expect(try await session.respond(to: question).content == "Six.")
         #expect(session.rounds == [[.tide("Oban")]])

@@ -5,7 +5,7 @@ struct Aside {
     /// How much of each end of a long text is shown, in characters.
     private static let glimpseLength: Int = 400
     /// In tokens.
-    private static let longestLine: Int = 24
+    private static let longestLine: Int = 48
 
     /// What stands before each answer.
     let label: String

@@ -72,14 +72,23 @@ struct ToolFit {
 
     /// Whether the logarithm of some tool's odds of fitting reaches `least`.
     func reaches(_ least: Double) async throws -> Bool {
-        for tool in assignment.tools {
-            let odds = try await Self.aside.odds(
-                of: "yes", against: "no", for: assignment.dialogue.current.prompt,
-                detail: "Tool: \(tool.name): \(tool.description.prefix(Self.longestDescription))", in: assignment,
-                using: generator)
-            generator.note("\(tool.name) fits the question", odds: odds)
-            if odds >= least { return true }
-        }
+        for tool in assignment.tools where try await odds(of: tool) >= least { return true }
         return false
+    }
+
+    /// The tools that are at least as likely to fit as not.
+    func fittingTools() async throws -> [OfferedTool] {
+        var fitting: [OfferedTool] = []
+        for tool in assignment.tools where try await odds(of: tool) >= 0 { fitting.append(tool) }
+        return fitting
+    }
+
+    private func odds(of tool: OfferedTool) async throws -> Double {
+        let odds = try await Self.aside.odds(
+            of: "yes", against: "no", for: assignment.dialogue.current.prompt,
+            detail: "Tool: \(tool.name): \(tool.description.prefix(Self.longestDescription))", in: assignment,
+            using: generator)
+        generator.note("\(tool.name) fits the question", odds: odds)
+        return odds
     }
 }

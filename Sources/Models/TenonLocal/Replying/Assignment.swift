@@ -43,13 +43,6 @@ struct Assignment: Sendable {
         return assignment
     }
 
-    /// The same with only the favorites on offer, if there are any.
-    var keepingToFavorites: Assignment {
-        var assignment = self
-        if !favorites.isEmpty { assignment.tools = favorites }
-        return assignment
-    }
-
     init(_ request: LanguageModelExecutorGenerationRequest) {
         doubtedFigures = request.doubtedFigures
         let enabled: [Transcript.ToolDefinition] = request.mode == .disallowed ? [] : request.enabledToolDefinitions

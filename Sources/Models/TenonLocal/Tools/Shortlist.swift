@@ -3,7 +3,7 @@ import TenonJSON
 
 /// Chooses the tools to define in a prompt, when there are too many to define them all.
 ///
-/// They are ranked by the words that they share with the question, and with the model's description of what it needs.
+/// They are ranked by the words that they share with the question, and with the model's descriptions of what it needs.
 struct Shortlist {
     /// How much of the end of a question is looked at, in characters.
     private static let questionLength: Int = 1000
@@ -18,10 +18,12 @@ struct Shortlist {
     func narrow(_ assignment: inout Assignment, using generator: Generator) async throws {
         let (tools, dialogue) = (assignment.tools, assignment.dialogue)
         guard tools.count > size || (tools.count > 1 && isTooLong(tools)) else { return }
-        let wanted = try await WantedTool.described(in: assignment, using: generator)
-        let ranking = WordIndex(tools.map(\.keywords))
-            .ranking(for: "\(dialogue.current.prompt.suffix(Self.questionLength)) \(wanted)")
-        let ranked: [Int] = ranking.map(\.index)
+        let wanted = try await WantedTools.descriptions(in: assignment, using: generator)
+        let index = ToolIndex(tools)
+        let best = index.ranking(for: "\(dialogue.current.prompt.suffix(Self.questionLength)) \(wanted.first ?? "")")
+        // The rankings take turns, since the question's words would drown those of a later step.
+        let rankings: [[ToolIndex.Match]] = [best] + wanted.map(index.ranking)
+        let ranked: [Int] = tools.indices.flatMap { place in rankings.map { $0[place].position } }
         // A follow-up question seldom names its subject again.
         let recent: [Int] = dialogue.questions.suffix(2).flatMap(\.exchanges).suffix(2).compactMap { exchange in
             tools.firstIndex { $0.name == exchange.call.name }
@@ -30,10 +32,12 @@ struct Shortlist {
         assignment.hasShortlist = true
         generator.note("the shortlist is \(assignment.tools.map(\.name).joined(separator: ", "))")
 
-        // Instructions that name a tool may want it called first, whatever the question's words.
-        guard !tools.contains(where: { $0.isNamed(in: dialogue.instructions) }) else { return }
-        let close = ranking.prefix { $0.score > Self.shareOfBestScore * ranking[0].score }
-        assignment.favorites = first(ToolFit.mostTools, of: close.map(\.index), in: tools)
+        let close = best.prefix { $0.score > Self.shareOfBestScore * best[0].score }
+        let favorites = first(ToolFit.mostTools, of: close.map(\.position), in: tools)
+        // Instructions may want another tool called first, whatever the question's words.
+        guard favorites.allSatisfy(\.advice.isEmpty), !tools.contains(where: { $0.isNamed(in: dialogue.instructions) })
+        else { return }
+        assignment.favorites = favorites
     }
 
     /// The first tools at some positions, as far as their definitions have room.
@@ -48,15 +52,5 @@ struct Shortlist {
     /// Whether definitions would take more than about half of the context, at three bytes to a token.
     private func isTooLong(_ tools: [OfferedTool]) -> Bool {
         tools.reduce(0) { $0 + $1.definition.text().utf8.count } / 3 > format.contextSize / 2
-    }
-}
-
-extension OfferedTool {
-    /// The words by which it is found. Those of its name count twice.
-    fileprivate var keywords: String {
-        let properties: [String] = (parameters["properties"]?.object ?? [:]).map {
-            "\($0.key) \($0.value["description"]?.string ?? "") \($0.value["enum"] ?? "")"
-        }
-        return ([name, name, description] + properties).joined(separator: " ")
     }
 }

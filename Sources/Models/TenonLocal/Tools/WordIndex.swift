@@ -1,6 +1,6 @@
 import Glibc
 
-/// Ranks documents by the words that they share with a question, by Okapi BM25.
+/// Scores documents by the words that they share with a question, by Okapi BM25.
 struct WordIndex {
     private static let saturation: Double = 1.2
     private static let lengthWeight: Double = 0.75
@@ -16,8 +16,8 @@ struct WordIndex {
         lengths = words.map { Double($0.count) }
     }
 
-    /// The positions and scores of all the documents, the best first. Equal ones stay in order.
-    func ranking(for question: String) -> [(index: Int, score: Double)] {
+    /// Each document's score, as a share of the best.
+    func scores(for question: String) -> [Double] {
         let meanLength: Double = max(lengths.reduce(0, +) / Double(max(lengths.count, 1)), 1)
         var scores = [Double](repeating: 0, count: counts.count)
         for word in Set(Self.stems(of: question)).sorted() {
@@ -29,7 +29,8 @@ struct WordIndex {
                 scores[index] += rarity * count / (count + Self.saturation * length)
             }
         }
-        return scores.indices.sorted { (scores[$1], $0) < (scores[$0], $1) }.map { ($0, scores[$0]) }
+        guard let best = scores.max(), best > 0 else { return scores }
+        return scores.map { $0 / best }
     }
 
     /// Splits at anything but a letter, and between the parts of a camel-case name.

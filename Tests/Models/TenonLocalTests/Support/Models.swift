@@ -25,7 +25,7 @@ extension ScriptedEngine {
     }
 }
 
-struct Tide: Tool {
+struct Tide: AdvisedTool {
     @Generable struct Arguments { let port: String }
 
     static let call = #"{"name": "tide", "arguments": {"port": "Oban"}}"#
@@ -34,6 +34,7 @@ struct Tide: Tool {
     let name = "tide"
     let description = "The time of high water."
     var output = "HIGH AT SIX"
+    var advice = ""
 
     func call(arguments: Arguments) async throws -> String {
         guard arguments.port != "Atlantis" else { throw ToolFailure("NO SUCH PORT") }

@@ -36,8 +36,8 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     var isSureOfCalls = true
     /// The word that it finds a text to be about, when it is asked for one.
     var keyWord = ""
-    /// How it describes the tool that a text needs.
-    var wantedTool = "none"
+    /// How it describes the tools that a text needs.
+    var wantedTools = "none"
     /// The kind of change that it finds a text to ask for.
     var changeKind = "other"
     /// No pass starts while this is entered.
@@ -118,7 +118,7 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
         let bytes = Data(tokens.flatMap(vocabulary.bytes))
         for (opening, label, choice) in [
             ("Each text below is followed by its one word", "Word:", keyWord),
-            ("Each text below is followed by the tool", "Tool:", wantedTool),
+            ("Each text below is followed by the tool", "Tools:", wantedTools),
             ("Each text below is sorted by the change", "Kind:", changeKind),
             ("Each text below is a request and a tool", "Fits:", findsFit ? "yes" : "no"),
         ] where bytes.starts(with: opening.utf8) {

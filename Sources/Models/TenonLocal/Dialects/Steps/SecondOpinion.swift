@@ -48,9 +48,16 @@ struct SecondOpinion {
 
     /// The first round as the model writes it in its own format, if its few tools only read, and it is sure and guesses nothing.
     static func plainCalls(for assignment: Assignment, using generator: Generator) async throws -> [Call]? {
-        // The rest of a shortlist is there for later steps, and would only mislead the model here.
-        let assignment = assignment.keepingToFavorites
-        guard assignment.reasoningLevel == nil, !assignment.tools.contains(where: \.changesState),
+        guard assignment.reasoningLevel == nil, isAvailable(for: assignment, in: generator.model.format) else {
+            return nil
+        }
+        var assignment = assignment
+        if !assignment.favorites.isEmpty {
+            // The rest of a shortlist is there for later steps, and would only mislead the model here.
+            assignment.tools = assignment.favorites
+            assignment.tools = try await ToolFit(assignment, generator: generator)?.fittingTools() ?? []
+        }
+        guard !assignment.tools.contains(where: \.changesState),
             let fit = ToolFit(assignment, generator: generator),
             let opinion = try SecondOpinion(assignment, generator: generator),
             let call = try await opinion.plainCall(given: fit)
