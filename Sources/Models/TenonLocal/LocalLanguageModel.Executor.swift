@@ -14,7 +14,9 @@ extension LocalLanguageModel {
             Task {
                 try? await admitting(to: model) { loaded in
                     let generator = Generator(model: loaded)
-                    for prompt in try loaded.dialect.prompts(for: Assignment(continuing: transcript)) {
+                    var assignment = Assignment(continuing: transcript)
+                    try await Shortlist(format: loaded.format).narrow(&assignment, using: generator)
+                    for prompt in try loaded.dialect.prompts(for: assignment) {
                         try await generator.read(prompt)
                     }
                 }
@@ -34,8 +36,7 @@ extension LocalLanguageModel {
                 let generator = Generator(model: loaded, options: request.generationOptions, onUsage: reply.report)
                 defer { generator.finish() }
                 do {
-                    let shortlist = Shortlist(format: loaded.format, size: loaded.format.family.mostTools)
-                    try await shortlist.narrow(&assignment, using: generator)
+                    try await Shortlist(format: loaded.format).narrow(&assignment, using: generator)
                     try await loaded.dialect.write(reply, to: assignment, using: generator)
                 } catch is Generator.CutOff {
                     channel.post(.finish(.length))

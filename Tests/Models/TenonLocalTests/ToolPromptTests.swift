@@ -42,8 +42,9 @@ struct ToolPromptTests {
 
     @Test func sharedWordsRankTools() {
         let index = WordIndex(["getStockPrice", "calculate_area of circles", "the weather", "the time"])
-        #expect(index.scores(for: "The calculation of a circle")[1] == 1)
-        #expect(index.scores(for: "stock prices") == [1, 0, 0, 0])
+        let scores = index.scores(for: "The calculation of a circle")
+        #expect(scores[1] == scores.max() && scores[0] == 0)
+        #expect(index.scores(for: "stock prices").map { $0 > 0 } == [true, false, false, false])
         #expect(index.scores(for: "🌊") == [0, 0, 0, 0])
     }
 
@@ -53,9 +54,22 @@ struct ToolPromptTests {
             definition.advice = $0.1
             return OfferedTool(definition)
         }
-        #expect(ToolIndex(tools).ranking(for: "How many berths?").map(\.position) == [2, 0, 1])
-        #expect(ToolIndex(tools).ranking(for: "Open berths").map(\.position) == [1, 2, 0])
-        #expect(ToolIndex(tools).ranking(for: "🌊").map(\.position) == [0, 1, 2])
+        #expect(ToolIndex(tools).ranking(for: "How many berths?").map(\.position) == [2])
+        #expect(ToolIndex(tools).ranking(for: "Open berths").map(\.position) == [1, 2])
+        #expect(ToolIndex(tools).ranking(for: "🌊").isEmpty)
+    }
+
+    @Test(arguments: [("", "NOTED"), ("Always call tide first.", "HIGH AT SIX")])
+    func amongManyToolsOneThatTheInstructionsNameIsOffered(instructions: String, result: String) async throws {
+        let spares: [any Tool] = (1..<100).map { Stub(name: "spare_\($0)", description: "Does job number \($0).") }
+        let spare = "<tool_call>\n" + #"{"name": "spare_1", "arguments": {}}"# + "\n</tool_call>"
+        let engine = try ScriptedEngine("hermes") { prompt in
+            ["NOTED", "HIGH AT SIX"].first(where: prompt.contains)
+                ?? (prompt.contains("high water") ? Tide.block : spare)
+        }
+        let session = LanguageModelSession(
+            model: try engine.model(), tools: spares + [Tide()], instructions: instructions)
+        #expect(try await session.respond(to: "Do my job at Oban.").content == result)
     }
 
     /// The first question shares words with the tool. For the others, only the model's descriptions do.

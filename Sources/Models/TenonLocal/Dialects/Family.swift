@@ -65,6 +65,8 @@ struct StepThresholds: Sendable {
     var weightOfToolCount: Double = 2
     /// With few tools, the odds that one fits take the place of the odds in steps, and the sum must reach this.
     var fittingFirstCall: Double = -1
+    /// A shortlist's favorite is offered for a first call from these odds of fitting.
+    var fittingFavorite: Double = -1
     /// From these odds of a first call in its own format, a model with few tools writes it there, with no thought.
     var plainFirstCall: Double = 0.9
     /// An answer without any call is checked against its sources above these odds of one.

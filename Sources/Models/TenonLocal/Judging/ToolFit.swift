@@ -76,10 +76,10 @@ struct ToolFit {
         return false
     }
 
-    /// The tools that are at least as likely to fit as not.
-    func fittingTools() async throws -> [OfferedTool] {
+    /// The tools for which it does.
+    func tools(reaching least: Double) async throws -> [OfferedTool] {
         var fitting: [OfferedTool] = []
-        for tool in assignment.tools where try await odds(of: tool) >= 0 { fitting.append(tool) }
+        for tool in assignment.tools where try await odds(of: tool) >= least { fitting.append(tool) }
         return fitting
     }
 

@@ -12,10 +12,13 @@ enum WantedTools {
             Tools: get_tide: Gives the times of high and low water at a port.
 
             Text: What would four tickets cost, going by zoo.example/prices?
-            Tools: open_page: Opens a web page. Then evaluate: Calculates a formula.
+            Tools: open_page: Opens a web page. Then evaluate: Calculates an arithmetic expression.
 
             Text: Weck mich um sieben.
             Tools: set_alarm: Sets an alarm clock for a time.
+
+            Text: What do 14 crates at 27 each come to?
+            Tools: evaluate: Calculates an arithmetic expression.
 
             Text: Which gate do I leave from? It is somewhere in my mail.
             Tools: find_mail: Searches the mail for words. Then open_mail: Reads a message.

@@ -1,5 +1,6 @@
 import TenonEngine
 import TenonJSON
+import TenonSupport
 
 /// Chooses the tools to define in a prompt, when there are too many to define them all.
 ///
@@ -9,10 +10,13 @@ struct Shortlist {
     private static let questionLength: Int = 1000
     /// A tool is close to the question if it scores more than this share of the best score.
     private static let shareOfBestScore: Double = 0.5
+    /// How many places go to the tools last called, and how many to those that the instructions name.
+    private static let mostReserved: Int = 2
 
     let format: ChatFormat
+
     /// The most tools that need no choosing.
-    let size: Int
+    private var size: Int { format.family.mostTools }
 
     /// Narrows the assignment's tools. They keep their order, so that equal choices make equal prompts.
     func narrow(_ assignment: inout Assignment, using generator: Generator) async throws {
@@ -23,30 +27,36 @@ struct Shortlist {
         let best = index.ranking(for: "\(dialogue.current.prompt.suffix(Self.questionLength)) \(wanted.first ?? "")")
         // The rankings take turns, since the question's words would drown those of a later step.
         let rankings: [[ToolIndex.Match]] = [best] + wanted.map(index.ranking)
-        let ranked: [Int] = tools.indices.flatMap { place in rankings.map { $0[place].position } }
-        // A follow-up question seldom names its subject again.
-        let recent: [Int] = dialogue.questions.suffix(2).flatMap(\.exchanges).suffix(2).compactMap { exchange in
-            tools.firstIndex { $0.name == exchange.call.name }
+        let ranked: [Int] = tools.indices.flatMap { place in
+            rankings.compactMap { $0.dropFirst(place).first?.position }
         }
-        assignment.tools = first(size / 3, of: ranked.prefix(1) + recent + ranked, in: tools)
+        // A follow-up question seldom names its subject again.
+        let recent: [Int] = dialogue.questions.suffix(2).flatMap(\.exchanges).suffix(Self.mostReserved).compactMap {
+            exchange in tools.firstIndex { $0.name == exchange.call.name }
+        }
+        let named: [Int] = (ranked + tools.indices).removingDuplicates(by: \.self).filter {
+            tools[$0].isNamed(in: dialogue.instructions)
+        }
+        let close: [Int] = best.prefix(ToolFit.mostTools)
+            .filter { $0.score > Self.shareOfBestScore * best[0].score }.map(\.position)
+        // Instructions may want another tool called first, whatever the question's words.
+        let favorites: [Int] = named.isEmpty && close.allSatisfy { tools[$0].advice.isEmpty } ? close : []
+
+        let reserved: [Int] = ranked.prefix(1) + recent + named.prefix(Self.mostReserved)
+        let chosen = first(size / 3, of: reserved + favorites + ranked + tools.indices, in: tools)
+        assignment.tools = chosen.map { tools[$0] }
+        assignment.favorites = chosen.filter(favorites.contains).map { tools[$0] }
         assignment.hasShortlist = true
         generator.note("the shortlist is \(assignment.tools.map(\.name).joined(separator: ", "))")
-
-        let close = best.prefix { $0.score > Self.shareOfBestScore * best[0].score }
-        let favorites = first(ToolFit.mostTools, of: close.map(\.position), in: tools)
-        // Instructions may want another tool called first, whatever the question's words.
-        guard favorites.allSatisfy(\.advice.isEmpty), !tools.contains(where: { $0.isNamed(in: dialogue.instructions) })
-        else { return }
-        assignment.favorites = favorites
     }
 
-    /// The first tools at some positions, as far as their definitions have room.
-    private func first(_ count: Int, of positions: [Int], in tools: [OfferedTool]) -> [OfferedTool] {
+    /// The first of some positions, as far as their tools' definitions have room, in the order of the tools.
+    private func first(_ count: Int, of positions: [Int], in tools: [OfferedTool]) -> [Int] {
         var chosen: [Int] = []
         for index in positions where chosen.count < count && !chosen.contains(index) {
             if chosen.isEmpty || !isTooLong((chosen + [index]).map { tools[$0] }) { chosen.append(index) }
         }
-        return chosen.sorted().map { tools[$0] }
+        return chosen.sorted()
     }
 
     /// Whether definitions would take more than about half of the context, at three bytes to a token.

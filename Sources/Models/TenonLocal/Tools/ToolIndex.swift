@@ -9,29 +9,25 @@ struct ToolIndex {
         let score: Double
     }
 
-    /// Instructions name the user's files and tables, but say nothing of which of a plugin's tools is needed.
-    private static let weightOfAdvice: Double = 0.5
-
     private let tools: [OfferedTool]
     private let advice: [String]
-    private let definitionIndex: WordIndex
-    private let adviceIndex: WordIndex
+    /// The definitions, and then the instructions, so that a word is as rare in the one as in the other.
+    private let index: WordIndex
 
     init(_ tools: [OfferedTool]) {
         self.tools = tools
         advice = tools.map(\.advice).filter { !$0.isEmpty }.removingDuplicates(by: \.self)
-        definitionIndex = WordIndex(tools.map(\.keywords))
-        adviceIndex = WordIndex(advice)
+        index = WordIndex(tools.map(\.keywords) + advice)
     }
 
-    /// All the tools, the best first. Equal ones stay in order.
+    /// The tools that share a word with a text, the best first. Equal ones stay in order.
     func ranking(for text: String) -> [Match] {
-        let adviceScores = Dictionary(uniqueKeysWithValues: zip(advice, adviceIndex.scores(for: text)))
-        return definitionIndex.scores(for: text).enumerated().map { position, score in
-            Match(
-                position: position,
-                score: score + Self.weightOfAdvice * adviceScores[tools[position].advice, default: 0])
-        }.sorted { ($1.score, $0.position) < ($0.score, $1.position) }
+        let scores = index.scores(for: text)
+        // Instructions name the user's files and tables, which no definition does.
+        let adviceScores = Dictionary(uniqueKeysWithValues: zip(advice, scores.dropFirst(tools.count)))
+        return tools.indices.map { Match(position: $0, score: scores[$0] + adviceScores[tools[$0].advice, default: 0]) }
+            .filter { $0.score > 0 }
+            .sorted { ($1.score, $0.position) < ($0.score, $1.position) }
     }
 }
 

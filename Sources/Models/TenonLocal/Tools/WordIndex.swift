@@ -16,7 +16,7 @@ struct WordIndex {
         lengths = words.map { Double($0.count) }
     }
 
-    /// Each document's score, as a share of the best.
+    /// Each document's score, which is zero if it shares no word.
     func scores(for question: String) -> [Double] {
         let meanLength: Double = max(lengths.reduce(0, +) / Double(max(lengths.count, 1)), 1)
         var scores = [Double](repeating: 0, count: counts.count)
@@ -29,8 +29,7 @@ struct WordIndex {
                 scores[index] += rarity * count / (count + Self.saturation * length)
             }
         }
-        guard let best = scores.max(), best > 0 else { return scores }
-        return scores.map { $0 / best }
+        return scores
     }
 
     /// Splits at anything but a letter, and between the parts of a camel-case name.

@@ -1,6 +1,7 @@
 import Foundation
 import Synchronization
 import TenonJSON
+import TenonSDK
 import TenonSession
 import TenonSupport
 import TestSupport

@@ -55,7 +55,8 @@ struct SecondOpinion {
         if !assignment.favorites.isEmpty {
             // The rest of a shortlist is there for later steps, and would only mislead the model here.
             assignment.tools = assignment.favorites
-            assignment.tools = try await ToolFit(assignment, generator: generator)?.fittingTools() ?? []
+            let least = generator.model.format.family.thresholds.fittingFavorite
+            assignment.tools = try await ToolFit(assignment, generator: generator)?.tools(reaching: least) ?? []
         }
         guard !assignment.tools.contains(where: \.changesState),
             let fit = ToolFit(assignment, generator: generator),
