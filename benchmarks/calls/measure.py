@@ -43,7 +43,8 @@ def invalid_calls(cases: list[dict], results: list[dict]) -> int:
 
 def task_speed() -> list[bool]:
     bench, cases = Bench(), json_lines(Path("evaluations/club/held-out.jsonl").read_text(encoding="utf-8"))
-    (ours, our_time), (theirs, their_time) = bench.club(), bench.peer(cases)
+    # The peer goes first, so that a package which it lacks ends the run at once.
+    (theirs, their_time), (ours, our_time) = bench.peer(cases), bench.club()
     right, peer_right = bench.right_in_club(ours), bench.right_in_club(theirs)
     print(f"Of {len(cases)} tasks, Tenon: {right} in {our_time:.0f} s; llama.cpp: {peer_right} in {their_time:.0f} s")
     tokens, passes = (sum(result["usage"][key] for result in ours) for key in ("generated_tokens", "forward_passes"))
