@@ -6,7 +6,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
-typedef uint64_t line __attribute__((vector_size(64)));
+/// Memory comes in whole cache lines, so reading one word of each draws it all.
+typedef struct {
+    uint64_t words[8];
+} line;
+
 enum { THREADS = 2, STREAMS = 8, LINES = 1 << 20, COUNT = THREADS * STREAMS * LINES };
 
 int main(void) {
@@ -21,13 +25,13 @@ int main(void) {
 #pragma omp parallel num_threads(THREADS)
         {
             const line *own = memory + omp_get_thread_num() * STREAMS * LINES;
-            line sum = {0};
+            uint64_t sum = 0;
             for (int index = 0; index < LINES; index++)
                 for (int stream = 0; stream < STREAMS; stream++) {
                     __builtin_prefetch(own + stream * LINES + index + 16);
-                    sum += own[stream * LINES + index];
+                    sum += own[stream * LINES + index].words[0];
                 }
-            volatile line kept = sum;
+            volatile uint64_t kept = sum;
             (void)kept;
         }
         const double seconds = omp_get_wtime() - start;
