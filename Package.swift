@@ -241,8 +241,8 @@ let checks: [Target] = [
     tests(
         "TenonLocalTests", in: "Tests/Models",
         imports: [
-            "ModelTestSupport", "TenonEngine", "TenonGGUF", "TenonJSON", "TenonLlama", "TenonLocal", "TenonSession",
-            "TenonSupport", "TenonTemplate", "TestSupport",
+            "ModelTestSupport", "TenonEngine", "TenonGGUF", "TenonJSON", "TenonLlama", "TenonLocal", "TenonSDK",
+            "TenonSession", "TenonSupport", "TenonTemplate", "TestSupport",
         ]),
     tests(
         "TenonRemoteTests", in: "Tests/Models", imports: ["TenonJSON", "TenonRemote", "TenonSession", "TestSupport"]),
