@@ -9,7 +9,9 @@
 
 #define LANES 8
 #define HELD_ROWS 1
-#define PANEL_THRESHOLD 0
+#define PANEL_THRESHOLD 8
+#define PANEL_INPUT_BYTES (280 << 10)
+#define TILE_TOKENS 2
 #define TILE_QUERIES 3
 #include "generic/vectors.h"
 
@@ -34,6 +36,9 @@ INLINE floats leading_halves(const uint8_t *blocks, int stride) {
 INLINE __m256i widen(__m256i pairs) {
     return _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
 }
+
+/// Keeps the compiler from regrouping chains of sums into trees, whose branches would not fit in the registers.
+#define KEEP_IN_ORDER(sum) __asm__("" : "+x"(sum))
 
 INLINE ints dot_begin(ints correction) {
     return 0;

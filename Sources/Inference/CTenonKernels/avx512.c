@@ -10,6 +10,8 @@
 #define LANES 16
 #define HELD_ROWS 2
 #define PANEL_THRESHOLD 6
+#define PANEL_INPUT_BYTES (560 << 10)
+#define TILE_TOKENS 3
 #define TILE_QUERIES 6
 #include "generic/vectors.h"
 

@@ -2,6 +2,8 @@
 #define LANES 4
 #define HELD_ROWS 1
 #define PANEL_THRESHOLD 0
+#define PANEL_INPUT_BYTES 0
+#define TILE_TOKENS 2
 #define TILE_QUERIES 2
 #include "generic/vectors.h"
 

@@ -25,11 +25,11 @@ import Testing
         let kernels = try #require(instructions.kernels)
         let portable = try #require(InstructionSet.portable.kernels)
         var generator = SeededGenerator(seed: 1)
-        let inputs = try Rows<Float>(8, width: matrix.columns)
-        for index in 0..<8 * matrix.columns { inputs[0][index] = .random(in: -3...3, using: &generator) }
+        let inputs = try Rows<Float>(10, width: matrix.columns)
+        for index in 0..<10 * matrix.columns { inputs[0][index] = .random(in: -3...3, using: &generator) }
         let multiplier = try Multiplier(kernels: kernels, pool: ThreadPool(count: 2), widest: matrix.columns)
         var row = [Float](repeating: 0, count: matrix.columns)
-        for count in [1, 2, 8] {
+        for count in [1, 2, 8, 9, 10] {
             multiplier.load(count, width: matrix.columns) { inputs[$0] }
             let expected = (0..<matrix.rows).map { index in
                 portable.read_row(matrix, index, &row)

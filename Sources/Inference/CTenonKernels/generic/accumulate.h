@@ -4,7 +4,7 @@
 
 #include "inputs.h"
 
-enum { TILE_ROWS = 4, TILE_TOKENS = 3, CACHE_LINE = 64 };
+enum { TILE_ROWS = 4, CACHE_LINE = 64 };
 
 typedef floats tile_sums[TILE_TOKENS][TILE_ROWS];
 
@@ -25,6 +25,10 @@ INLINE void accumulate(format type, int rows, const weight_group *weights, int t
         UNROLLED(step, 8 / parts) UNROLLED(r, rows) UNROLLED(t, tokens) {
             const int i = 4 * part + step;
             dots[t][r] = dot_step(bits, dots[t][r], weights[r].levels[i], inputs[t * token_stride].levels[i]);
+#ifdef KEEP_IN_ORDER
+            if (rows > 1)
+                KEEP_IN_ORDER(dots[t][r]);
+#endif
         }
         UNROLLED(t, tokens) UNROLLED(r, rows) {
             const input_group *input = inputs + t * token_stride;

@@ -7,8 +7,6 @@ enum {
     PANEL_ROWS = 8,
     /// A panel of unpacked weights, this many groups wide, stays in the first-level cache.
     PANEL_GROUPS = 2048 / GROUP,
-    /// Each panel reads all of the input, so no more of it is taken at once than stays in the second-level cache.
-    PANEL_INPUT_BYTES = 560 << 10,
 };
 
 typedef struct {

@@ -2,9 +2,11 @@
 // A source file defines the sizes below, includes this header, defines the primitives that are declared here, and
 // includes kernels.h.
 //
-//   HELD_ROWS        how many rows' unpacked groups fit in the registers
-//   PANEL_THRESHOLD  the fewest tokens for which panels beat streams, or 0 if they never do
-//   TILE_QUERIES     how many queries attend at once
+//   HELD_ROWS          how many rows' unpacked groups fit in the registers
+//   PANEL_THRESHOLD    the fewest tokens for which panels beat streams, or 0 if they never do
+//   PANEL_INPUT_BYTES  how much input stays in the second-level cache while each panel reads all of it
+//   TILE_TOKENS        how many tokens' sums for a tile of rows fit in the registers
+//   TILE_QUERIES       how many queries attend at once
 #pragma once
 
 #include "CTenonKernels.h"
