@@ -14,6 +14,17 @@ import Testing
         #expect(run.errors == "→ calculate {\"expression\": \"6*7\"}\n← 42\n")
     }
 
+    @Test(arguments: [
+        ("--strict", true), ("--allow-write=.", false), ("--quiet", false), ("--include=read_file", false),
+    ])
+    func aToolThatLacksAPermissionIsNamedWithItsFlag(flag: String, isNamed: Bool) async throws {
+        let stage = try Stage(says("I cannot."))
+        let run = try await stage.tenon("run", "Add milk to my list.", "--plugin", "files", flag)
+        let note = /Not offered without --allow-write \S+: write_file, append_file, edit_file\n/
+        #expect(run.status == 0)
+        #expect(run.errors.contains(note) == isNamed)
+    }
+
     @Test func jsonReportsCallsAndFailures() async throws {
         let stage = try Stage(calculates("1/0"), calculates("6*7"), says("42."))
         let run = try await stage.tenon("run", "Go", "--plugin", "calculator", "--json", "--strict")

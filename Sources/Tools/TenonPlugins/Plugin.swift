@@ -55,6 +55,13 @@ public final class Plugin: Sendable {
             .map { LoadedTool(plugin: self, entry: $0) }
     }
 
+    /// The tools that are not offered, and the permissions that they lack.
+    package var withheld: (tools: [String], lack: Permissions) {
+        let build = build
+        let needs = build.withheldTools.reduce(Permissions()) { $0.union($1.permissions) }
+        return (build.withheldTools.map(\.name), build.grant.lack(of: needs))
+    }
+
     package var manifest: Manifest { build.manifest }
 
     /// What the model reads along with the tools.

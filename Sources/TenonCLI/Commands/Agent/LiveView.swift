@@ -1,5 +1,6 @@
 import Synchronization
 import TenonJSON
+import TenonPlugins
 import TenonSession
 
 /// Shows a turn as it happens: thoughts, calls and their results on standard error, and the answer on standard output.
@@ -19,6 +20,13 @@ final class LiveView: Sendable {
 
     /// The text on standard output that no line break has ended yet.
     private let streamed = Mutex<String>("")
+
+    /// Names the flags that would add to a plugin's tools, since a model can only say that it is not permitted.
+    func showWithheldTools(of plugin: Plugin) {
+        let (tools, lack) = plugin.withheld
+        guard !isQuiet, !tools.isEmpty else { return }
+        Console.note("Not offered without \(lack.flags): \(tools.joined(separator: ", "))", style: .dim)
+    }
 
     /// A thought is only reported once its step is over, so one that led to an answer on the screen would come too late.
     func show(_ reasoning: Transcript.Reasoning) {

@@ -11,7 +11,7 @@ extension PluginBuild {
     /// Only a tool that changes nothing and needs no arguments can be quoted. A line of advice on a withheld tool is left out,
     /// since a model would try to follow it.
     func instructions() async -> String {
-        let withheld = manifest.tools.filter { !grant.lack(of: $0.permissions).isEmpty }
+        let withheld = withheldTools
         var text = manifest.instructions.split(separator: "\n", omittingEmptySubsequences: false).filter { line in
             line.contains("{")
                 || Set(withheld.map(\.name)).isDisjoint(

@@ -33,6 +33,9 @@ final class PluginBuild: Sendable {
         return (build, reader)
     }
 
+    /// The tools that need a permission which was not granted.
+    var withheldTools: [Manifest.Entry] { manifest.tools.filter { !grant.lack(of: $0.permissions).isEmpty } }
+
     /// Starts the plugin for one more session.
     func connect() async throws -> PluginConnection {
         let connection = try PluginConnection(file, permissions: grant.permissions, options: options)
