@@ -112,6 +112,7 @@ import Testing
     }
 
     @Test(arguments: [
+        (["run", "Hi", "--plugin", "files", "--yes-to", "append_file"], "not offered without --allow-write"),
         (["run", "Hi", "--plugn", "files"], "Did you mean '--plugin'?"), (["run", " "], "The prompt is empty."),
         (["run", "Hi", "there"], "Put quotes"), (["run", "Hi", "--max-tokens", "0"], "from 1 to"),
         (["run", "Hi", "--tool", "x", "--mode", "disallowed"], "--tool"), (["rnu"], "Did you mean 'run'?"),

@@ -16,6 +16,7 @@ typedef struct {
 } panel_scratch;
 
 _Static_assert(sizeof(panel_scratch) <= TENON_MULTIPLY_SCRATCH, "The scratch space holds a panel and its sums.");
+_Static_assert(TENON_BATCH_TOKENS % TILE_TOKENS == 0, "The last tile of a full batch has sums of its own.");
 
 /// Asks for the weights that come next, a few lines at a time, so that memory is busy while the arithmetic runs.
 typedef struct {

@@ -69,10 +69,7 @@ final class Conversation: Sendable {
         mode = try GenerationFlags(arguments).options.toolCallingMode
 
         var team = try await AgentFlags.team(arguments, view: view, since: start)
-        // Whoever chose the tools, by flags or in a file, has those that they want.
-        if !(AgentFlags.selection + [AgentFlags.agent]).contains(where: arguments.has) {
-            team.plugins.forEach(view.showWithheldTools)
-        }
+        if !resumes, !AgentFlags.choosesTools(arguments) { team.plugins.forEach(view.showWithheldTools) }
         waiting = SessionFile.Waiting(until: start.map { $0 + team.members[0].definition.guards.deadline }) {
             Console.note("Waiting for another process that is using \(file?.url.path ?? "").")
         }

@@ -29,6 +29,11 @@ enum AgentFlags {
     private static let rename = Flag(
         "rename", "Offer a tool under another name.", value: "[SOURCE.]TOOL=NAME", isRepeatable: true)
 
+    /// Whether the user picked among the sources' tools, by flags or in a file.
+    static func choosesTools(_ arguments: Arguments) -> Bool {
+        [include, exclude, agent].contains(where: arguments.has)
+    }
+
     /// Gets the user's consent, loads the plugins and starts the servers. `view` is shown the calls.
     ///
     /// With `start`, the `--deadline` began to run then, and covers this too.
@@ -71,6 +76,9 @@ enum AgentFlags {
             against: teams.flatMap(\.plugins).map(\.manifest), servers: teams.flatMap(\.serverNames))
         let names = teams.flatMap(\.members).flatMap(\.tools).map(\.name)
         if let name = arguments.strings(UserApproval.one).first(where: { !names.contains($0) }) {
+            if let withheld = teams.flatMap(\.plugins).map(\.withheld).first(where: { $0.tools.contains(name) }) {
+                throw TenonError(.usage, "--yes-to names \(name), which is not offered without \(withheld.lack.flags)")
+            }
             throw TenonError(.usage, "--yes-to names no tool: '\(name)'.\(name.suggestion(from: names))")
         }
         return teams
