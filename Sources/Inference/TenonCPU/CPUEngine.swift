@@ -141,7 +141,10 @@ package final class CPUEngine: Engine {
         return zip(queries, states).map { query, state in
             guard sketch != nil || query.candidates != nil else { return Logits(shared.removeFirst()) }
             let candidates =
-                query.candidates ?? OutputSketch.contenders(in: shared.removeFirst(), allowed: query.bestAmong ?? [])
+                query.candidates
+                ?? OutputSketch.contenders(in: shared.removeFirst(), allowed: query.bestAmong ?? []) {
+                    transformer.scores(after: [state], candidates: [$0])[0][0]
+                }
             return Logits(transformer.scores(after: [state], candidates: candidates)[0], candidates: candidates)
         }
     }

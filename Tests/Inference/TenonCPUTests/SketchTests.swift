@@ -1,13 +1,20 @@
 import Foundation
 import ModelTestSupport
-import TenonCPU
 import TenonEngine
 import TenonGGUF
 import TenonSupport
 import TestSupport
 import Testing
 
+@testable import TenonCPU
+
 struct SketchTests {
+    @Test func aRoughScoreThatIsFarTooHighHidesNoBetterToken() {
+        let exact: [Float] = [8, 10, 1, 30]
+        let contenders = OutputSketch.contenders(in: [16, 9, 2, 30], allowed: [0b0111]) { exact[Int($0)] }
+        #expect(contenders == [0, 1])
+    }
+
     /// `TENON_ORACLE_MODEL` and `TENON_ORACLE_TEXT` name another model, and a longer text.
     @Test(arguments: [UInt64.max, 0x1111_1111_1111_1111]) func aSketchFindsTheSameLikeliestTokens(pattern: UInt64)
         async throws

@@ -27,14 +27,16 @@ struct OutputSketch {
     }
 
     /// The allowed tokens that may be the likeliest, going by their rough scores.
-    static func contenders(in scores: [Float], allowed: [UInt64]) -> [Token] {
-        var floor = -Float.infinity
-        var tokens: [Token] = []
-        for token in scores.indices where scores[token] >= floor && allowed.hasBit(token) {
-            floor = max(floor, scores[token] - margin)
-            tokens.append(Token(token))
+    ///
+    /// The margin counts from the leader's exact score, since a rare token's rough one can be far too high.
+    static func contenders(in scores: [Float], allowed: [UInt64], exactScore: (Token) -> Float) -> [Token] {
+        var leader: (token: Int, score: Float)?
+        for token in scores.indices where scores[token] > leader?.score ?? -.infinity && allowed.hasBit(token) {
+            leader = (token, scores[token])
         }
-        return tokens.filter { scores[Int($0)] >= floor }
+        guard let leader else { return [] }
+        let floor = min(leader.score, exactScore(Token(leader.token)) - margin)
+        return scores.indices.filter { scores[$0] >= floor && allowed.hasBit($0) }.map(Token.init)
     }
 
     /// Fails if the matrix has a value that is not finite.
