@@ -58,8 +58,9 @@ public final class Plugin: Sendable {
     /// The tools that are not offered, and the permissions that they lack.
     package var withheld: (tools: [String], lack: Permissions) {
         let build = build
-        let needs = build.withheldTools.reduce(Permissions()) { $0.union($1.permissions) }
-        return (build.withheldTools.map(\.name), build.grant.lack(of: needs))
+        let entries = build.withheldTools
+        let needs = entries.reduce(Permissions()) { $0.union($1.permissions) }
+        return (entries.map(\.name), build.grant.lack(of: needs))
     }
 
     package var manifest: Manifest { build.manifest }
