@@ -128,7 +128,9 @@ let models: [Target] = [
 ]
 
 let tools: [Target] = [
-    .target(name: "CTenonWorker", dependencies: ["CTenon"], path: "Sources/Tools/CTenonWorker"),
+    .target(
+        name: "CTenonWorker", dependencies: ["CTenon"], path: "Sources/Tools/CTenonWorker",
+        linkerSettings: [.linkedLibrary("seccomp")]),
     systemLibrary("CFFI", in: "Sources/Tools", pkgConfig: "libffi", apt: "libffi-dev"),
     module(
         "TenonPlugins", in: "Sources/Tools",

@@ -10,7 +10,8 @@ cross() { clang --target=aarch64-linux-gnu -Wall -Werror -Wno-nullability-comple
 
 for module in Sources/Support/CTenonSpawn Sources/Tools/CTenonWorker Plugins/clock; do
     for source in "$module"/*.c; do
-        cross -D_GNU_SOURCE= -Wno-macro-redefined -I "$module/include" -I sdk/c/include -c "$source" -o "$work/part.o"
+        cross -D_GNU_SOURCE= -Wno-macro-redefined -I "$module/include" -I sdk/c/include -idirafter /usr/include \
+            -c "$source" -o "$work/part.o"
     done
 done
 

@@ -21,6 +21,7 @@ need libcurl4-openssl-dev pkg-config libcurl
 need libffi-dev pkg-config libffi
 need libmicrohttpd-dev pkg-config libmicrohttpd
 need nettle-dev pkg-config nettle
+need libseccomp-dev pkg-config libseccomp
 need libsqlite3-dev pkg-config sqlite3
 need libyaml-dev pkg-config yaml-0.1
 need tzdata test -e /usr/share/zoneinfo/Europe/Paris

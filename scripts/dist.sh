@@ -13,7 +13,7 @@ licences=$root/share/tenon/licences
 scripts/install.sh "$1" "$root" 2>/dev/null
 install -d "$runtime" "$licences" dist
 
-# The C library and libcurl stay the system's own, so that they get its security updates.
+# The C library, libcurl and libseccomp stay the system's own, so that they get its security updates.
 ldd "$root/bin/tenon" "$root"/lib/tenon/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u |
     while read -r library path; do
         case $path in

@@ -1,4 +1,4 @@
-// A seccomp filter that lists what a worker may do. What is missing matters most: starting programs and processes,
+// Seccomp filters that list what a worker may do. What is missing matters most: starting programs and processes,
 // signalling or tracing others, local sockets, io_uring, and changing a file's mode, owner or times.
 
 #define _GNU_SOURCE
@@ -8,13 +8,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
+#include <seccomp.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
@@ -22,22 +19,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#if defined(__x86_64__)
-#define ARCHITECTURE AUDIT_ARCH_X86_64
-#elif defined(__aarch64__)
-#define ARCHITECTURE AUDIT_ARCH_AARCH64
-#else
-#error "The sandbox supports x86-64 and arm64."
-#endif
-
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-#define ALLOW SECCOMP_RET_ALLOW
-#define TRAP SECCOMP_RET_TRAP
-#define REFUSE(error) (SECCOMP_RET_ERRNO | (error))
+#define ALLOW SCMP_ACT_ALLOW
+#define TRAP SCMP_ACT_TRAP
+#define REFUSE SCMP_ACT_ERRNO
 
 // clang-format off
 static const int harmless_calls[] = {
-    // Descriptors that are already open. The busiest calls come first.
+    // Descriptors that are already open.
     SYS_futex, SYS_read, SYS_write, SYS_recvfrom, SYS_sendto, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64,
     SYS_preadv, SYS_pwritev, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs, SYS_getdents64,
     SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_fadvise64, SYS_sendfile, SYS_copy_file_range, SYS_recvmsg,
@@ -72,152 +61,177 @@ static const uint32_t harmless_process_options[] = {PR_SET_NAME, PR_GET_NAME};
 // clang-format on
 
 typedef struct {
-    struct sock_filter steps[768];
-    unsigned short count;
+    bool network, writes, audit;
+    /// What an `execve` must hold in its three unused arguments, or NULL in a worker, which starts no program.
+    const scmp_datum_t *key;
+} policy;
+
+typedef struct {
+    scmp_filter_ctx context;
+    /// The first errno that a rule gave.
+    int error;
 } filter;
 
-static void add(filter *filter, struct sock_filter step) {
-    if (filter->count == COUNT(filter->steps))
-        abort();
-    filter->steps[filter->count++] = step;
+// libseccomp keeps no order among rules, so those of one call must not overlap unless their verdicts agree.
+static void add(filter *filter, int call, uint32_t verdict, const struct scmp_arg_cmp *conditions, unsigned count) {
+    if (filter->error == 0)
+        filter->error = -seccomp_rule_add_array(filter->context, verdict, call, count, conditions);
 }
 
-static void load(filter *filter, size_t offset) {
-    add(filter, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS, (uint32_t)offset));
-}
-
-static void skip_unless_equal(filter *filter, uint32_t value, uint8_t steps) {
-    add(filter, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, steps));
-}
-
-static void decide(filter *filter, uint32_t verdict) {
-    add(filter, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, verdict));
-}
-
-// Rules are tried in order, and each starts and ends with the call's number in the accumulator.
 static void rule(filter *filter, int call, uint32_t verdict) {
-    skip_unless_equal(filter, (uint32_t)call, 1);
-    decide(filter, verdict);
+    add(filter, call, verdict, NULL, 0);
 }
 
-// Applies when the low 32 bits of an argument, masked, equal `value`.
-static void rule_if(filter *filter, int call, int argument, uint32_t mask, uint32_t value, uint32_t verdict) {
-    skip_unless_equal(filter, (uint32_t)call, 5);
-    load(filter, offsetof(struct seccomp_data, args) + (size_t)argument * sizeof(uint64_t));
-    add(filter, (struct sock_filter)BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask));
-    skip_unless_equal(filter, value, 1);
-    decide(filter, verdict);
-    load(filter, offsetof(struct seccomp_data, nr));
+#define RULE_IF(filter, call, verdict, ...)                                                                            \
+    add(filter, call, verdict, (struct scmp_arg_cmp[]){__VA_ARGS__}, COUNT(((struct scmp_arg_cmp[]){__VA_ARGS__})))
+
+static struct scmp_arg_cmp masked(unsigned argument, uint32_t mask, uint32_t value) {
+    return SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, mask, value);
 }
 
-static void add_file_rules(filter *filter, bool writes, bool audit, bool traps) {
-    // Before version 3, Landlock lets O_TRUNC empty a file that is not opened for writing.
-    rule_if(filter, SYS_openat, 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC, REFUSE(EACCES));
-    rule_if(filter, SYS_openat, 2, O_ACCMODE, O_ACCMODE, REFUSE(EACCES));
-    rule_if(filter, SYS_openat, 4, ~0U, TENON_REPEATED_CALL, ALLOW);
-    // These are the flags with which libdispatch reads a thread's status; see traps.c.
-    rule_if(filter, SYS_openat, 2, ~0U, O_RDONLY | O_NONBLOCK, traps ? TRAP : ALLOW);
-    rule(filter, SYS_openat, audit ? TRAP : ALLOW);
+// The kernel ignores the upper half of an `int` argument, so a rule must too.
+static struct scmp_arg_cmp is(unsigned argument, uint32_t value) {
+    return masked(argument, UINT32_MAX, value);
+}
+
+static struct scmp_arg_cmp is_not_repeated(void) {
+    return SCMP_A4(SCMP_CMP_NE, TENON_REPEATED_CALL);
+}
+
+// Hands a call to traps.c, and lets it through when that repeats it.
+static void trap_once(filter *filter, int call) {
+    RULE_IF(filter, call, TRAP, is_not_repeated());
+    RULE_IF(filter, call, ALLOW, SCMP_A4(SCMP_CMP_EQ, TENON_REPEATED_CALL));
+}
+
+static void add_file_rules(filter *filter, const policy *policy) {
+    if (policy->audit)
+        trap_once(filter, SYS_openat);
+    else
+        rule(filter, SYS_openat, ALLOW);
 #if defined(__x86_64__)
     // Programs that are linked with musl use the older call.
-    rule_if(filter, SYS_open, 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC, REFUSE(EACCES));
-    rule_if(filter, SYS_open, 1, O_ACCMODE, O_ACCMODE, REFUSE(EACCES));
     rule(filter, SYS_open, ALLOW);
 #endif
-    if (writes)
+    if (policy->writes)
         rule(filter, SYS_fallocate, ALLOW);
     // Landlock judges neither of these, and both work on a file that is only open for reading; see traps.c.
-    rule(filter, SYS_fchmod, traps ? TRAP : REFUSE(EPERM));
-    rule(filter, SYS_flock, traps ? TRAP : REFUSE(ENOLCK));
-    // A descriptor's owner receives signals, so naming one would reach other processes.
-    rule_if(filter, SYS_fcntl, 1, ~0U, F_SETOWN, REFUSE(EPERM));
-    rule_if(filter, SYS_fcntl, 1, ~0U, F_SETOWN_EX, REFUSE(EPERM));
+    rule(filter, SYS_fchmod, policy->key ? REFUSE(EPERM) : TRAP);
+    rule(filter, SYS_flock, policy->key ? REFUSE(ENOLCK) : TRAP);
     rule(filter, SYS_fcntl, ALLOW);
     for (size_t i = 0; i < COUNT(harmless_controls); i++)
-        rule_if(filter, SYS_ioctl, 1, ~0U, harmless_controls[i], ALLOW);
-    rule(filter, SYS_ioctl, REFUSE(ENOTTY));
+        RULE_IF(filter, SYS_ioctl, ALLOW, SCMP_A1(SCMP_CMP_EQ, harmless_controls[i]));
+    // What libraries probe for lies on either side of those, and they expect this answer.
+    RULE_IF(filter, SYS_ioctl, REFUSE(ENOTTY), SCMP_A1(SCMP_CMP_LT, FIONREAD));
+    RULE_IF(filter, SYS_ioctl, REFUSE(ENOTTY), SCMP_A1(SCMP_CMP_GT, FIOCLEX));
 }
 
-static void add_process_rules(filter *filter, bool audit) {
-    rule_if(filter, SYS_clone, 0, CLONE_THREAD, CLONE_THREAD, ALLOW);
-    uint32_t start = audit ? TRAP : REFUSE(EPERM);
-    rule(filter, SYS_clone, start);
-    rule(filter, SYS_execve, start);
+static void add_process_rules(filter *filter, const policy *policy) {
+    uint32_t start = policy->audit ? TRAP : REFUSE(EPERM);
+    RULE_IF(filter, SYS_clone, ALLOW, masked(0, CLONE_THREAD, CLONE_THREAD));
+    RULE_IF(filter, SYS_clone, start, masked(0, CLONE_THREAD, 0));
 #if defined(__x86_64__)
     rule(filter, SYS_vfork, start);
     rule(filter, SYS_fork, start);
 #endif
-    rule_if(filter, SYS_kill, 0, ~0U, (uint32_t)getpid(), ALLOW);
-    rule_if(filter, SYS_tgkill, 0, ~0U, (uint32_t)getpid(), ALLOW);
-    rule_if(filter, SYS_prlimit64, 0, ~0U, 0, ALLOW);
+    if (policy->key) {
+        RULE_IF(filter, SYS_execve, ALLOW, SCMP_A3(SCMP_CMP_EQ, policy->key[0]), SCMP_A4(SCMP_CMP_EQ, policy->key[1]),
+                SCMP_A5(SCMP_CMP_EQ, policy->key[2]));
+        RULE_IF(filter, SYS_execve, start, SCMP_A3(SCMP_CMP_NE, policy->key[0]));
+    } else {
+        rule(filter, SYS_execve, start);
+    }
+    RULE_IF(filter, SYS_kill, ALLOW, is(0, (uint32_t)getpid()));
+    RULE_IF(filter, SYS_tgkill, ALLOW, is(0, (uint32_t)getpid()));
+    RULE_IF(filter, SYS_prlimit64, ALLOW, is(0, 0));
     for (size_t i = 0; i < COUNT(harmless_process_options); i++)
-        rule_if(filter, SYS_prctl, 0, ~0U, harmless_process_options[i], ALLOW);
+        RULE_IF(filter, SYS_prctl, ALLOW, is(0, harmless_process_options[i]));
 }
 
-static void add_network_rules(filter *filter, bool network, bool audit) {
-    uint32_t internet = network ? ALLOW : audit ? TRAP : REFUSE(EACCES);
-    rule_if(filter, SYS_socket, 0, ~0U, AF_INET, internet);
-    rule_if(filter, SYS_socket, 0, ~0U, AF_INET6, internet);
-    rule(filter, SYS_socket, REFUSE(EACCES));
+static void add_network_rules(filter *filter, const policy *policy) {
+    for (unsigned family = 0; family <= AF_INET6; family++) {
+        uint32_t internet = policy->network ? ALLOW : policy->audit ? TRAP : REFUSE(EACCES);
+        RULE_IF(filter, SYS_socket, family == AF_INET || family == AF_INET6 ? internet : REFUSE(EACCES),
+                SCMP_A0(SCMP_CMP_EQ, family));
+    }
+    RULE_IF(filter, SYS_socket, REFUSE(EACCES), SCMP_A0(SCMP_CMP_GT, AF_INET6));
     // A pair of datagram sockets could still send to any local address.
-    rule_if(filter, SYS_socketpair, 1, ~(uint32_t)(SOCK_CLOEXEC | SOCK_NONBLOCK), SOCK_STREAM, ALLOW);
-    for (size_t i = 0; network && i < COUNT(network_calls); i++)
+    RULE_IF(filter, SYS_socketpair, ALLOW, masked(1, ~(uint32_t)(SOCK_CLOEXEC | SOCK_NONBLOCK), SOCK_STREAM));
+    for (size_t i = 0; policy->network && i < COUNT(network_calls); i++)
         rule(filter, network_calls[i], ALLOW);
 }
 
-// A trap needs SIGSYS, so no thread may block it or take over its handler; see traps.c.
-static void add_signal_rules(filter *filter, bool traps) {
+// A trap needs SIGSYS, so no thread may block it or take over its handler; see traps.c. A program keeps no handler of
+// ours, and so has no traps.
+static void add_signal_rules(filter *filter, const policy *policy) {
     static const int calls[] = {SYS_rt_sigaction, SYS_rt_sigprocmask};
     for (size_t i = 0; i < COUNT(calls); i++) {
-        rule_if(filter, calls[i], 4, ~0U, TENON_REPEATED_CALL, ALLOW);
-        rule(filter, calls[i], traps ? TRAP : ALLOW);
+        if (policy->key)
+            rule(filter, calls[i], ALLOW);
+        else
+            trap_once(filter, calls[i]);
     }
 }
 
-// Allows an `execve` only if its three unused arguments hold the key.
-static void add_start_rule(filter *filter, const uint32_t key[static 3]) {
-    skip_unless_equal(filter, SYS_execve, 8);
-    for (uint8_t i = 0; i < 3; i++) {
-        load(filter, offsetof(struct seccomp_data, args) + (3U + i) * sizeof(uint64_t));
-        skip_unless_equal(filter, key[i], (uint8_t)(5 - 2 * i));
-    }
-    decide(filter, ALLOW);
-    load(filter, offsetof(struct seccomp_data, nr));
-}
-
-// With a key, the filter is for a program, which keeps no signal handler of ours and so can have no traps.
-static int restrict_calls(bool network, bool writes, bool audit, const uint32_t *key) {
-    filter filter = {.count = 0};
-    load(&filter, offsetof(struct seccomp_data, arch));
-    add(&filter, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0));
-    decide(&filter, SECCOMP_RET_KILL_PROCESS);
-    load(&filter, offsetof(struct seccomp_data, nr));
+static void add_allowed_calls(filter *filter, const policy *policy) {
     for (size_t i = 0; i < COUNT(harmless_calls); i++)
-        rule(&filter, harmless_calls[i], ALLOW);
-    if (key)
-        add_start_rule(&filter, key);
-    add_signal_rules(&filter, !key);
-    add_file_rules(&filter, writes, audit, !key);
-    add_process_rules(&filter, audit);
-    add_network_rules(&filter, network, audit);
-    // Libraries answer ENOSYS by falling back to an older call, such as from clone3 to clone.
-    decide(&filter, REFUSE(ENOSYS));
+        rule(filter, harmless_calls[i], ALLOW);
+    add_signal_rules(filter, policy);
+    add_file_rules(filter, policy);
+    add_process_rules(filter, policy);
+    add_network_rules(filter, policy);
+}
 
-    struct sock_fprog program = {filter.count, filter.steps};
-    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0 ? 0 : errno;
+// Before version 3, Landlock lets O_TRUNC empty a file that is not opened for writing.
+static void refuse_unjudged_opening(filter *filter, int call, unsigned flags) {
+    RULE_IF(filter, call, REFUSE(EACCES), masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC));
+    RULE_IF(filter, call, REFUSE(EACCES), masked(flags, O_ACCMODE, O_ACCMODE));
+}
+
+// The few uses of allowed calls that must not go through.
+static void add_exceptions(filter *filter, const policy *policy) {
+    refuse_unjudged_opening(filter, SYS_openat, 2);
+#if defined(__x86_64__)
+    refuse_unjudged_opening(filter, SYS_open, 1);
+#endif
+    // These are the flags with which libdispatch reads a thread's status; see traps.c.
+    if (!policy->key)
+        RULE_IF(filter, SYS_openat, TRAP, is(2, O_RDONLY | O_NONBLOCK), is_not_repeated());
+    // A descriptor's owner receives signals, so naming one would reach other processes.
+    RULE_IF(filter, SYS_fcntl, REFUSE(EPERM), is(1, F_SETOWN));
+    RULE_IF(filter, SYS_fcntl, REFUSE(EPERM), is(1, F_SETOWN_EX));
+}
+
+static int load(uint32_t otherwise, void (*add_rules)(filter *, const policy *), const policy *policy) {
+    filter filter = {seccomp_init(otherwise), 0};
+    if (!filter.context)
+        return ENOMEM;
+    seccomp_attr_set(filter.context, SCMP_FLTATR_API_SYSRAWRC, 1);
+    filter.error = -seccomp_attr_set(filter.context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
+    add_rules(&filter, policy);
+    int error = filter.error != 0 ? filter.error : -seccomp_load(filter.context);
+    seccomp_release(filter.context);
+    return error;
+}
+
+// The kernel runs both filters and takes the stricter verdict. Libraries answer ENOSYS by falling back to an older
+// call, such as from clone3 to clone.
+static int restrict_calls(policy policy) {
+    int error = load(ALLOW, add_exceptions, &policy);
+    return error != 0 ? error : load(REFUSE(ENOSYS), add_allowed_calls, &policy);
 }
 
 int tenon_system_calls_restrict(bool network, bool writes, bool audit) {
-    return tenon_traps_install(audit) == 0 ? restrict_calls(network, writes, audit, NULL) : errno;
+    return tenon_traps_install(audit) == 0 ? restrict_calls((policy){network, writes, audit, NULL}) : errno;
 }
 
 // The key goes with this process's memory, so the program cannot use it again.
 int tenon_become_program(const char *path, char *const *arguments, char *const *environment, bool network,
                          bool writes) {
-    uint32_t key[3];
+    scmp_datum_t key[3];
     if (getrandom(key, sizeof key, 0) != sizeof key)
         return errno;
-    int error = restrict_calls(network, writes, false, key);
+    int error = restrict_calls((policy){network, writes, false, key});
     if (error != 0)
         return error;
     syscall(SYS_execve, path, arguments, environment, (long)key[0], (long)key[1], (long)key[2]);
