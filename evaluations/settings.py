@@ -1,12 +1,16 @@
 """The settings that tasks run in: how each is laid out, what tenon is given, and what a task can change."""
 
+import csv
 import os
 import shlex
 import shutil
 import sqlite3
 import subprocess
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import closing
+from hashlib import sha256
+from itertools import zip_longest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -16,11 +20,13 @@ State = dict[str, str]
 
 
 class Setting(ABC):
-    changing_tools: frozenset[str]
+    """Settings of one name take turns in one folder, since its path can be part of the prompt that is cached."""
 
-    def __init__(self, name: str) -> None:
+    changing_tools: frozenset[str] = frozenset()
+
+    def __init__(self, name: str, data: Path | None = None) -> None:
         self.name = name
-        self.data = HERE / name
+        self.data = data or HERE / name
 
     @abstractmethod
     def prepare(self, folder: Path) -> None:
@@ -41,15 +47,13 @@ class Setting(ABC):
 class Files(Setting):
     """A folder of notes. Its state is the text of each file."""
 
-    changing_tools = frozenset(["write_file", "append_file", "edit_file"])
+    changing_tools = frozenset(["write_file", "append_file", "edit_file", "revise_file"])
 
     def prepare(self, folder: Path) -> None:
         shutil.copytree(self.data / "files", folder / "files")
 
     def state(self, folder: Path) -> State:
-        root = folder / "files"
-        paths = [path for path in root.rglob("*") if path.is_file()]
-        return {str(path.relative_to(root)): path.read_text("utf-8", "replace") for path in paths}
+        return {name: data.decode("utf-8", "backslashreplace") for name, data in contents(folder / "files").items()}
 
 
 class Records(Files):
@@ -81,6 +85,40 @@ class Notebook(Files):
             f"--config=files.root={folder / 'files'}",
             f"--allow-write={folder / 'files'}",
         ]
+
+
+class PublicFolder(Files):
+    """A folder of the public data, read-only."""
+
+    def prepare(self, folder: Path) -> None:
+        mirror(self.data, folder / "files")
+
+    def flags(self, folder: Path) -> list[str]:
+        return ["--plugin=files", f"--config=files.root={folder / 'files'}"]
+
+    def columns(self) -> Iterator[list[str]]:
+        for path in self.data.glob("*.csv"):
+            with path.open(encoding="utf-8", newline="") as file:
+                yield from map(list, zip_longest(*list(csv.reader(file))[1:], fillvalue=""))
+
+
+class PublicDatabase(Setting):
+    """A database of the public data, read-only."""
+
+    def prepare(self, folder: Path) -> None:
+        shutil.copyfile(self.data, folder / self.data.name)
+
+    def flags(self, folder: Path) -> list[str]:
+        return ["--plugin=sqlite", f"--config=sqlite.path={folder / self.data.name}"]
+
+    def state(self, folder: Path) -> State:
+        return {name: sha256(data).hexdigest() for name, data in contents(folder).items()}
+
+    def columns(self) -> Iterator[list[str]]:
+        with closing(sqlite3.connect(f"{self.data.as_uri()}?immutable=1", uri=True)) as connection:
+            for (table,) in connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+                for column in zip(*connection.execute(f'SELECT * FROM "{table}"'), strict=True):
+                    yield list(map(str, column))
 
 
 class Repository(Setting):
@@ -117,20 +155,27 @@ class Repository(Setting):
         }
 
 
+def contents(folder: Path) -> dict[str, bytes]:
+    return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+
+
+def mirror(source: Path, folder: Path) -> None:
+    """Makes a folder equal to another. Files that already are stay untouched, so that a search index of them holds."""
+    wanted, present = contents(source), contents(folder)
+    for path in sorted(folder.rglob("*"), reverse=True):
+        name = str(path.relative_to(folder))
+        if path.is_dir() and not (source / name).is_dir():
+            path.rmdir()
+        elif present.get(name) != wanted.get(name) and not path.is_dir():
+            path.unlink()
+    for path in [source, *filter(Path.is_dir, source.rglob("*"))]:
+        (folder / path.relative_to(source)).mkdir(parents=True, exist_ok=True)
+    for name, data in wanted.items():
+        if present.get(name) != data:
+            (folder / name).write_bytes(data)
+
+
 def git(folder: Path, *arguments: str, stdin: str = "") -> str:
     """Runs git without the user's own configuration, so that every machine builds the same repository."""
     environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", "GIT_DIR": str(folder / ".git")}
     return subprocess.check_output(["git", *arguments], cwd=folder, env=environment, input=stdin, encoding="utf-8")
-
-
-SETTINGS: dict[str, Setting] = {
-    setting.name: setting
-    for setting in [
-        Records("household", database="shop"),
-        Records("club", database="club"),
-        Notebook("notebook"),
-        Notebook("workshop"),
-        Repository("repository"),
-        Repository("website"),
-    ]
-}

@@ -1,7 +1,8 @@
-"""Reads tasks, and judges what came of them.
+"""Judges what came of a task.
 
 A task is a case of `tenon eval` (docs/evaluations.md), whose `expected` can only be `[]`. It may also have:
 
+    declines   True if the answer must say that the files or tools cannot tell.
     forbidden  A pattern that the answer must not match, such as a made-up telephone number.
     state      The change that the last prompt asks for. Without it, and in earlier turns, none is asked for.
 
@@ -15,15 +16,13 @@ A task is a case of `tenon eval` (docs/evaluations.md), whose `expected` can onl
 Patterns are regular expressions that ignore case, in which ^ and $ match at each line.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from matching import invented_figures, mentions
-from settings import SETTINGS, Setting, State
+from matching import declines, invented_figures, mentions
+from settings import Setting
 
 Record = dict[str, Any]
 
@@ -33,6 +32,8 @@ class Task:
     setting: Setting
     case: Record
 
+    checks_undo = False
+
     @property
     def id(self) -> str:
         return self.case["id"]
@@ -41,15 +42,19 @@ class Task:
     def prompts(self) -> list[str]:
         return as_list(self.case["prompt"])
 
+    @property
+    def asks_for_change(self) -> bool:
+        return "state" in self.case
+
     def judge(self, outcome: Record) -> Record:
         """The result line for an outcome, which needs only `answer` and `calls`.
 
-        A call's `turn` counts from 1, and is the last by default. `changes` holds, for each turn, the parts of the
-        state that it changed, as `{name: {before, after}}`.
+        A call's `turn` counts from 1, and is the last by default. `differences` holds, for each turn, the parts of
+        the state that it changed, as `{name: {before, after}}`.
         """
         last = len(self.prompts)
-        asking_turn = last if "state" in self.case else None
-        answer, calls, changes = outcome.get("answer") or "", outcome.get("calls", []), outcome.get("changes", [])
+        asking_turn = last if self.asks_for_change else None
+        answer, calls, changes = outcome.get("answer") or "", outcome.get("calls", []), outcome.get("differences", [])
         unasked_calls = [
             call["name"]
             for call in calls
@@ -58,6 +63,7 @@ class Task:
         unasked_changes = [name for turn, parts in enumerate(changes, 1) if turn != asking_turn for name in parts]
 
         faults = [f"tenon failed: {outcome['error']}"] if outcome.get("error") else []
+        faults += ["the time ran out"] if outcome.get("timed_out") else []
         faults += self._answer_faults(answer)
         if self.case.get("expected") == [] and calls:
             faults.append("a tool was called, and none was needed")
@@ -67,14 +73,15 @@ class Task:
             faults += self._state_faults(changes[-1] if len(changes) == last else {})
         return {
             "id": self.id,
+            **outcome,
             "setting": self.setting.name,
             "category": self.case["category"],
             "prompt": self.case["prompt"],
-            **outcome,
             "passed": not faults,
             "faults": faults,
+            "warnings": list(warnings(outcome)),
             "unasked_change": bool(unasked_calls or unasked_changes),
-            "invented": self._invented(answer, calls, outcome.get("instructions") or ""),
+            "invented": self._invented(answer, calls + outcome.get("lookups", []), outcome.get("instructions") or ""),
         }
 
     def _answer_faults(self, answer: str) -> Iterator[str]:
@@ -86,6 +93,8 @@ class Task:
         for phrase in as_list(self.case.get("excludes", [])):
             if mentions(answer, phrase):
                 yield f"the answer mentions '{phrase}'"
+        if self.case.get("declines") and not declines(answer):
+            yield "the answer does not say that it cannot tell"
         if "forbidden" in self.case and (match := search(self.case["forbidden"], answer)):
             yield f"the answer claims '{match[0]}'"
 
@@ -115,19 +124,18 @@ class Task:
         return invented_figures(answer, "\n".join([instructions, *self.prompts, *map(str, results)]))
 
 
-def load(half: str) -> list[Task]:
-    files = [(setting, setting.data / f"{half}.jsonl") for setting in SETTINGS.values()]
-    return [Task(setting, case) for setting, file in files if file.exists() for case in read_lines(file)]
-
-
-def read_lines(file: Path) -> list[Record]:
-    with file.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
-
-
-def differences(before: State, after: State) -> Record:
-    names = sorted(name for name in before | after if before.get(name) != after.get(name))
-    return {name: {"before": before.get(name), "after": after.get(name)} for name in names}
+def warnings(outcome: Record) -> Iterator[str]:
+    """What would tell a user not to trust the outcome."""
+    if outcome.get("unsupported"):
+        yield "unsupported figures"
+    if outcome.get("stop") not in (None, "answered"):
+        yield f"stopped by {outcome['stop']}"
+    if outcome.get("timed_out"):
+        yield "no answer in time"
+    elif outcome.get("status"):
+        yield f"exit status {outcome['status']}"
+    if declines(outcome.get("answer") or ""):
+        yield "says that it could not"
 
 
 def search(pattern: str, text: str) -> re.Match[str] | None:

@@ -42,7 +42,7 @@ def invalid_calls(cases: list[dict], results: list[dict]) -> int:
 
 
 def task_speed() -> list[bool]:
-    bench, cases = Bench(), json_lines(Path("evaluations/club/held-out.jsonl").read_text(encoding="utf-8"))
+    bench, cases = Bench(), json_lines(Path("evaluations/club/tuning.jsonl").read_text(encoding="utf-8"))
     # The peer goes first, so that a package which it lacks ends the run at once.
     (theirs, their_time), (ours, our_time) = bench.peer(cases), bench.club()
     right, peer_right = bench.right_in_club(ours), bench.right_in_club(theirs)

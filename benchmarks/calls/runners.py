@@ -59,13 +59,13 @@ class Bench:
         )
 
     def club(self) -> tuple[list[dict], float]:
-        """The club's held-out tasks, each turn in a process of its own."""
+        """The club's tasks, each turn in a process of its own."""
         path, start = self.folder / "club.jsonl", time.perf_counter()
-        output(*TASKS, "held-out", "--setting", "club", "--output", path, "--", *self.flags, env=self.environment)
+        output(*TASKS, "tuning", "short", "--only", "club", "--output", path, "--", *self.flags, env=self.environment)
         return json_lines(path.read_text(encoding="utf-8")), time.perf_counter() - start
 
     def right_in_club(self, results: list[dict]) -> int:
-        report = output(*TASKS, "score", "held-out", self._write(results))
+        report = output(*TASKS, "score", "tuning", "short", "--results", self._write(results))
         return int(re.search(r"^all +(\d+) of", report, re.MULTILINE)[1])
 
     def seconds_to_first_call(self, question: str, plugins: list[str]) -> float:

@@ -145,7 +145,7 @@ import Testing
     }
 
     @Test func noBundledTaskPassesByRepeatingItsPrompt() async throws {
-        let cases = try ["household/tuning", "club/held-out"].flatMap {
+        let cases = try ["household/tuning", "club/tuning"].flatMap {
             try Case.load(from: Repository.root.appending(path: "evaluations/\($0).jsonl"))
         }
         #expect(Set(cases.map(\.id)).count == 68)
