@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from questions import Question
-from settings import Notebook, PublicDatabase, PublicFolder, Records, Repository, Setting
+from settings import Notebook, Office, PublicDatabase, PublicFolder, Records, Repository, Setting
 from tasks import Record, Task
 
 HALVES = ["tuning", "held-out"]
@@ -23,6 +23,7 @@ OWN: dict[str, tuple[type[Task], list[Setting]]] = {
             Repository("website"),
         ],
     ),
+    "chores": (Task, [Office("studio", is_writable=True)]),
 }
 PUBLIC: dict[str, type[Setting]] = {"spider": PublicDatabase, "xquad": PublicFolder, "tables": PublicFolder}
 SETS = [*OWN, *PUBLIC]

@@ -1,17 +1,22 @@
 """The settings that tasks run in: how each is laid out, what tenon is given, and what a task can change."""
 
 import csv
+import json
 import os
 import shlex
 import shutil
 import sqlite3
+import stat
 import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cached_property
 from hashlib import sha256
 from itertools import zip_longest
 from pathlib import Path
+
+from generating.folders import generate
 
 HERE = Path(__file__).resolve().parent
 
@@ -85,6 +90,63 @@ class Notebook(Files):
             f"--config=files.root={folder / 'files'}",
             f"--allow-write={folder / 'files'}",
         ]
+
+
+class Generated(Files):
+    """A folder that is made from folder.txt, beside some bundled plugins."""
+
+    def __init__(self, name: str, plugins: list[str], is_writable: bool) -> None:
+        super().__init__(name)
+        self.plugins = plugins
+        self.is_writable = is_writable
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        return generate(self.data / "folder.txt")
+
+    def prepare(self, folder: Path) -> None:
+        for name, data in self.files.items():
+            (folder / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / "files" / name).write_bytes(data)
+
+    def flags(self, folder: Path) -> list[str]:
+        flags = [
+            *(f"--plugin={plugin}" for plugin in ["files", *self.plugins]),
+            f"--config=files.root={folder / 'files'}",
+        ]
+        return flags + [f"--allow-write={folder / 'files'}"] * self.is_writable
+
+
+class Office(Generated):
+    """A generated folder, the calculator, and a plugin of the setting's own, whose records are parts of the state."""
+
+    def __init__(self, name: str, is_writable: bool) -> None:
+        super().__init__(name, ["calculator"], is_writable)
+        manifest = json.loads((self.data / "plugin.json").read_text("utf-8"))
+        self.plugin = manifest["name"]
+        self.changing_tools |= {tool["name"] for tool in manifest["tools"] if tool["changes_state"]}
+
+    def prepare(self, folder: Path) -> None:
+        super().prepare(folder)
+        for name in ["plugin/plugin.json", "records/records.tsv"]:
+            (folder / name).parent.mkdir()
+            shutil.copyfile(self.data / Path(name).name, folder / name)
+        script = folder / "plugin/plugin.awk"
+        script.write_bytes((HERE / "generating/records.awk").read_bytes() + (self.data / script.name).read_bytes())
+        script.chmod(0o755)
+
+    def flags(self, folder: Path) -> list[str]:
+        return [
+            *super().flags(folder),
+            f"--plugin={folder / 'plugin/plugin.json'}",
+            f"--config={self.plugin}.folder={folder / 'records'}",
+            f"--grant={self.plugin}.run={folder / 'plugin/plugin.awk'}",
+            f"--grant={self.plugin}.write={folder / 'records'}",
+        ]
+
+    def state(self, folder: Path) -> State:
+        records = (folder / "records/records.tsv").read_text("utf-8").removesuffix("\n").split("\n")
+        return super().state(folder) | dict(record.split("\t", 1) for record in records)
 
 
 class PublicFolder(Files):
@@ -173,6 +235,7 @@ def mirror(source: Path, folder: Path) -> None:
     for name, data in wanted.items():
         if present.get(name) != data:
             (folder / name).write_bytes(data)
+            (folder / name).chmod((source / name).stat().st_mode | stat.S_IWUSR)
 
 
 def git(folder: Path, *arguments: str, stdin: str = "") -> str:

@@ -4,6 +4,7 @@ A task is a case of `tenon eval` (docs/evaluations.md), whose `expected` can onl
 
     declines   True if the answer must say that the files or tools cannot tell.
     forbidden  A pattern that the answer must not match, such as a made-up telephone number.
+    solution   Calls that would do it, each as a tool's name and its arguments in order. Only the tests use them.
     state      The change that the last prompt asks for. Without it, and in earlier turns, none is asked for.
 
 `state` names the parts of the setting's state that must change. All others must stay as they were. A part has:
@@ -12,6 +13,8 @@ A task is a case of `tenon eval` (docs/evaluations.md), whose `expected` can onl
     lacks      Patterns that its text must not match.
     drops      A pattern for the lines that may change or go. Every other line must survive, and not be doubled.
     optional   True if the part may also stay as it was.
+
+In place of these, a part may be one pattern for its new text, of which nothing need survive, or null if it must go.
 
 Patterns are regular expressions that ignore case, in which ^ and $ match at each line.
 """
@@ -102,6 +105,8 @@ class Task:
         wanted = self.case["state"]
         yield from (f"{name} was changed too" for name in changes if name not in wanted)
         for name, rules in wanted.items():
+            if not isinstance(rules, dict):
+                rules = {"drops": "", **({"lacks": ["."]} if rules is None else {"has": [rules]})}
             if name not in changes:
                 if not rules.get("optional"):
                     yield f"{name} was not changed"

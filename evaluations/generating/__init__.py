@@ -1,0 +1,1 @@
+"""Makes folders of mixed files from written sources."""
