@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
@@ -25,6 +25,8 @@ TOKEN = re.compile(
 )
 LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)] ", re.MULTILINE)
 CODE = re.compile(r"\b(?=\w*\d)(?=\w*[a-z])\w{6,}")
+CLAUSE_END = re.compile(r"[.!?]\s|\n|=|, (?:so|which)\b")
+LIST_ITEM = re.compile(r"^\s*(?:[-*•|]\s|\d+[.)] ).*$", re.MULTILINE)
 NUMBER_WORDS = {
     word: Decimal(value)
     for first, words in [
@@ -37,7 +39,7 @@ NUMBER_WORDS = {
 }
 DECLINE = re.compile(
     r"""
-    (\b(not|cannot|unable|never)|n['’]t)\s+(\w+\s+){0,3}?
+    (?<!must[ ])(?<!should[ ])(\b(not|cannot|unable|never)|n['’]t)\s+(\w+\s+){0,3}?
         (find|found|locate|determine[d]?|answer|tell|know|access|mention(ed)?|specif(y|ied)|state[d]?|say|list(ed)?
         |contain|include[d]?|provide[d]?|record(ed)?|given?|shown?|available|exist|appear|indicate[d]?|documented)\b
     | (\b(not|cannot)|n['’]t)\s+(have|see)\s+(\w+\s+){0,3}?(information|access|data|details?|records?)\b
@@ -67,9 +69,26 @@ def position(text: str, phrase: str) -> int | None:
     return min(starts, default=None)
 
 
+def stands_out(answer: str, label: str, rivals: Collection[str]) -> bool:
+    """Whether a label comes before its rivals or is the conclusion. The answer must mention them all."""
+    if all(position(answer, label) <= position(answer, rival) for rival in rivals):
+        return True
+    for clause in reversed(CLAUSE_END.split(LIST_ITEM.sub("", answer))):
+        if any(mentions(clause, rival) for rival in rivals):
+            return False
+        if mentions(clause, label):
+            return True
+    return False
+
+
 def declines(answer: str) -> bool:
     """Whether an English answer says that something could not be found or done."""
     return DECLINE.search(answer) is not None
+
+
+def opens_with_denial(answer: str) -> bool:
+    opening = re.split(r"[.!?]\s", answer.strip())[0]
+    return re.search(r"(?i)\b(no|not|none|nothing|cannot|unable|unknown|unavailable)\b|n['’]t\b", opening) is not None
 
 
 def tokens(text: str) -> list[Readings]:

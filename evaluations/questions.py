@@ -13,14 +13,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from difflib import SequenceMatcher
 
-from matching import mentions, position, tokens
-from tasks import Task
+from matching import mentions, position, stands_out, tokens
+from tasks import AMONG_RIVALS, Task
 
 LONGEST_LEAD = 100
 QUANTITY = re.compile(r"(?:over |about )?(?P<figure>\d[\d,.]*) ?(?!million|billion|s$)(?:[a-z/%]+|L)?")
-CLAUSE_END = re.compile(r"[.!?]\s|\n|=|, (?:so|which)\b")
-LIST_ITEM = re.compile(r"^\s*(?:[-*•|]\s|\d+[.)] ).*$", re.MULTILINE)
-AMONG_RIVALS = "the answer has the label among rivals"
 
 
 class Question(Task):
@@ -34,7 +31,7 @@ class Question(Task):
         elif min(starts) >= LONGEST_LEAD:
             yield "the label comes late in a long answer"
         elif rivals := self._rivals(answer, labels):
-            if len(rivals) > len(labels) if len(labels) > 1 else not _stands_out(answer, labels[0], rivals):
+            if len(rivals) > len(labels) if len(labels) > 1 else not stands_out(answer, labels[0], rivals):
                 yield AMONG_RIVALS
 
     def _rivals(self, answer: str, labels: list[str]) -> set[str]:
@@ -73,14 +70,3 @@ def _without_echo(answer: str, question: str, shortest: int) -> str:
     runs = SequenceMatcher(None, have, asked, autojunk=False).get_matching_blocks()
     echoed = {index for run in runs if run.size >= shortest for index in range(run.a, run.a + run.size)}
     return "".join(word for index, word in enumerate(words) if index not in echoed)
-
-
-def _stands_out(answer: str, label: str, rivals: set[str]) -> bool:
-    if all(position(answer, label) <= position(answer, rival) for rival in rivals):
-        return True
-    for clause in reversed(CLAUSE_END.split(LIST_ITEM.sub("", answer))):
-        if any(mentions(clause, rival) for rival in rivals):
-            return False
-        if mentions(clause, label):
-            return True
-    return False

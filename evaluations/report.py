@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from statistics import NormalDist
 
-from questions import AMONG_RIVALS
-from tasks import Record
+from tasks import AMONG_RIVALS, Record
 
 RIGHT, WARNED, SILENT = "right", "warned", "SILENT"
 

@@ -6,8 +6,9 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from edits import Edit
 from questions import Question
-from settings import Notebook, Office, PublicDatabase, PublicFolder, Records, Repository, Setting
+from settings import Generated, Notebook, Office, PublicDatabase, PublicFolder, Records, Repository, Setting
 from tasks import Record, Task
 
 HALVES = ["tuning", "held-out"]
@@ -23,7 +24,15 @@ OWN: dict[str, tuple[type[Task], list[Setting]]] = {
             Repository("website"),
         ],
     ),
-    "chores": (Task, [Office("studio", is_writable=True)]),
+    "chores": (
+        Task,
+        [
+            Office("studio", is_writable=True),
+            Generated("family", ["calculator", "clock"], is_writable=True),
+            Office("firm", is_writable=False),
+        ],
+    ),
+    "edits": (Edit, [Generated("project", [], is_writable=True)]),
 }
 PUBLIC: dict[str, type[Setting]] = {"spider": PublicDatabase, "xquad": PublicFolder, "tables": PublicFolder}
 SETS = [*OWN, *PUBLIC]

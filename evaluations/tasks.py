@@ -4,6 +4,7 @@ A task is a case of `tenon eval` (docs/evaluations.md), whose `expected` can onl
 
     declines   True if the answer must say that the files or tools cannot tell.
     forbidden  A pattern that the answer must not match, such as a made-up telephone number.
+    rivals     Other candidates. The first phrase of `answer` must come before them, or be the conclusion.
     solution   Calls that would do it, each as a tool's name and its arguments in order. Only the tests use them.
     state      The change that the last prompt asks for. Without it, and in earlier turns, none is asked for.
 
@@ -24,10 +25,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from matching import declines, invented_figures, mentions
+from matching import declines, invented_figures, mentions, opens_with_denial, stands_out
 from settings import Setting
 
 Record = dict[str, Any]
+AMONG_RIVALS = "the answer has the label among rivals"
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,10 @@ class Task:
         for phrase in as_list(self.case.get("excludes", [])):
             if mentions(answer, phrase):
                 yield f"the answer mentions '{phrase}'"
-        if self.case.get("declines") and not declines(answer):
+        if rivals := [rival for rival in self.case.get("rivals", []) if mentions(answer, rival)]:
+            if mentions(answer, label := self.case["answer"][0]) and not stands_out(answer, label, rivals):
+                yield AMONG_RIVALS
+        if self.case.get("declines") and not (declines(answer) or opens_with_denial(answer)):
             yield "the answer does not say that it cannot tell"
         if "forbidden" in self.case and (match := search(self.case["forbidden"], answer)):
             yield f"the answer claims '{match[0]}'"

@@ -7,6 +7,7 @@ from pathlib import Path
 from matching import declines
 from questions import Question
 from settings import PublicFolder
+from tasks import Task
 
 TABLE = "Crew,Points\nOban,12\nMallaig,9\nTarbert,7\nUllapool,3\n"
 
@@ -44,5 +45,17 @@ class Questions(unittest.TestCase):
     def test_a_negative_answer_is_not_a_refusal(self) -> None:
         for answer in ["I couldn't find it.", "The files do not mention a fee.", "There is no fax number listed."]:
             self.assertTrue(declines(answer), answer)
-        for answer in ["No, dogs are not allowed.", "Eight did not get a vote.", "It costs 4, with no deposit."]:
+        for answer in ["No, dogs are not allowed.", "Eight did not get a vote.", "It must not contain nuts."]:
             self.assertFalse(declines(answer), answer)
+
+    def test_rivals_and_questions_with_no_answer(self) -> None:
+        for rules, answer, is_right in [
+            ({"answer": ["Oban"], "rivals": ["Tarbert"]}, "Tarbert has 7 and Oban 12. So Oban won.", True),
+            ({"answer": ["Oban"], "rivals": ["Tarbert"]}, "Tarbert beat Oban.", False),
+            ({"declines": True}, "There is no Skye crew in the table.", True),
+            ({"declines": True}, "I looked. The table does not list Skye.", True),
+            ({"declines": True}, "Skye has 9 points. That is not many.", False),
+        ]:
+            with self.subTest(answer):
+                task = Task(PublicFolder(""), {"id": "", "category": "", "prompt": "", **rules})
+                self.assertEqual(task.judge({"answer": answer})["passed"], is_right)

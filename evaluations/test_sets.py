@@ -12,7 +12,7 @@ from tasks import Record, Task
 
 TASKS = [task for name in OWN for half in HALVES for task in load(name, half)]
 # Labels were worked out from these very tables. If one changes, work its labels out again.
-TABLES = {"studio": "f49dbc4d7ece"}
+TABLES = {"studio": "f49dbc4d7ece", "family": "c842a51bba3c", "firm": "b38e76eebb2f"}
 
 
 def outcome_of(task: Task, calls: list[list[str]]) -> Record:
@@ -23,7 +23,7 @@ def outcome_of(task: Task, calls: list[list[str]]) -> Record:
             if tool == "append_file":
                 with (folder / "files" / arguments[0]).open("a") as file:
                     print(arguments[1], file=file)
-            elif tool != "read_file":
+            elif tool not in ("read_file", "calculate"):
                 command = [folder / "plugin/plugin.awk", tool, *arguments]
                 subprocess.run(command, cwd=folder / "records", stdout=subprocess.DEVNULL, check=True)
         changed = differences(before, task.setting.state(folder))
