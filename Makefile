@@ -13,7 +13,7 @@ FLAGS = $(if $(LLAMA),--traits Llama -Xlinker -rpath -Xlinker "$(CURL_FIRST)$(LL
 
 BIN = .build/$(CONFIGURATION)
 TENON = $(CURDIR)/$(BIN)/tenon
-PRODUCTS := tenon calculator files sqlite web
+PRODUCTS := tenon calculator files git sqlite web
 
 .PHONY: build help dependencies demo test arm install dist lint format api docs examples verify benchmark clean
 

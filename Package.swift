@@ -65,6 +65,7 @@ let sdk: [Target] = [
 let plugins: [Target] = [
     plugin("CalculatorPlugin", path: "Plugins/calculator", imports: ["TenonSDK"]),
     plugin("FilesPlugin", path: "Plugins/files", imports: ["PluginSQL", "TenonSDK"]),
+    plugin("GitPlugin", path: "Plugins/git", imports: ["TenonSDK"]),
     plugin("SQLitePlugin", path: "Plugins/sqlite", imports: ["PluginSQL", "TenonSDK"]),
     plugin("WebPlugin", path: "Plugins/web", imports: ["TenonSDK"]),
     module("PluginSQL", in: "Plugins", imports: ["CSQLite", "TenonSDK"]),
@@ -299,6 +300,7 @@ let package = Package(
         .executable(name: "tenon", targets: ["TenonCLI"]),
         .library(name: "calculator", type: .dynamic, targets: ["CalculatorPlugin"]),
         .library(name: "files", type: .dynamic, targets: ["FilesPlugin"]),
+        .library(name: "git", type: .dynamic, targets: ["GitPlugin"]),
         .library(name: "sqlite", type: .dynamic, targets: ["SQLitePlugin"]),
         .library(name: "web", type: .dynamic, targets: ["WebPlugin"]),
     ],

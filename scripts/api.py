@@ -1,11 +1,13 @@
-"""Keeps the public API from breaking, and builds its reference. It reads the modules that `make test` built.
+"""Keeps the API that the manual shows from breaking, and builds its reference from what `make test` built.
 
-api.py record     writes every public declaration to api/
-api.py check      fails if the API differs from that record
+api.py check      fails if api/ lacks a public declaration, or if one that the manual shows has gone or changed and the
+                  changelog's newest release does not name it
+api.py record     writes every public declaration to api/, unless one has gone in that way
 api.py document   builds the DocC archives in .build/documentation, and fails on any warning
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +17,7 @@ from pathlib import Path
 BUILD = Path(".build/debug").resolve()
 GRAPHS = Path(".build/symbol-graphs")
 RECORD = Path("api")
+SHOWN = RECORD / "shown-in-manual.txt"
 PRODUCTS = ["Tenon", "TenonEvaluations", "TenonMCP", "TenonTesting"]
 # Users reach these through `import Tenon`, so they are recorded and documented as part of it.
 REEXPORTED = ["TenonLocal", "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSession", "TenonSupport", "TenonUtilities"]
@@ -63,20 +66,62 @@ def extract_all() -> None:
         list(pool.map(extract, PRODUCTS))
 
 
+def code_words(markdown: str) -> set[str]:
+    """The identifiers in a page's Swift blocks and code spans."""
+    blocks = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+    code = [text for language, text in blocks.findall(markdown) if language == "swift"]
+    return set(re.findall(r"\w+", " ".join(code + re.findall(r"`([^`]+)`", blocks.sub("", markdown)))))
+
+
+def name_of(line: str) -> str:
+    """What a recorded line declares. An initializer, a subscript, an operator or a conformance goes by its type."""
+    owner, _, declaration = line.partition(" ")
+    named = re.search(
+        r"\b(?:func|var|let|case|struct|class|enum|actor|protocol|macro|typealias|associatedtype) `?(\w+)", declaration
+    )
+    return named[1] if named else owner.rstrip(":").rpartition(".")[2]
+
+
+def manual_words() -> set[str]:
+    """What the manual shows, or showed when the API was last recorded, since a page may go along with its subject."""
+    pages = [Path("README.md"), *Path("docs").rglob("*.md")]
+    return set(SHOWN.read_text().split()).union(*(code_words(page.read_text()) for page in pages))
+
+
+def recorded(product: str) -> set[str]:
+    return set((RECORD / f"{product}.txt").read_text().splitlines())
+
+
+def unannounced_losses() -> list[str]:
+    newest_release = Path("CHANGELOG.md").read_text().split("\n## ")[1]
+    guarded = manual_words() - code_words(newest_release)
+    return [
+        f"{product} lost what the manual shows. Give the upgrade step for `{name_of(line)}` in CHANGELOG.md: {line}"
+        for product in PRODUCTS
+        for line in sorted(recorded(product) - declarations(product))
+        if name_of(line) in guarded
+    ]
+
+
 def record() -> None:
     extract_all()
-    RECORD.mkdir(exist_ok=True)
+    if faults := unannounced_losses():
+        sys.exit("\n".join(faults))
+    names = set()
     for product in PRODUCTS:
-        (RECORD / f"{product}.txt").write_text("".join(f"{line}\n" for line in sorted(declarations(product))))
+        lines = sorted(declarations(product))
+        (RECORD / f"{product}.txt").write_text("".join(f"{line}\n" for line in lines))
+        names.update(map(name_of, lines))
+    SHOWN.write_text("".join(f"{name}\n" for name in sorted(names & manual_words())))
 
 
 def check() -> None:
     extract_all()
-    faults = []
-    for product in PRODUCTS:
-        recorded, current = set((RECORD / f"{product}.txt").read_text().splitlines()), declarations(product)
-        faults += [f"{product} lost, which breaks its users: {line}" for line in sorted(recorded - current)]
-        faults += [f"{product} gained, for `make api` to record: {line}" for line in sorted(current - recorded)]
+    faults = unannounced_losses() + [
+        f"{product} gained, for `make api` to record: {line}"
+        for product in PRODUCTS
+        for line in sorted(declarations(product) - recorded(product))
+    ]
     if faults:
         sys.exit("\n".join(faults))
 

@@ -14,5 +14,5 @@ complete_in zsh zsh/site-functions/_tenon
 complete_in fish fish/vendor_completions.d/tenon.fish
 
 install -d "$prefix/share/tenon"
-cp -R README.md LICENSE docs agents "$prefix/share/tenon"
+cp -R README.md CHANGELOG.md LICENSE docs agents "$prefix/share/tenon"
 echo "Installed $prefix/bin/tenon" >&2

@@ -6,10 +6,12 @@
 
 #include <ctype.h>
 #include <ftw.h>
+#include <iconv.h>
+#include <locale.h>
 #include <pthread.h>
 #include <time.h>
 
-enum { SECONDS_PER_DAY = 86400 };
+enum { SECONDS_PER_DAY = 86400, MOST_MEANINGS = 8 };
 
 static const char zone_folder[] = "/usr/share/zoneinfo";
 
@@ -18,13 +20,90 @@ static pthread_mutex_t zone_lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *wanted_zone;
 static char found_zone[128];
 
-static bool is_same_name(const char *typed, const char *name) {
-    for (; *typed && *name; typed++, name++) {
-        if (tolower((unsigned char)(*typed == ' ' ? '_' : *typed)) != tolower((unsigned char)*name))
-            return false;
-    }
-    return *typed == *name;
+// What the wanted abbreviation stands for: each offset, with a zone that uses it.
+static struct {
+    long offset;
+    char zone[128];
+} meanings[MOST_MEANINGS];
+static int meaning_count;
+
+// Passes what only separates words, which people and zone files write differently. A sign before a digit counts.
+static const char *past_separators(const char *text) {
+    while (*text && (strchr(" _.'", *text) || (*text == '-' && !isdigit((unsigned char)text[1]))))
+        text++;
+    return text;
 }
+
+static bool is_same_name(const char *typed, const char *name) {
+    for (;; typed++, name++) {
+        typed = past_separators(typed);
+        name = past_separators(name);
+        if (tolower((unsigned char)*typed) != tolower((unsigned char)*name))
+            return false;
+        if (!*typed)
+            return true;
+    }
+}
+
+// Zone files spell São Paulo without its accent.
+static const char *without_accents(tenon_call *call, const char *text) {
+    char plain[128] = "", *in = (char *)text, *out = plain;
+    size_t left = strlen(text), room = sizeof plain - 1;
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), previous = uselocale(unicode);
+    iconv_t converter = iconv_open("ASCII//TRANSLIT", "UTF-8");
+    if (converter != (iconv_t)-1) {
+        iconv(converter, &in, &left, &out, &room);
+        iconv_close(converter);
+    }
+    uselocale(previous);
+    if (unicode)
+        freelocale(unicode);
+    return left == 0 ? tenon_format(call, "%s", plain) : text;
+}
+
+// The time in a zone or, for NULL, the machine's. The name of the zone that it holds lasts for ever.
+static struct tm time_in(const char *zone, time_t moment) {
+    char *previous = getenv("TZ") ? strdup(getenv("TZ")) : NULL;
+    struct tm local = {0};
+    if (zone)
+        setenv("TZ", zone, 1);
+    tzset();
+    localtime_r(&moment, &local);
+    if (previous)
+        setenv("TZ", previous, 1);
+    else
+        unsetenv("TZ");
+    free(previous);
+    return local;
+}
+
+static int match_name(const char *zone) {
+    const char *city = strrchr(zone, '/');
+    bool is_exact = is_same_name(wanted_zone, zone);
+    if (is_exact || (city && is_same_name(wanted_zone, city + 1)))
+        snprintf(found_zone, sizeof found_zone, "%s", zone);
+    return is_exact ? FTW_STOP : FTW_CONTINUE;
+}
+
+// Looks at each season of the coming year. Of the zones that share a meaning, the first in the alphabet is kept.
+static int match_abbreviation(const char *zone) {
+    for (int season = 0; season < 4 && strchr(zone, '/'); season++) {
+        struct tm local = time_in(zone, time(NULL) + season * 91 * SECONDS_PER_DAY);
+        if (!local.tm_zone || strcasecmp(local.tm_zone, wanted_zone) != 0)
+            continue;
+        int index = 0;
+        while (index < meaning_count && meanings[index].offset != local.tm_gmtoff)
+            index++;
+        if (index == MOST_MEANINGS || (index < meaning_count && strcmp(meanings[index].zone, zone) < 0))
+            continue;
+        meaning_count += index == meaning_count;
+        meanings[index].offset = local.tm_gmtoff;
+        snprintf(meanings[index].zone, sizeof meanings[index].zone, "%s", zone);
+    }
+    return FTW_CONTINUE;
+}
+
+static int (*match_zone)(const char *zone);
 
 // Zone files start with a capital, unlike the tables and the `posix` and `right` copies beside them.
 static int visit_zone(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -34,19 +113,16 @@ static int visit_zone(const char *path, const struct stat *status, int kind, str
     const char *name = path + sizeof zone_folder;
     if (!isupper((unsigned char)*name))
         return kind == FTW_D ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
-    bool is_exact = is_same_name(wanted_zone, name);
-    if (kind == FTW_D || !(is_exact || is_same_name(wanted_zone, path + place->base)))
-        return FTW_CONTINUE;
-    snprintf(found_zone, sizeof found_zone, "%s", name);
-    return is_exact ? FTW_STOP : FTW_CONTINUE;
+    return kind == FTW_D ? FTW_CONTINUE : match_zone(name);
 }
 
-// Accepts a bare city too, since that is what a small model tends to write.
-static bool find_zone(const char *typed) {
+static bool search_zones(const char *typed, int (*match)(const char *zone)) {
     wanted_zone = typed;
+    match_zone = match;
     found_zone[0] = '\0';
+    meaning_count = 0;
     nftw(zone_folder, visit_zone, 8, FTW_ACTIONRETVAL | FTW_PHYS);
-    return found_zone[0] != '\0';
+    return found_zone[0] != '\0' || meaning_count > 0;
 }
 
 // Reads `UTC+2` or `GMT-3:30` as people mean it. Zone files and TZ give such names the opposite sign.
@@ -67,38 +143,42 @@ static const char *zone_at_offset(tenon_call *call, const char *typed) {
                         minutes);
 }
 
-static void reply_with_time(tenon_call *call) {
+static const char *spelling(tenon_call *call, struct tm time) {
     char text[128];
-    time_t now = time(NULL);
-    struct tm local;
-    tzset();
-    strftime(text, sizeof text, "%A %Y-%m-%d %H:%M:%S %Z (UTC%z)", localtime_r(&now, &local));
-    tenon_reply_text(call, "%s", text);
+    strftime(text, sizeof text, "%A %Y-%m-%d %H:%M:%S %Z (UTC%z)", &time);
+    return tenon_format(call, "%s", text);
 }
 
-static void reply_with_time_in(tenon_call *call, const char *zone) {
-    const char *previous = getenv("TZ") ? tenon_keep(call, strdup(getenv("TZ"))) : NULL;
-    setenv("TZ", zone, 1);
-    reply_with_time(call);
-    if (previous)
-        setenv("TZ", previous, 1);
-    else
-        unsetenv("TZ");
-    tzset();
+// An abbreviation is a fixed offset. Out of its season the clocks of its zones show another time, which is given too.
+static void reply_with_meanings(tenon_call *call, const char *abbreviation, time_t now) {
+    const char *lines = "";
+    for (int index = 0; index < meaning_count; index++) {
+        time_t shifted = now + meanings[index].offset;
+        struct tm fixed, actual = time_in(meanings[index].zone, now);
+        gmtime_r(&shifted, &fixed);
+        fixed.tm_gmtoff = meanings[index].offset;
+        fixed.tm_zone = abbreviation;
+        lines = tenon_format(call, "%s%s%s, as in %s", lines, index ? "\n" : "", spelling(call, fixed),
+                             meanings[index].zone);
+        if (actual.tm_gmtoff != fixed.tm_gmtoff)
+            lines = tenon_format(call, "%s in another season. There it is now %s", lines, spelling(call, actual));
+    }
+    tenon_reply_text(call, "%s", lines);
 }
 
 static void current_time(tenon_call *call) {
-    const char *zone = tenon_string(call, "zone", "");
+    const char *typed = tenon_string(call, "zone", ""), *zone = without_accents(call, typed);
     const char *offset = zone_at_offset(call, zone);
+    time_t now = time(NULL);
     pthread_mutex_lock(&zone_lock);
-    if (!*zone || is_same_name(zone, "local"))
-        reply_with_time(call);
-    else if (offset)
-        reply_with_time_in(call, offset);
-    else if (find_zone(zone))
-        reply_with_time_in(call, found_zone);
+    if (!*typed || is_same_name(zone, "local"))
+        tenon_reply_text(call, "%s", spelling(call, time_in(NULL, now)));
+    else if (offset || search_zones(zone, match_name))
+        tenon_reply_text(call, "%s", spelling(call, time_in(offset ? offset : found_zone, now)));
+    else if (search_zones(zone, match_abbreviation))
+        reply_with_meanings(call, zone, now);
     else
-        tenon_fail(call, "Unknown time zone '%s'. Use a name like Europe/Paris or UTC.", zone);
+        tenon_fail(call, "Unknown time zone '%s'. Use a name like Europe/Paris or UTC.", typed);
     pthread_mutex_unlock(&zone_lock);
 }
 
@@ -107,9 +187,8 @@ static bool read_date(tenon_call *call, const char *name, time_t *midnight) {
     const char *text = tenon_string(call, name, "");
     struct tm date = {0};
     if (is_same_name(text, "today")) {
-        time_t now = time(NULL);
         pthread_mutex_lock(&zone_lock);
-        localtime_r(&now, &date);
+        date = time_in(NULL, time(NULL));
         pthread_mutex_unlock(&zone_lock);
         date.tm_hour = date.tm_min = date.tm_sec = 0;
         *midnight = timegm(&date);

@@ -57,6 +57,28 @@ private final class Served {
 }
 
 @Suite(.timeLimit(.minutes(3))) struct ServeTests {
+    @Test func aMadeUpFigureIsFlaggedOnEveryRoute() async throws {
+        let stage = try Stage { request, response in
+            response.stream(request.number % 2 == 0 ? calculates("1+1") : says("It costs 98765 euros.\n\nEnjoy."))
+        }
+        let lenient = try await Served(stage, "--plugin", "calculator")
+        let answer = try await lenient.complete("agent", ["stop": ["\n\n"]]).message?["content"]?.string
+        #expect(answer?.hasPrefix("It costs 98765 euros.\n\n(No prompt or result gives 98765") == true)
+
+        let strict = try await Served(stage, "--plugin", "calculator", "--grounded")
+        let client = try Stage(calls("ask_agent", #"{"question": "Cost?"}"#), says("Done."))
+        let run = try await client.tenon("run", "Go.", "--mcp", strict.base + "/mcp", "--json")
+        #expect(try run.json["calls"]?.array?.first?["error"]?.string?.contains("98765") == true, "\(run.output)")
+    }
+
+    @Test func eachRequestIsToldOfTheFilesThatAreThereNow() async throws {
+        let stage = try Stage(says("Hello."))
+        let served = try await Served(stage, "--plugin", "files")
+        try stage.folder.write("High water", to: "almanac.txt")
+        _ = try await served.complete("agent")
+        #expect(stage.messages().first?.contains("almanac.txt") == true)
+    }
+
     static let tide: JSON = [
         "type": "function",
         "function": [

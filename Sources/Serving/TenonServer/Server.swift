@@ -57,7 +57,7 @@ package final class Server: Sendable {
         mcp = MCPEndpoint {
             await teams[0].refreshPlugins()
             return teams[0].members[0].tools.map { $0.guarded(by: teams[0].observer.approver) }
-                + teams.map(AgentTool.init)
+                + teams.map { AgentTool($0, isGrounded: options.isGrounded) }
         }
     }
 

@@ -4,12 +4,6 @@ public import TenonSession
 
 /// Counts come from the model's own tokenizer and chat template.
 extension SystemLanguageModel: TokenCountingModel {
-    /// A count of tokens, in the form that older tutorials use.
-    public struct TokenUsage: Sendable, Equatable {
-        /// The count.
-        public let tokenCount: Int
-    }
-
     /// The tokens of a request that holds these entries.
     public func tokenCount(for entries: some Collection<Transcript.Entry>) async throws -> Int {
         try await load()
@@ -34,21 +28,6 @@ extension SystemLanguageModel: TokenCountingModel {
     /// The tokens of a request that asks for an answer in this schema and holds nothing else.
     public func tokenCount(for schema: GenerationSchema) async throws -> Int {
         try await tokenCount(for: [Transcript.Entry.prompt(.init(segments: [], responseFormat: .init(schema: schema)))])
-    }
-
-    /// The older spelling of `tokenCount(for:)`.
-    public func tokenUsage(for entries: some Collection<Transcript.Entry>) async throws -> TokenUsage {
-        TokenUsage(tokenCount: try await tokenCount(for: entries))
-    }
-
-    /// The older spelling of `tokenCount(for:)`.
-    public func tokenUsage(for prompt: some PromptRepresentable) async throws -> TokenUsage {
-        TokenUsage(tokenCount: try await tokenCount(for: prompt))
-    }
-
-    /// The older spelling of `tokenCount(for:)`.
-    public func tokenUsage(for instructions: Instructions, tools: [any Tool] = []) async throws -> TokenUsage {
-        TokenUsage(tokenCount: try await tokenCount(segments: .init(instructions.parts), tools: tools))
     }
 
     private func tokenCount(segments: [Transcript.Segment], tools: [any Tool]) async throws -> Int {

@@ -116,6 +116,12 @@ public final class Plugin: Sendable {
         } catch {}
     }
 
+    /// Quotes the tools that the instructions name again, since what they tell of may have changed.
+    package func refreshInstructions() async {
+        let instructions = await build.instructions()
+        filledInstructions.withLock { $0 = instructions }
+    }
+
     /// Ends the plugin's sessions and waits for its workers to go. A later call starts it again.
     public func close() async {
         await withDiscardingTaskGroup { group in
@@ -135,6 +141,16 @@ public final class Plugin: Sendable {
         }
         if let refusal = entry.parameters.refusal(ofArguments: arguments) { throw ToolFailure(refusal) }
         return try await session.call(tool, arguments: arguments, request: environment?.request)
+    }
+
+    /// Previews or undoes a call. The result is `nil` if the tool does not declare that.
+    func perform(_ action: ToolAction, of tool: String, with input: JSON) async throws -> Completion? {
+        let environment: ToolEnvironment? = .current
+        let session = try await session(for: environment)
+        guard let entry = session.build.manifest.tools.first(where: { $0.name == tool }), entry.actions.contains(action)
+        else { return nil }
+        if action == .preview, let refusal = entry.parameters.refusal(ofArguments: input) { throw ToolFailure(refusal) }
+        return try await session.perform(action, of: tool, with: input, request: environment?.request)
     }
 
     private func session(for environment: ToolEnvironment?) async throws -> PluginSession {

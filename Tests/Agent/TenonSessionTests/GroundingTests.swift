@@ -23,7 +23,7 @@ struct GroundingTests {
         #expect(try await unsupported(in: answer).isEmpty)
     }
 
-    @Test(arguments: ["1,243.57", "1300", "July 4, 2025", "2024-07-03", "QX4420", "11:55", "77"])
+    @Test(arguments: ["1,243.57", "1300", "July 4, 2025", "2024-07-03", "QX4420", "QX44", "X4402", "11:55", "77"])
     func aFigureFromNowhereIsListed(figure: String) async throws {
         #expect(try await unsupported(in: "It is \(figure).") == [figure])
     }

@@ -23,8 +23,8 @@ import Testing
 
     static let reasons: [StopReason] = [.rounds, .repeatedCall, .consecutiveFailures, .tokenBudget]
 
-    @Test(arguments: reasons, [ToolCallingMode.allowed, .required])
-    func aGuardThrowsAnErrorThatNamesIt(reason: StopReason, mode: ToolCallingMode) async throws {
+    @Test(arguments: reasons, [GenerationOptions.ToolCallingMode.allowed, .required])
+    func aGuardThrowsAnErrorThatNamesIt(reason: StopReason, mode: GenerationOptions.ToolCallingMode) async throws {
         let session = endless(reason, policy: .throwError)
         await #expect(throws: LoopGuards.Trip(reason: reason)) {
             try await session.respond(to: "Go", options: .init(toolCallingMode: mode))
@@ -32,8 +32,8 @@ import Testing
         #expect(session.transcript.history.isEmpty)
     }
 
-    @Test(arguments: reasons, [ToolCallingMode.allowed, .required])
-    func orTakesOneLastTurn(reason: StopReason, mode: ToolCallingMode) async throws {
+    @Test(arguments: reasons, [GenerationOptions.ToolCallingMode.allowed, .required])
+    func orTakesOneLastTurn(reason: StopReason, mode: GenerationOptions.ToolCallingMode) async throws {
         let response = try await endless(reason, policy: .answer).respond(
             to: "Go", options: .init(toolCallingMode: mode))
         #expect(response.stop == reason)

@@ -93,14 +93,6 @@ struct Leave: Tool {
     func call(arguments: GeneratedContent) async throws -> Never { throw CancellationError() }
 }
 
-struct OlderTool: Tool {
-    let description = "As tutorials of 2025 write one."
-
-    func call(arguments: Find.Arguments) async throws -> ToolOutput {
-        arguments.query.isEmpty ? ToolOutput("None") : ToolOutput(GeneratedContent(properties: ["found": 1]))
-    }
-}
-
 struct Guest: PromptRepresentable, InstructionsRepresentable {
     let wishes: [String]
 
@@ -336,18 +328,11 @@ func profiles(url: URL, earlier: LanguageModelSession) {
     _ = [LanguageModelSession(dynamicInstructions: Advice(trips: [])), LanguageModelSession(model: server) { "Hi" }]
 }
 
-// MARK: Spellings from talks and tutorials
-
-struct OlderAdvice: LanguageModelSession.DynamicInstructions {
-    var body: some DynamicInstructions { OlderTool() }
-}
+// MARK: Deprecated spellings, and those from talks
 
 func olderSpellings(session: LanguageModelSession, arguments: GeneratedContent, find: Find.Arguments) async throws {
-    let _: (ToolCallingMode, LanguageModelSession.TranscriptErrorHandlingPolicy) = (.required, .preserveTranscript)
     try await session.respond(to: arguments)
     try await session.respond(to: find)
-    _ = try await SystemLanguageModel.default.tokenUsage(for: "Hi").tokenCount
-    _ = try await SystemLanguageModel.default.tokenUsage(for: Instructions("Hi"), tools: [Find()]).tokenCount
     _ = (session.transcript.entries, GenerationOptions(sampling: .greedy).sampling)
     _ = Transcript.StructuredSegment(source: "Trip", content: arguments).source
     _ = LanguageModelSession.GenerationError.exceededContextWindowSize(.init(debugDescription: "Full"))

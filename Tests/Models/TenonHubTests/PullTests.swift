@@ -272,15 +272,4 @@ struct Hub {
         #expect(error?.code == .modelNotFound && error?.message.contains(cause) == true, "\(error?.message ?? "")")
         withExtendedLifetime(hub) {}
     }
-
-    @Test func theFormerDefaultServesUntilTheNewOneIsPulled() throws {
-        let folder = try ScratchFolder()
-        let store = ModelStore(home: Home(root: folder.url), environment: [:])
-        #expect(store.preferredModel == "smollm3-3b")
-        try RandomModel().write(
-            to: folder.write("", to: "models/HuggingFaceTB/SmolLM2-1.7B-Instruct/SmolLM2-1.7B-Instruct-Q4_0.gguf"))
-        #expect(store.preferredModel == "smollm2-1.7b")
-        #expect(store.takeAdviceOnDefault(whenUsing: "smollm2-1.7b")?.contains("tenon pull") == true)
-        #expect(store.takeAdviceOnDefault(whenUsing: "smollm2-1.7b") == nil)
-    }
 }

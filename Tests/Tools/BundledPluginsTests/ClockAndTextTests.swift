@@ -18,6 +18,21 @@ import Testing
         #expect(try await clock.failure("current_time", ["zone": "Atlantis"])?.contains("Unknown time zone") == true)
     }
 
+    @Test(arguments: [
+        ("São Paulo", "America/Sao_Paulo"), ("Zu\u{308}rich", "Europe/Zurich"), ("Europe/Zürich", "Europe/Zurich"),
+        ("St. John’s", "America/St_Johns"), ("Port au Prince", "America/Port-au-Prince"),
+    ])
+    func findsACityAsPeopleSpellIt(typed: String, zone: String) async throws {
+        let expected = try await clock.output("current_time", ["zone": .string(zone)]).suffix(14)
+        #expect(try await clock.output("current_time", ["zone": .string(typed)]).hasSuffix(expected))
+    }
+
+    @Test func anAbbreviationGivesEachOfItsMeanings() async throws {
+        #expect(try await clock.output("current_time", ["zone": "CEST"]).contains("CEST (UTC+0200)"))
+        let several = try await clock.output("current_time", ["zone": "IST"])
+        #expect(["+0530", "+0200", "+0100"].allSatisfy { several.contains("IST (UTC\($0))") }, "\(several)")
+    }
+
     @Test func anOffsetIsEastOfGreenwichWhenPositive() async throws {
         for (zone, offset) in ["GMT+2": "+0200", "utc-3:30": "-0330", "+0545": "+0545", "Etc/GMT+2": "-0200"] {
             #expect(try await clock.output("current_time", ["zone": .string(zone)]).hasSuffix("(UTC\(offset))"))

@@ -2,6 +2,7 @@ import Foundation
 import PluginTestSupport
 import TenonJSON
 import TenonPlugins
+import TenonSession
 import TenonSupport
 import TestSupport
 import Testing
@@ -20,18 +21,34 @@ import Testing
     @Test func c() async throws { try await check(PluginFixture.compile(text: example(in: "c"))) }
 
     @Test(.enabled("Rust needs cargo.") { try await PluginFixture.hasCargo }) func rust() async throws {
+        try await check(crate(named: "tides", source: example(in: "rust")))
+    }
+
+    @Test(arguments: ["swift", "c"]) func previewAndUndo(language: String) async throws {
+        let source = try example(in: language, page: "changes")
+        try await checkSign(
+            language == "c"
+                ? PluginFixture.compile(text: source)
+                : PluginFixture.compile(swift: scratch.write(source, to: "Sign.swift"), module: "Sign"))
+    }
+
+    @Test(.enabled("Rust needs cargo.") { try await PluginFixture.hasCargo }) func previewAndUndoInRust() async throws {
+        try await checkSign(crate(named: "sign", source: example(in: "rust", page: "changes")))
+    }
+
+    private func crate(named name: String, source: String) async throws -> URL {
         let manifest = """
-            package = { name = "tides", version = "0.1.0", edition = "2021" }
+            package = { name = "\(name)", version = "0.1.0", edition = "2021" }
             lib = { crate-type = ["cdylib"] }
             dependencies = { tenon = { path = \(JSON.string(Repository.root.path + "/sdk/rust")) } }
             """
-        try scratch.write(manifest, to: "tides/Cargo.toml")
-        try scratch.write(example(in: "rust"), to: "tides/src/lib.rs")
-        try await check(PluginFixture.compile(crate: scratch["tides"]))
+        try scratch.write(manifest, to: "\(name)/Cargo.toml")
+        try scratch.write(source, to: "\(name)/src/lib.rs")
+        return try await PluginFixture.compile(crate: scratch[name])
     }
 
-    private func example(in language: String) throws -> String {
-        let page = try TextFile(Repository.root.appending(path: "docs/plugins/\(language).md")).text
+    private func example(in language: String, page: String? = nil) throws -> String {
+        let page = try TextFile(Repository.root.appending(path: "docs/plugins/\(page ?? language).md")).text
         let block = try #require(page.components(separatedBy: "```").first { $0.hasPrefix("\(language)\n") })
         return String(block.dropFirst(language.count))
     }
@@ -41,5 +58,11 @@ import Testing
         #expect(plugin.manifest.instructions == "Give times with their zone.")
         #expect(try await plugin.output("high_water", ["port": "Oban"]) == "06:12 CET")
         #expect(try await plugin.failure("high_water", ["port": "Wick"]) == "Unknown port. Try Oban.")
+    }
+
+    private func checkSign(_ library: URL) async throws {
+        let tool = try await load(library) { $0.dataFolder = scratch["data"] }.tools[0]
+        let preview = try await tool.preview(content: GeneratedContent(exactly: ["words": "Closed"]))
+        #expect(preview?.text == "Replace '' with 'Closed'" && preview?.plan != nil)
     }
 }

@@ -48,6 +48,26 @@ extension SessionPropertyValues {
         #expect(model.requests[2].transcript.last?.text == "Six.")
     }
 
+    @Test func aChildsAnswerThatWasCutOffIsAFailure() async throws {
+        let model = ScriptedModel([.call("ask"), .answer("Si").cutOff, .answer("Done.")])
+        try await LanguageModelSession(model: model, tools: load(probe).tools).respond(to: "Ask.")
+        #expect(model.requests[2].transcript.last?.text.contains("cut off") == true)
+    }
+
+    @Test func aChildsTimeIsNotTheCalls() async throws {
+        let model = ScriptedModel { request in
+            guard request.transcript.last?.text == "Tide?" else {
+                return request.transcript.last?.isPrompt == true
+                    ? .call("ask") : .answer(request.transcript.last?.text ?? "")
+            }
+            try await Task.sleep(for: .seconds(3))
+            return .answer("Six.")
+        }
+        let session = LanguageModelSession(
+            model: model, tools: try await load(probe) { $0.timeout = .seconds(2) }.tools)
+        #expect(try await session.respond(to: "Ask.").content == "Six.")
+    }
+
     @Test(arguments: bothWays) func callsOverlap(isolation: Plugin.Isolation) async throws {
         let plugin = try await load(probe, isolation)
         async let first = plugin.output("meet")

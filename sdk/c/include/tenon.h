@@ -63,6 +63,7 @@ typedef struct {
     void *(*open)(const tenon_host *host, tenon_id session, tenon_text settings, tenon_reply on_error, void *user);
     /// Starts a call, whose arguments already satisfy the tool's schema. It may block, unless the manifest says
     /// `"nonblocking": true`. A session's calls overlap only if the manifest says `"concurrent": true`.
+    /// For a tool that declares them, `tool` may also be `NAME.preview` or, with an undo record, `NAME.undo`.
     void (*call)(void *instance, tenon_id call, tenon_text tool, tenon_text arguments);
     /// Asks a call to stop, from any thread and without blocking. Ignore an unknown id. May be NULL.
     void (*cancel)(void *instance, tenon_id call);

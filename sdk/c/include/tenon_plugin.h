@@ -26,7 +26,8 @@ typedef struct {
     bool completed;
 } tenon_call;
 
-/// Pairs a tool's name in the manifest with its function.
+/// Pairs a tool's name in the manifest with its function. Its preview is named `NAME.preview`, and its undo
+/// `NAME.undo`.
 typedef struct {
     const char *name;
     void (*run)(tenon_call *call);
@@ -172,6 +173,25 @@ static inline const char *tenon_member(tenon_call *call, tenon_text object, cons
 /// was cancelled.
 static inline const char *tenon_call_id(tenon_call *call) {
     return tenon_keep(call, tenon_json_string(tenon_request(call, "call.id", "{}")));
+}
+
+/// Ends a `NAME.preview` call with what the user is to approve, in words or as a unified diff. `plan` is JSON that the
+/// approved call gets from tenon_plan, or NULL.
+static inline void tenon_reply_preview(tenon_call *call, const char *text, bool is_diff, const char *plan) {
+    tenon_reply_json(call, "{\"%s\":%s,\"plan\":%s}", is_diff ? "diff" : "text", tenon_quote(call, text),
+                     plan ? plan : "null");
+}
+
+/// The plan of the preview that the user approved, as JSON. It has NULL bytes if the call had none.
+static inline tenon_text tenon_plan(tenon_call *call) {
+    tenon_text plan = tenon_request(call, "call.plan", "{}");
+    return plan.bytes && tenon_text_is(plan, "null") ? (tenon_text){NULL, 0} : plan;
+}
+
+/// Has the host keep a JSON object, which a `NAME.undo` call gets as its arguments. Call it before the change. If it
+/// returns false, the call has ended and must change nothing.
+static inline bool tenon_keep_undo(tenon_call *call, const char *record) {
+    return !call->completed && tenon_request(call, "call.undo", tenon_format(call, "{\"record\":%s}", record)).bytes;
 }
 
 /// The path of the plugin's private folder, or "" unless its permissions have `"data": true`.

@@ -10,6 +10,7 @@ use std::sync::{mpsc, Mutex, OnceLock};
 const OK: i32 = 0;
 const TOOL_ERROR: i32 = 1;
 const FORMAT_TEXT: i32 = 0;
+const FORMAT_JSON: i32 = 1;
 
 #[repr(C)]
 pub(crate) struct Text {
@@ -98,22 +99,30 @@ extern "C" fn call(session: &Session, id: u64, tool: Text, arguments: Text) {
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         run(session, id, &tool.copy(), &arguments.copy()).map_err(|error| error.to_string())
     }));
-    let (status, body) = match outcome {
+    let (status, (format, body)) = match outcome {
         Ok(Ok(output)) => (OK, output),
-        Ok(Err(message)) => (TOOL_ERROR, message),
-        Err(panic) => (TOOL_ERROR, format!("The tool panicked: {}", panic_message(&*panic))),
+        Ok(Err(message)) => (TOOL_ERROR, (FORMAT_TEXT, message)),
+        Err(panic) => (TOOL_ERROR, (FORMAT_TEXT, format!("The tool panicked: {}", panic_message(&*panic)))),
     };
-    (session.host.complete)(id, status, FORMAT_TEXT, Text::new(&body));
+    (session.host.complete)(id, status, format, Text::new(&body));
 }
 
 extern "C" fn close(session: Box<Session>) {
     let _ = catch_unwind(AssertUnwindSafe(|| drop(session)));
 }
 
-fn run(session: &Session, id: u64, name: &str, arguments: &str) -> Result<String> {
+/// Gives the output's format and its text.
+fn run(session: &Session, id: u64, name: &str, arguments: &str) -> Result<(i32, String)> {
+    let (name, action) = name.split_once('.').unwrap_or((name, ""));
     let tool = EXPORT.get().and_then(|export| export.0.tools.iter().find(|tool| tool.name == name));
-    let arguments = Json::parse(arguments).ok_or("The arguments are not JSON.")?;
-    (tool.ok_or("There is no such tool.")?.run)(&Call { session, id, arguments })
+    let tool = tool.ok_or("There is no such tool.")?;
+    let call = Call { session, id, arguments: Json::parse(arguments).ok_or("The arguments are not JSON.")? };
+    match (action, tool.preview, tool.undo) {
+        ("", ..) => Ok((FORMAT_TEXT, (tool.run)(&call)?)),
+        ("preview", Some(preview), _) => Ok((FORMAT_JSON, preview(&call)?.into_json().to_string())),
+        ("undo", _, Some(undo)) => Ok((FORMAT_TEXT, undo(&call)?)),
+        _ => Err("There is no such tool.".into()),
+    }
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {

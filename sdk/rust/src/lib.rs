@@ -16,12 +16,14 @@
 #[doc(hidden)]
 pub mod abi;
 mod call;
+mod changes;
 mod json;
 mod plugin;
 mod services;
 mod tool;
 
 pub use call::{Call, Level};
+pub use changes::Preview;
 pub use json::Json;
 pub use plugin::Plugin;
 pub use services::{escape, ProgramResult, Response};

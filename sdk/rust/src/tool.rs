@@ -1,9 +1,11 @@
-use crate::{Call, Json, Result};
+use crate::{Call, Json, Preview, Result};
 
 /// A function that a model can call, with the description and arguments that the model sees.
 pub struct Tool {
     pub(crate) name: String,
     pub(crate) run: fn(&Call) -> Result<String>,
+    pub(crate) preview: Option<fn(&Call) -> Result<Preview>>,
+    pub(crate) undo: Option<fn(&Call) -> Result<String>>,
     description: String,
     properties: Vec<(String, Json)>,
     required: Vec<Json>,
@@ -17,6 +19,8 @@ impl Tool {
         Tool {
             name: name.into(),
             run,
+            preview: None,
+            undo: None,
             description: description.into(),
             properties: Vec::new(),
             required: Vec::new(),
@@ -75,6 +79,19 @@ impl Tool {
         self
     }
 
+    /// Says what a call would do, for the user to approve. `preview` gets the call's arguments, and changes nothing.
+    pub fn preview(mut self, preview: fn(&Call) -> Result<Preview>) -> Tool {
+        self.preview = Some(preview);
+        self
+    }
+
+    /// Reverts a change. `undo` gets what the call [kept](Call::keep_undo) as its arguments. It should succeed if the
+    /// change was never made or is reverted already, and fail if later work would be lost.
+    pub fn undo(mut self, undo: fn(&Call) -> Result<String>) -> Tool {
+        self.undo = Some(undo);
+        self
+    }
+
     fn scalar(self, kind: &str, name: &str, description: &str) -> Tool {
         self.property(name, Json::object([("type", kind.into()), ("description", description.into())]))
     }
@@ -97,6 +114,8 @@ impl Tool {
             ("description", self.description.as_str().into()),
             ("parameters", parameters),
             ("changes_state", Json::Bool(self.changes_state)),
+            ("preview", Json::Bool(self.preview.is_some())),
+            ("undo", Json::Bool(self.undo.is_some())),
             ("examples", Json::Array(self.examples.clone())),
         ])
     }

@@ -68,6 +68,12 @@ package struct Team: Sendable {
     /// Picks up the plugins that were rebuilt.
     package func refreshPlugins() async { for plugin in plugins { await plugin.refresh() } }
 
+    /// Brings the plugins and what their instructions quote up to date, for a new conversation in a server.
+    package func refreshForConversation() async {
+        await refreshPlugins()
+        for plugin in plugins { await plugin.refreshInstructions() }
+    }
+
     package var plugins: [Plugin] { members.flatMap(\.toolbox.sources).compactMap(\.plugin) }
 
     /// Stands for the agents' files, their skills and their plugins' libraries, and changes when any of those does.

@@ -8,8 +8,13 @@ package struct AgentTool: Tool {
     }
 
     private let team: Team
+    private let isGrounded: Bool
 
-    package init(_ team: Team) { self.team = team }
+    /// If `isGrounded`, an answer with a figure from nowhere is a failure.
+    package init(_ team: Team, isGrounded: Bool = false) {
+        self.team = team
+        self.isGrounded = isGrounded
+    }
 
     package var name: String { "ask_\(team.name)" }
 
@@ -21,10 +26,11 @@ package struct AgentTool: Tool {
     package var changesState: Bool { team.members.flatMap(\.tools).contains(where: \.changesState) }
 
     package func call(arguments: Arguments) async throws -> String {
+        await team.refreshForConversation()
         let response = try await team.session().respond(to: arguments.question)
-        let warnings = [
-            response.doubt?.message, response.stop == .answered ? nil : LoopGuards.Trip(reason: response.stop).message,
-        ]
-        return ([response.content] + warnings.compactMap { $0.map { "(\($0))" } }).joined(separator: "\n\n")
+        let stop = response.stop == .answered ? [] : ["(\(LoopGuards.Trip(reason: response.stop).message))"]
+        let notes = response.notes + stop
+        if isGrounded, response.doubt != nil { throw ToolFailure(notes.joined(separator: "\n\n")) }
+        return ([response.content] + notes).joined(separator: "\n\n")
     }
 }

@@ -1,7 +1,7 @@
 package import TenonSession
 
 /// A tool under another name, or behind an approver.
-struct WrappedTool: AdvisedTool {
+struct WrappedTool: AdvisedTool, PreviewingTool, UndoableTool {
     let name: String
     let original: any Tool
     var approver: LanguageModelSession.Approver?
@@ -19,6 +19,12 @@ struct WrappedTool: AdvisedTool {
         }
         return try await original.call(content: arguments)
     }
+
+    func preview(arguments: GeneratedContent) async throws -> ToolPreview? {
+        try await original.preview(content: arguments)
+    }
+
+    func undo(_ record: GeneratedContent) async throws -> String { try await original.undo(content: record) }
 }
 
 extension Tool {

@@ -103,5 +103,5 @@ extension Character {
     var isDigit: Bool { isASCII && isWholeNumber }
 
     /// Scripts without case have no spaces either, so their letters stand apart from the digits among them.
-    fileprivate var isWordPart: Bool { isDigit || isCased }
+    var isWordPart: Bool { isDigit || isCased }
 }

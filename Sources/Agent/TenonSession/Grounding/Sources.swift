@@ -63,11 +63,18 @@ struct Sources {
         if figure.amounts.contains(where: supports) { return true }
         // A number with spaces in it may be two.
         if !figure.amounts.isEmpty, !figure.text.contains(" ") { return false }
-        if text.contains(figure.text.lowercased()) { return true }
+        if hasWhole(figure.text.lowercased()) { return true }
         // A time, a range or a fraction stands or falls with its numbers, but a code must be there as it is.
         let isCode =
             figure.text.first?.isLetter == true || figure.text.drop { !$0.isLetter }.count(where: \.isDigit) > 2
         return !isCode && figure.parts.allSatisfy { $0.amounts.contains(where: supports) }
+    }
+
+    /// Whether a source has the text with no letter or digit beside it. `B52` is in `B52-7`, but `B5` is not in `B52`.
+    private func hasWhole(_ figure: String) -> Bool {
+        text.ranges(of: figure).contains { range in
+            [text[..<range.lowerBound].last, text[range.upperBound...].first].allSatisfy { $0?.isWordPart != true }
+        }
     }
 
     /// A share may be given as a percentage.

@@ -41,12 +41,8 @@ package struct CallingSession: Sendable {
             try await willRun(changesState)
             try await log.record(.started(call: position, changesState: changesState))
         }
-        let services = HostServices(properties: properties, callID: log.calls[position].id) {
-            [caller] prompt, instructions in
-            try await Self.$current.withValue(caller) {
-                try await caller.ask(prompt, of: LanguageModelSession.Profile { instructions.map { Instructions($0) } })
-            }
-        }
+        var services = HostServices(properties: properties, callID: log.calls[position].id, ask: caller.wholeAnswer)
+        services.prompt = log.state?.prompt.segments.text
         let environment = ToolEnvironment(session: identity, turn: turn, request: services.serve)
 
         try Task.checkCancellation()
@@ -68,6 +64,24 @@ package struct CallingSession: Sendable {
     package func ask(_ question: String, of profile: sending some LanguageModelSession.DynamicProfile) async throws
         -> String
     {
+        try await respond(to: question, as: profile).content
+    }
+
+    /// A tool may act on the answer unread, so a part of one must not pass for all of it.
+    @Sendable private func wholeAnswer(to question: String, instructions: String?) async throws -> String {
+        try await Self.$current.withValue(self) {
+            let response = try await respond(
+                to: question, as: LanguageModelSession.Profile { instructions.map { Instructions($0) } })
+            guard response.stop == .answered else {
+                throw ToolFailure("The model's reply was cut off. \(LoopGuards.Trip(reason: response.stop).message)")
+            }
+            return response.content
+        }
+    }
+
+    private func respond(to question: String, as profile: sending some LanguageModelSession.DynamicProfile) async throws
+        -> LanguageModelSession.Response<String>
+    {
         guard depth < Self.maximumDepth else {
             throw ToolFailure("Consultations are already nested \(Self.maximumDepth) deep. Answer without another.")
         }
@@ -82,6 +96,6 @@ package struct CallingSession: Sendable {
                     ? .deny("This call needs approval, which a consulted agent cannot wait for.") : approval
             }
         }
-        return try await child.respond(to: question).content
+        return try await child.respond(to: question)
     }
 }

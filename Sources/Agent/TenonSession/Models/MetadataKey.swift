@@ -6,6 +6,8 @@ package enum MetadataKey {
     package static let draftedTokens: String = "drafted_tokens"
     /// In seconds.
     package static let timeToFirstToken: String = "time_to_first_token"
+    /// The tokens that the conversation takes up, without those of any side prompt.
+    package static let contextTokens: String = "context_tokens"
     /// The exact prompt.
     package static let promptText: String = "prompt_text"
     /// The output before it was parsed.
@@ -19,5 +21,7 @@ package enum MetadataKey {
     /// These add up over requests.
     static let counts: Set<String> = [forwardPasses, forcedTokens, draftedTokens]
     /// These describe one request, so they go to a trace and stay out of totals.
-    static let perRequest: Set<String> = [timeToFirstToken, promptText, rawOutput, decisions, nearlyCalled]
+    static let perRequest: Set<String> = [
+        timeToFirstToken, contextTokens, promptText, rawOutput, decisions, nearlyCalled,
+    ]
 }

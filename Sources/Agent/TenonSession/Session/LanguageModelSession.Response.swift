@@ -41,6 +41,9 @@ extension Turn.Progress {
 }
 
 extension LanguageModelSession.Response {
+    /// What the host adds to an answer that goes out as text alone.
+    package var notes: [String] { [doubt?.message].compactMap { $0.map { "(\($0))" } } }
+
     /// Names the figures that may be made up, if there are any.
     package var doubt: TenonError? {
         guard !unsupported.isEmpty else { return nil }

@@ -14,7 +14,6 @@ package struct ModelStore: Sendable {
     }
 
     package static let defaultModel: String = "smollm3-3b"
-    private static let formerDefault: String = "smollm2-1.7b"
 
     private let home: Home
     private let environment: [String: String]
@@ -27,21 +26,8 @@ package struct ModelStore: Sendable {
         self.environment = environment.filter { !$0.value.isEmpty }
     }
 
-    /// The model to use when none is named. Someone who has only the former default is spared a download.
-    package var preferredModel: String {
-        if let named = environment["TENON_MODEL"] { return named }
-        func has(_ model: String) -> Bool { (try? installedFile(for: model)) != nil }
-        return !has(Self.defaultModel) && has(Self.formerDefault) ? Self.formerDefault : Self.defaultModel
-    }
-
-    /// How to get the better default, the first time that the former one stands in for it.
-    package func takeAdviceOnDefault(whenUsing model: String) -> String? {
-        let marker = home.models.appending(path: ".advised-\(Self.defaultModel)")
-        guard model == Self.formerDefault, environment["TENON_MODEL"] == nil, !marker.exists else { return nil }
-        try? File.replace(marker, with: "")
-        return
-            "Using \(model), which is already here. \(Self.defaultModel) is much better with tools, and 'tenon pull' fetches it (6.2 GB)."
-    }
+    /// The model to use when none is named.
+    package var preferredModel: String { environment["TENON_MODEL"] ?? Self.defaultModel }
 
     /// The GGUF file of `model`, or `nil` if it must be pulled first. This never uses the network.
     package func installedFile(for model: String) throws -> URL? {

@@ -8,6 +8,9 @@ struct UsageMeter {
     private let start: ContinuousClock.Instant = .now
     private var prompts: [[Token]] = []
     private var output: [Token] = []
+    /// The tokens generated on each prompt, and the prompt that is being continued.
+    private var generatedCounts: [Int] = []
+    private var currentPrompt: Int = 0
     private var work = Generation.Work()
     private var cachedTokens: Int = 0
     private var reasoningTokens: Int = 0
@@ -35,6 +38,8 @@ struct UsageMeter {
     func finalUsage(vocabulary: Vocabulary) -> LanguageModelSession.Usage {
         var usage = usage
         usage.metadata[MetadataKey.timeToFirstToken] = timeToFirstToken?.seconds.generatedContent
+        usage.metadata[MetadataKey.contextTokens] =
+            zip(prompts, generatedCounts).map { $0.count + $1 }.max()?.generatedContent
         usage.metadata[MetadataKey.promptText] = prompts.map(vocabulary.text).joined(separator: "\n\n").generatedContent
         usage.metadata[MetadataKey.rawOutput] = vocabulary.text(of: output).generatedContent
         if !decisions.isEmpty {
@@ -45,8 +50,10 @@ struct UsageMeter {
     }
 
     mutating func begin(_ prompt: [Token]) {
-        guard !prompts.contains(prompt) else { return }
+        currentPrompt = prompts.firstIndex(of: prompt) ?? prompts.count
+        guard currentPrompt == prompts.count else { return }
         prompts.append(prompt)
+        generatedCounts.append(0)
         isPromptNew = true
     }
 
@@ -55,6 +62,7 @@ struct UsageMeter {
         isPromptNew = false
         work += update.work
         output += update.choices.map(\.token)
+        if currentPrompt < prompts.count { generatedCounts[currentPrompt] += update.choices.count }
         reasoningTokens += isReasoning ? update.choices.count : 0
         if !update.choices.isEmpty { timeToFirstToken = timeToFirstToken ?? .now - start }
     }

@@ -41,13 +41,15 @@ package final class CompletionWriter: Sendable {
     /// Sends news that the format has no place for, in a chunk's `tenon` member.
     package func report(_ news: JSON) { stream([:], news: news) }
 
-    /// Ends the reply. `news` becomes its `tenon` member.
+    /// Ends the reply. `notes` follow the answer, where no stop text cuts them, and `news` becomes its `tenon` member.
     package func finish(
-        answer: String, calls: [Transcript.ToolCall] = [], wasCutOff: Bool, usage: LanguageModelSession.Usage,
+        answer: String, notes: [String] = [], calls: [Transcript.ToolCall] = [], wasCutOff: Bool,
+        usage: LanguageModelSession.Usage,
         news: JSON? = nil
     ) {
-        let text = cutAtStop(answer)
-        let reason: JSON = !calls.isEmpty ? "tool_calls" : wasCutOff && text == answer ? "length" : "stop"
+        let kept = cutAtStop(answer)
+        let text = ([kept] + notes).joined(separator: "\n\n")
+        let reason: JSON = !calls.isEmpty ? "tool_calls" : wasCutOff && kept == answer ? "length" : "stop"
         let written = calls.map { $0.wireForm(named: $0.toolName) }
         guard request.streams else {
             let reasoning = state.withLock { $0.reasoning }

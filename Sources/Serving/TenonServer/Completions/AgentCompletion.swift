@@ -27,7 +27,7 @@ struct AgentCompletion {
         prompt.responseFormat = request.schema.map(Transcript.ResponseFormat.init)
         prompt.contextOptions.reasoningLevel = request.reasoningLevel
 
-        await team.refreshPlugins()
+        await team.refreshForConversation()
         let instructions = [agent.instructions, request.transcript.instructions?.description].compactMap(\.self)
         let session = watched(by: writer).session(
             history: Array(request.transcript.history.dropLast()), instructions: instructions.joined(separator: "\n\n"))
@@ -45,19 +45,20 @@ struct AgentCompletion {
         }
         let calls = response.transcriptEntries.completedCalls.map { $0.json(output: $1) }
 
-        var answer = request.schema == nil ? response.content.json.string ?? "" : response.content.json.text()
+        let answer = request.schema == nil ? response.content.json.string ?? "" : response.content.json.text()
         if let doubt = response.doubt {
             var rejection = Rejection(502, doubt.code.rawValue, doubt.message)
             rejection.calls = calls
             guard !options.isGrounded else { throw rejection }
-            if request.schema == nil { answer += "\n\n(\(doubt.message))" }
         }
         let news: JSON = [
             "stop": .string(response.stop.rawValue), "unsupported": .array(response.unsupported.map(JSON.string)),
             "calls": .array(calls),
             "seconds": JSON(((.now - start).seconds * 1000).rounded() / 1000),
         ]
-        writer.finish(answer: answer, wasCutOff: response.stop != .answered, usage: response.usage, news: news)
+        writer.finish(
+            answer: answer, notes: request.schema == nil ? response.notes : [], wasCutOff: response.stop != .answered,
+            usage: response.usage, news: news)
         return response.usage
     }
 

@@ -19,7 +19,7 @@ final class Conversation: Sendable {
     let session: LanguageModelSession
     let file: SessionFile?
     /// The mode that the flags set, which binds every agent that is handed a turn.
-    let mode: ToolCallingMode?
+    let mode: GenerationOptions.ToolCallingMode?
     /// The typed arguments, with what the file remembers.
     let arguments: Arguments
     private let agent: RememberedAgent
@@ -92,7 +92,7 @@ final class Conversation: Sendable {
     var tokensInContext: Int { requestSize.withLock { $0 } }
 
     /// Answers in text, which is shown as it comes if `streams`.
-    func respond(to prompt: Prompt, mode: ToolCallingMode? = nil, streams: Bool) async throws
+    func respond(to prompt: Prompt, mode: GenerationOptions.ToolCallingMode? = nil, streams: Bool) async throws
         -> LanguageModelSession.Response<String>
     {
         try await turn {
@@ -186,7 +186,9 @@ final class Conversation: Sendable {
         Trace { [weak self] event in
             guard let self, event.kind == .request, event.details["error"] == nil else { return }
             requestSize.withLock {
-                $0 = ["prompt_tokens", "generated_tokens"].compactMap { event.details[$0]?.int }.reduce(0, +)
+                $0 =
+                    event.details[MetadataKey.contextTokens]?.int
+                    ?? ["prompt_tokens", "generated_tokens"].compactMap { event.details[$0]?.int }.reduce(0, +)
             }
             if isVerbose { view.show(request: event) }
         }

@@ -25,7 +25,7 @@ extension Command {
         }
         let input = try takeStandardInput()
         let teams = try await AgentFlags.teams(arguments, approval: UserApproval(unattended: arguments))
-        let agents = arguments.has(AgentFlags.agents) ? teams.map(AgentTool.init) : []
+        let agents = arguments.has(AgentFlags.agents) ? teams.map { AgentTool($0) } : []
         let server = MCPServer(output: Console.output) {
             await teams[0].refreshPlugins()
             return teams[0].members[0].tools + agents

@@ -37,7 +37,7 @@ struct ServerTool: AdvisedTool {
             let mayHaveRun = changesState && error is ServerFailure
             throw ToolFailure(
                 launcher.log.sentence(about: error)
-                    + (mayHaveRun ? " The outcome of this call is unknown: it may have taken effect." : ""))
+                    + (mayHaveRun ? " \(ToolFailure.unknownOutcome)" : ""))
         }
         var blocks = (result["content"]?.array ?? []).map(Self.text).filter { !$0.isEmpty }
         if let data = result["structuredContent"], data != .null, !Self.repeats(data, in: blocks) {

@@ -16,6 +16,11 @@ final class PendingOperations: Sendable {
         /// Set once the host has given up, and waits only for the plugin to agree.
         var verdict: (any Error)?
         var services: [UInt64: Task<Void, Never>] = [:]
+        /// The requests that a model is answering, and since when there have been any. That time is the turn's to limit.
+        var questions: Set<UInt64> = []
+        var waitStart: ContinuousClock.Instant = .now
+
+        var isClockStopped: Bool { !questions.isEmpty && verdict == nil }
     }
 
     private struct State {
@@ -149,7 +154,7 @@ final class PendingOperations: Sendable {
             if let next = state.pending.values.map(\.deadline).filter({ $0 > now }).min() {
                 setAlarm(&state, for: next)
             }
-            return (state.pending.filter { $0.value.deadline <= now }, state.transport)
+            return (state.pending.filter { $0.value.deadline <= now && !$0.value.isClockStopped }, state.transport)
         }
         for (id, pending) in overdue {
             if pending.verdict == nil {
@@ -166,13 +171,27 @@ final class PendingOperations: Sendable {
         let json = events.scrub(json)
         let refused: (any Transport)? = state.withLock { state in
             guard let pending = state.pending[call], pending.verdict == nil else { return state.transport }
+            if method == HostServices.Method.ask.rawValue {
+                if pending.questions.isEmpty { state.pending[call]?.waitStart = .now }
+                state.pending[call]?.questions.insert(id)
+            }
             state.pending[call]?.services[id] = Task.detached { [transport = state.transport] in
                 let answer = await Completion(answering: method, json: json, with: pending.request)
-                self.state.withLock { $0.pending[call]?.services[id] = nil }
+                self.state.withLock { self.endRequest(id, for: call, in: &$0) }
                 transport?.send(.reply(request: id, answer))
             }
             return nil
         }
         refused?.send(.reply(request: id, .callEnded))
+    }
+
+    private func endRequest(_ id: UInt64, for call: UInt64, in state: inout State) {
+        guard var pending = state.pending[call] else { return }
+        pending.services[id] = nil
+        if pending.questions.remove(id) != nil, pending.questions.isEmpty, pending.verdict == nil {
+            pending.deadline += .now - pending.waitStart
+            setAlarm(&state, for: pending.deadline)
+        }
+        state.pending[call] = pending
     }
 }

@@ -18,7 +18,7 @@ final class PluginSession: Sendable {
     private let state: Mutex<State>
     private let calls: CallGate
     private let restarts = CallGate(capacity: 1)
-    private let services = HostServices()
+    private let ownServices = HostServices()
 
     /// `connection` is one that is already open. Without one, the first call starts the plugin.
     init(of build: PluginBuild, connection: PluginConnection? = nil, hasLostState: Bool = false) {
@@ -36,20 +36,9 @@ final class PluginSession: Sendable {
 
     /// Makes one attempt at a call. Whatever goes wrong with the plugin is thrown as a `ToolFailure`.
     func call(_ tool: String, arguments: JSON, request: ToolEnvironment.Request?) async throws -> Prompt {
-        try await calls.enter()
-        defer { calls.leave() }
-        let connection = try await liveConnection()
-        let services = PluginServices(
-            manifest: build.manifest, grant: build.grant, permissions: build.grant.permissions, options: build.options,
-            session: request ?? self.services.serve)
-        let completion: Completion
-        do {
-            completion = try await connection.call(tool, arguments: arguments.text(), request: services.serve)
-        } catch let interruption as PluginConnection.Interruption {
-            throw ToolFailure(
-                "The \(build.manifest.name) plugin \(interruption.cause). "
-                    + "The outcome of this call is unknown: it may have taken effect.")
-        }
+        let services = services(passingOnTo: request)
+        let (completion, connection) = try await send(
+            tool, arguments, services: services, ifInterrupted: ToolFailure.unknownOutcome)
         // Taken only now, since a call that is cancelled or times out has no output to carry it.
         let notice: [MessagePart] =
             state.withLock { $0.connection === connection && exchange(&$0.hasLostState, with: false) }
@@ -66,7 +55,39 @@ final class PluginSession: Sendable {
         return Prompt(parts: notice + [part] + services.images)
     }
 
+    /// Makes one attempt at a tool's preview or undo, and throws a `ToolFailure` unless it succeeds.
+    func perform(_ action: ToolAction, of tool: String, with input: JSON, request: ToolEnvironment.Request?)
+        async throws -> Completion
+    {
+        let (completion, _) = try await send(
+            action.name(for: tool), input, services: services(passingOnTo: request),
+            ifInterrupted: action == .preview ? "The call was not made." : ToolFailure.unknownOutcome)
+        guard completion.succeeded else {
+            throw ToolFailure(completion.body.isEmpty ? "The \(action) of \(tool) failed." : completion.body)
+        }
+        return completion
+    }
+
     func close() async { try? await state.withLock { $0.connection.take() }?.close() }
+
+    private func services(passingOnTo request: ToolEnvironment.Request?) -> PluginServices {
+        PluginServices(
+            manifest: build.manifest, grant: build.grant, permissions: build.grant.permissions, options: build.options,
+            session: request ?? ownServices.serve)
+    }
+
+    private func send(_ name: String, _ input: JSON, services: PluginServices, ifInterrupted outcome: String)
+        async throws -> (Completion, PluginConnection)
+    {
+        try await calls.enter()
+        defer { calls.leave() }
+        let connection = try await liveConnection()
+        do {
+            return (try await connection.call(name, arguments: input.text(), request: services.serve), connection)
+        } catch let interruption as PluginConnection.Interruption {
+            throw ToolFailure("The \(build.manifest.name) plugin \(interruption.cause). \(outcome)")
+        }
+    }
 
     private func liveConnection() async throws -> PluginConnection {
         // A sandbox knows a file by its identity, which an editor changes when it saves.

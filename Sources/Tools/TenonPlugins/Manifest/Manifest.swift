@@ -1,4 +1,5 @@
 import TenonJSON
+package import TenonSDK
 package import TenonSchema
 import TenonSupport
 
@@ -20,6 +21,8 @@ package struct Manifest: Sendable {
         package let description: String
         package let parameters: Schema
         package let changesState: Bool
+        /// What it can be called for besides its own work.
+        package let actions: Set<ToolAction>
         package let hidesSchema: Bool
         /// What this tool needs beyond the rest of the plugin. Without it, the tool is withheld.
         package let permissions: Plugin.Permissions
@@ -108,6 +111,7 @@ extension Manifest.Entry {
         self.name = name
         description = try reader["description"]?.string() ?? ""
         changesState = try reader.flag("changes_state")
+        actions = Set(try [ToolAction.preview, .undo].filter { try reader.flag($0.rawValue) })
         hidesSchema = try reader.flag("hides_schema")
         permissions = try Plugin.Permissions(reader["permissions"])
         examples = try reader.list("examples").map { try Example($0, tool: name) }

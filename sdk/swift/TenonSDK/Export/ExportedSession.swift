@@ -15,7 +15,7 @@ final class ExportedSession: Sendable {
         self.link = link
         tools = try HostLink.$current.withValue(link) {
             try export.start()
-            return export.makeTools().map(ExportedTool.init)
+            return export.makeTools().flatMap(ExportedTool.entryPoints)
         }
     }
 

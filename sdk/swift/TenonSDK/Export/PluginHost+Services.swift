@@ -30,13 +30,15 @@ extension PluginHost {
 
     /// Runs a program that the plugin declares, in the plugin's sandbox. No shell reads the arguments.
     public static func run(
-        _ program: String, _ arguments: [String] = [], input: String? = nil, directory: String? = nil
+        _ program: String, _ arguments: [String] = [], input: String? = nil, directory: String? = nil,
+        environment: [String: String] = [:]
     ) async throws -> ProgramResult {
         let result = try await request(
             .runProgram,
             [
                 "program": .string(program), "arguments": .array(arguments.map(JSON.string)),
                 "input": input.map(JSON.string), "directory": directory.map(JSON.string),
+                "environment": .object(JSON.Object(environment.map { ($0, .string($1)) })),
             ])
         return ProgramResult(
             status: result["status"]?.int ?? 0, output: result["output"]?.string ?? "",

@@ -38,6 +38,8 @@ public enum PluginHost {
     }
 
     /// Puts a question to a child session, which has the caller's model and sees nothing of its conversation.
+    ///
+    /// Throws ``ToolFailure`` if the answer was cut off.
     public static func ask(_ prompt: String, instructions: String? = nil) async throws -> String {
         let parameters: JSON = ["prompt": .string(prompt), "instructions": instructions.map(JSON.string)]
         return try await String(request("session.ask", GeneratedContent(exactly: parameters)))

@@ -50,6 +50,7 @@ extension Tool {
         return [
             "name": .string(name), "description": .string(description), "parameters": parameters.json,
             "changes_state": .bool(changesState), "hides_schema": .bool(!includesSchemaInInstructions),
+            "preview": self is any PreviewingTool ? true : nil, "undo": self is any UndoableTool ? true : nil,
             "permissions": details?.permissions.json, "examples": details?.encodedExamples,
         ]
     }

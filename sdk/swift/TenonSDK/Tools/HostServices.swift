@@ -13,6 +13,12 @@ package struct HostServices: Sendable {
         case ask = "session.ask"
         /// Takes `{}` and gives the call's identifier.
         case callID = "call.id"
+        /// Takes `{}` and gives the user's message of this turn, or `null` outside a session.
+        case prompt = "session.prompt"
+        /// Takes `{}` and gives the plan of the call's approved preview, or `null`.
+        case plan = "call.plan"
+        /// Takes `{"record"}`, and keeps it for the tool's undo.
+        case keepUndo = "call.undo"
         /// Takes `{"program", "arguments"?, "input"?, "directory"?, "environment"?}` and gives `{"status", "output", "errors"}`.
         case runProgram = "program.run"
         /// Takes `{"url", "method"?, "headers"?, "body"?}` and gives `{"status", "url", "headers", "body" or "base64"}`.
@@ -29,6 +35,11 @@ package struct HostServices: Sendable {
     private let properties: SessionPropertyValues
     private let ask: Ask?
     private let callID: String?
+
+    package var prompt: String?
+    package var plan: JSON?
+    /// Outside a session nothing can be undone, so a record is dropped.
+    package var keepUndo: @Sendable (JSON) async throws -> Void = { _ in }
 
     /// Outside a session there are properties of the caller's own, and no model to ask.
     package init(properties: SessionPropertyValues = SessionPropertyValues(), callID: String? = nil, ask: Ask? = nil) {
@@ -67,6 +78,14 @@ package struct HostServices: Sendable {
             return .string(try await ask(required("prompt"), optional("instructions")))
         case .callID:
             return .string(callID ?? UUID().uuidString)
+        case .prompt:
+            return prompt.map(JSON.string) ?? .null
+        case .plan:
+            return plan ?? .null
+        case .keepUndo:
+            guard let record = parameters["record"] else { throw ToolFailure("\(method) needs the field 'record'.") }
+            try await keepUndo(record)
+            return .null
         case .runProgram, .sendRequest, .attachImage:
             throw ToolFailure("\(method) is only for a plugin, whose grant says what it may reach.")
         case nil:

@@ -6,7 +6,7 @@ import TenonAgents
 struct Chat {
     let conversation: Conversation
     /// Set by the flags or `/mode`, in place of the agent's own.
-    var mode: ToolCallingMode?
+    var mode: GenerationOptions.ToolCallingMode?
     var isOver: Bool = false
     /// The files that go with the next prompt.
     var attachments: [AttachedFile] = []

@@ -61,10 +61,10 @@ extension Chat {
 
     private mutating func setMode(_ word: String) throws {
         if !word.isEmpty {
-            guard let kind = ToolCallingMode.Kind(rawValue: word) else {
+            guard let kind = GenerationOptions.ToolCallingMode.Kind(rawValue: word) else {
                 throw TenonError(.usage, "The modes are allowed, disallowed and required.")
             }
-            mode = ToolCallingMode(kind: kind)
+            mode = GenerationOptions.ToolCallingMode(kind: kind)
         }
         Console.print("The mode is \((mode ?? member.definition.options.toolCallingMode ?? .allowed).kind).")
     }

@@ -7,7 +7,7 @@ struct GenerationFlags: Sendable {
 
     private static let mode = Flag(
         "mode", "Whether the model may, must not or must call tools (default: allowed).",
-        choices: ToolCallingMode.Kind.allCases.map(\.rawValue))
+        choices: GenerationOptions.ToolCallingMode.Kind.allCases.map(\.rawValue))
     private static let tool = Flag("tool", "Require a call of this tool, and offer no other.", value: "NAME")
     private static let maxRounds = Flag("max-rounds", "The most rounds of calls in a turn (default: 8).", value: "N")
     private static let maxTokens = Flag("max-tokens", "The most tokens that one request may generate.", value: "N")
@@ -24,15 +24,16 @@ struct GenerationFlags: Sendable {
     private let reasoningLevel: ContextOptions.ReasoningLevel?
 
     init(_ arguments: Arguments) throws {
-        let kind: ToolCallingMode.Kind? = arguments.string(Self.mode).flatMap(ToolCallingMode.Kind.init)
+        let kind: GenerationOptions.ToolCallingMode.Kind? = arguments.string(Self.mode).flatMap(
+            GenerationOptions.ToolCallingMode.Kind.init)
         guard !arguments.has(Self.tool) || kind ?? .required == .required else {
             throw TenonError(.usage, "--tool requires a call, so it goes with no other mode than required.")
         }
         options = try GenerationOptions(
             temperature: arguments.number(Self.temperature, in: 0...10),
             maximumResponseTokens: arguments.number(Self.maxTokens, in: 1...1_000_000),
-            toolCallingMode: arguments.string(Self.tool).map(ToolCallingMode.requiring)
-                ?? kind.map { ToolCallingMode(kind: $0) })
+            toolCallingMode: arguments.string(Self.tool).map(GenerationOptions.ToolCallingMode.requiring)
+                ?? kind.map { GenerationOptions.ToolCallingMode(kind: $0) })
         maximumRounds = try arguments.number(Self.maxRounds, in: 0...1_000_000)
         deadline = try arguments.seconds(Self.deadline)
         seed = try arguments.number(.seed, in: 0...UInt64.max)

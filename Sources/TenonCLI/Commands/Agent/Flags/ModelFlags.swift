@@ -53,9 +53,6 @@ struct ModelFlags: Sendable {
         }
         var configuration = local
         configuration.model = model.name ?? local.model
-        if model.name == nil, let advice = ModelStore().takeAdviceOnDefault(whenUsing: local.model) {
-            Console.note(advice)
-        }
         return LocalLanguageModel(configuration: configuration, onEvent: show)
     }
 
