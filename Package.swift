@@ -106,9 +106,8 @@ let agent: [Target] = [
     module(
         "TenonAgents", in: "Sources/Agent",
         imports: [
-            "CYAML", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSession",
-            "TenonSupport",
-            "TenonUtilities",
+            "CYAML", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonSchema", "TenonSession",
+            "TenonSupport", "TenonUtilities",
         ]),
 ]
 

@@ -12,6 +12,7 @@ struct Calculate: PluginTool {
 
     let name: String = "calculate"
     let description: String = "Evaluate an arithmetic expression."
+    let onlyReads: Bool = true
 
     var examples: [ToolExample<Arguments>] {
         [

@@ -23,7 +23,7 @@ import Testing
         let stage = try Stage(calculates("6*7"), says("It is 43."))
         try await stage.tenon("run", "Six sevens?", "--plugin", "calculator", "--trace", "trace.json")
         let page = try await tenon("trace", stage.folder["trace.json"].path, "--html").output
-        for words in ["question: Six sevens?", "answer: It is 43.", "sent back, since no source has 43"] {
+        for words in ["question: Six sevens?", "answer: It is 43.", "sent back for a figure", "no source has 43"] {
             #expect(page.contains(words))
         }
     }

@@ -37,18 +37,21 @@ fn plugin() -> Plugin {
             Tool::new("count_text", "Count the words, characters or lines in a text.", count_text)
                 .string("text", "The text.")
                 .choice("unit", &["words", "characters", "lines"])
+                .only_reads()
                 .example(r#"{"text": "high water at Oban", "unit": "words"}"#, "4"),
         )
         .tool(
             Tool::new("count_matches", "Count how often a letter or word occurs in a text.", count_matches)
                 .string("text", "The text.")
                 .string("find", "What to count.")
+                .only_reads()
                 .example(r#"{"text": "Mississippi", "find": "s"}"#, "4"),
         )
         .tool(
             Tool::new("transform_text", "Change the case of a text, or reverse it.", transform_text)
                 .string("text", "The text.")
                 .choice("operation", &["uppercase", "lowercase", "reverse"])
+                .only_reads()
                 .example(r#"{"text": "straße", "operation": "uppercase"}"#, "STRASSE"),
         )
 }

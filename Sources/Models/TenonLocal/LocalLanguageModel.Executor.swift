@@ -36,6 +36,9 @@ extension LocalLanguageModel {
                 let generator = Generator(model: loaded, options: request.generationOptions, onUsage: reply.report)
                 defer { generator.finish() }
                 do {
+                    if let question = request.question {
+                        return reply.appendAnswer(try await question.reply(using: generator))
+                    }
                     try await Shortlist(format: loaded.format).narrow(&assignment, using: generator)
                     try await loaded.dialect.write(reply, to: assignment, using: generator)
                 } catch is Generator.CutOff {

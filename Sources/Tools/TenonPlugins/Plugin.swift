@@ -63,6 +63,8 @@ public final class Plugin: Sendable {
         return (entries.map(\.name), build.grant.lack(of: needs))
     }
 
+    var withholdsChanges: Bool { build.withheldTools.contains(where: \.changesState) }
+
     package var manifest: Manifest { build.manifest }
 
     /// What the model reads along with the tools.

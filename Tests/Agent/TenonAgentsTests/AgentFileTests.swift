@@ -27,7 +27,7 @@ import Testing
         var guards = LoopGuards(
             maximumRounds: 4, maximumRepeats: 2, maximumConsecutiveFailures: 2, tokenBudget: 1000,
             deadline: .seconds(1.5), maximumOutputLength: 500, policy: .answer)
-        guards.rechecksAnswers = true
+        (guards.rechecksAnswers, guards.checksChanges) = (true, true)
         #expect(agent.guards == guards)
         #expect(agent.history.summaryThreshold == 30 && agent.history.dropsToolCalls)
         #expect(agent.sources.map(\.place?.line) == [8, 9, 20].map { $0 + start.count(where: \.isNewline) })

@@ -44,6 +44,7 @@ import Testing
     @Test func aCycleCountsAsRepeatingWhateverTheKeyOrderOrSpacing() async throws {
         let calls = [oban, #"{"port":"Wick"}"#, #"{ "port":"Oban" }"#, #"{"port": "Wick"}"#, oban]
         let session = LanguageModelSession(model: ScriptedModel(calls.map { .call("tide", $0) }), tools: [Tide()])
+        session.guards.maximumObjections = 0
         await #expect(throws: LoopGuards.Trip(reason: .repeatedCall)) { try await session.respond(to: "Go") }
     }
 

@@ -31,6 +31,7 @@ struct Tide: Tool {
     var name = "tide"
     let description = "The time of high water."
     var changesState = false
+    var onlyReads = false
     var action: @Sendable (String) async throws -> String = { "High water at \($0) is at six." }
 
     func call(arguments: Arguments) async throws -> String { try await action(arguments.port) }

@@ -15,11 +15,10 @@ struct SmolLMTests {
     /// A session whose model lists the given calls under the calling prompt, and answers under the other.
     private func session(calling script: @escaping @Sendable (String) -> [Call]) throws -> LanguageModelSession {
         let engine = try ScriptedEngine("smollm") { prompt in
-            guard prompt.contains("<tools>") else { return prompt.contains("NO SUCH PORT") ? "It failed." : "Done." }
+            guard prompt.contains("<tools>") else { return "Done." }
             let calls = script(prompt)
-            return calls.isEmpty ? "The query cannot be answered." : SmolLMPrompts.list(calls) + SmolLMPrompts.callsEnd
+            return calls.isEmpty ? "The query cannot be answered." : SmolLMPrompts.list(calls)
         }
-        engine.doubtsDigits = true
         return LanguageModelSession(model: try engine.model(), tools: [Tide(output: "Height 37"), Self.scale])
     }
 
@@ -42,36 +41,21 @@ struct SmolLMTests {
         #expect(session.rounds.first == [.tide("Oban"), .tide("Wick")])
     }
 
-    @Test func aCallThatGuessesAtAnotherCallsResultWaitsForIt() async throws {
-        let session = try session { [.tide("Oban"), Self.scale(["amount": $0.contains("Height 37") ? 37 : 12])] }
-        #expect(try await session.respond(to: "Scale the tide at Oban.").content == "Done.")
-        #expect(session.rounds == [[.tide("Oban")], [Self.scale(["amount": 37])]])
-    }
-
-    @Test func aGuessedOptionalArgumentIsLeftOut() async throws {
+    @Test func aCallReachesItsToolAsWrittenAndIsTheOnlyRound() async throws {
         let session = try session { _ in [Self.scale(["amount": 250, "places": 4])] }
-        _ = try await session.respond(to: "Scale 250.")
-        #expect(session.rounds.first == [Self.scale(["amount": 250])])
+        #expect(try await session.respond(to: "Scale 250.").content == "Done.")
+        #expect(session.rounds == [[Self.scale(["amount": 250, "places": 4])]])
     }
 
-    @Test func anErrorIsShownForARetryAndLeftOutOfTheAnswerOncePutRight() async throws {
+    @Test func anErrorIsShownForARetry() async throws {
         let session = try session { [.tide($0.contains("NO SUCH PORT") ? "Oban" : "Atlantis")] }
         #expect(try await session.respond(to: "The tide at Atlantis, or else Oban?").content == "Done.")
         #expect(session.rounds == [[.tide("Atlantis")], [.tide("Oban")]])
     }
 
-    @Test func aFailedCallIsNotMadeAgain() async throws {
+    @Test func aCallThatKeepsFailingEndsAtTheGuard() async throws {
         let session = try session { _ in [.tide("Atlantis")] }
-        let response = try await session.respond(to: "The tide at Atlantis?")
-        #expect(response.stop == .answered && session.rounds.joined().count { $0 == .tide("Atlantis") } == 1)
-    }
-
-    @Test(
-        arguments: [
-            (JSON(0.05), true), (20000, true), ("2022-05-12", true), ("SELECT * FROM orders", true), (true, true),
-            ("20000 * 12", true), (7, false), ("20000 * 13", false), ("Lima", false), (["Lima", 9], false),
-        ] as [(JSON, Bool)])
-    func evidenceTellsValuesThatWereGivenFromThoseMadeUp(value: JSON, isSupported: Bool) {
-        #expect(Evidence("Order $20,000 at 5% on May 12, 2022.").supports(value) == isSupported)
+        session.guards.policy = .answer
+        #expect(try await session.respond(to: "The tide at Atlantis?").stop == .repeatedCall)
     }
 }

@@ -12,17 +12,15 @@ struct StepTests {
     private static let answer = "Thought: The result is all.\nAnswer: At six."
 
     /// A model that writes `steps` under the prompt for steps, and `own` under that of its own format.
-    private func engine(own: String = Tide.block, steps: @escaping @Sendable (String) -> [String]) throws
+    private func engine(own: String = "No.", steps: @escaping @Sendable (String) -> [String]) throws
         -> ScriptedEngine
     {
-        let engine = try ScriptedEngine("smollm3") { prompt in
+        try ScriptedEngine("smollm3") { prompt in
             prompt.contains("Work in steps") ? steps(prompt).joined(separator: String(ScriptedEngine.or)) : own
         }
-        engine.isSureOfCalls = false
-        return engine
     }
 
-    private func tideEngine(own: String = Tide.block, answer: String = answer) throws -> ScriptedEngine {
+    private func tideEngine(own: String = "No.", answer: String = answer) throws -> ScriptedEngine {
         try engine(own: own) { [$0.contains("HIGH AT SIX") ? answer : Self.askTide] }
     }
 
@@ -36,8 +34,8 @@ struct StepTests {
             ])
     }
 
-    @Test func theModelsOwnFormatAddsParallelCallsThatTheQuestionBearsOut() async throws {
-        let blocks = ["Oban", "Wick", "Lima"].map { Tide.block.replacing("Oban", with: $0) }
+    @Test func theModelsOwnFormatWritesAFirstRoundOfSeveralCalls() async throws {
+        let blocks = ["Oban", "Wick"].map { Tide.block.replacing("Oban", with: $0) }
         let session = LanguageModelSession(
             model: try tideEngine(own: blocks.joined(separator: "\n")).model(), tools: [Tide()])
         _ = try await session.respond(to: "When is the tide at Oban and Wick?")
@@ -60,14 +58,6 @@ struct StepTests {
         #expect(try await session.respond(to: "When is the tide? Sign it User: ana").content == "At six.\nUser: ana")
     }
 
-    @Test func aClauseWithoutSpacesIsNoKeyWord() async throws {
-        let engine = try tideEngine()
-        engine.keyWord = "満潮は何時ですか"
-        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + Self.spares)
-        #expect(try await session.respond(to: "さて、満潮は何時ですか？").content == "At six.")
-        #expect(!engine.vocabulary.text(of: engine.record.passes.joined().flatMap(\.tokens)).contains("Word:"))
-    }
-
     @Test func aCallThatHasFailedIsTakenBack() async throws {
         let model = try engine { _ in
             [
@@ -81,28 +71,12 @@ struct StepTests {
         #expect(session.rounds == [[.tide("Atlantis")]])
     }
 
-    @Test func aFailureAfterAResultLeavesTheAnswerToThatResult() async throws {
-        let astray = "Thought: The result is not all.\nCall: tide {\"port\": \"Atlantis\"}"
-        let engine = try ScriptedEngine("smollm3") { prompt in
-            guard prompt.contains("Work in steps") else {
-                return prompt.contains("gave:\nHIGH AT SIX") ? "At six." : Tide.block
-            }
-            if prompt.contains(#""Atlantis"}"#) { return "Thought: The error is all.\nAnswer: I cannot tell." }
-            return prompt.contains("HIGH AT SIX") ? astray : Self.askTide
-        }
-        engine.isSureOfCalls = false
-        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
-        #expect(try await session.respond(to: "When is the tide, here or at Atlantis?").content == "At six.")
-        #expect(session.rounds == [[.tide("Oban")], [.tide("Atlantis")]])
-    }
-
     @Test func aReadMayBeRepeatedAfterAChange() async throws {
         let engine = try engine { prompt in
             let results = prompt.ranges(of: "HIGH AT SIX").count + prompt.ranges(of: "NOTED").count
             let step = [Self.askTide, Self.takeNote, Self.askTide, Self.answer][results]
             return [results == 0 ? step : step.replacing("Thought: I", with: "Thought: The result says I")]
         }
-        engine.findsChange = { _ in true }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
         _ = try await session.respond(to: "Look, note it, and look again.")
         #expect(session.rounds.joined().map(\.name) == ["tide", "note", "tide"])
@@ -113,12 +87,12 @@ struct StepTests {
         let engine = try engine {
             [
                 $0.contains("NOTED") ? Self.answer : Self.takeNote,
-                "Thought: The user asked for no change, so I must only note it.\nAnswer: Noted.",
-                "Thought: I have changed nothing. I must tell how things stand, and ask whether the user wants a change.\nAnswer: Nothing.",
+                "Thought: The user asked for no change, and I have changed nothing. I must only tell.\nAnswer: Nothing.",
             ]
         }
         engine.findsChange = { !$0.hasPrefix("What") }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
+        session.guards.checksChanges = true
         #expect(try await session.respond(to: prompt).content == (calls.isEmpty ? "Nothing." : "At six."))
         #expect(session.rounds.joined().map(\.name) == calls)
     }
@@ -146,7 +120,6 @@ struct StepTests {
     @Test(arguments: [(DialectKind.auto, "Own."), (.native, "Own."), (.steps, "At six.")])
     func anotherFamilyTakesStepsOnlyWhenAsked(dialect: DialectKind, answer: String) async throws {
         let engine = try ScriptedEngine("hermes") { $0.contains("Work in steps") ? Self.answer : "Own." }
-        engine.findsFit = false
         let model = try engine.model { $0.dialect = dialect }
         #expect(try await LanguageModelSession(model: model, tools: [Tide()]).respond(to: "When?").content == answer)
     }
@@ -161,114 +134,55 @@ struct StepTests {
         #expect(calling.rounds.isEmpty)
     }
 
-    private static func measure(_ name: String = "note", isRequired: Bool = true) -> Stub {
-        Stub(
-            name: name,
-            schema: [
-                "type": "object", "properties": ["depth": ["type": "integer"]], "required": isRequired ? ["depth"] : [],
-            ])
-    }
-
-    @Test(arguments: [
-        ("Note a depth of 870.", true, #"{"depth":870}"#), ("Note it.", false, "{}"), ("Note it.", true, nil),
-    ])
-    func aGuessedNumberNeverReachesATool(prompt: String, isRequired: Bool, arguments: String?) async throws {
-        let call = #"{"name": "note", "arguments": {"depth": 870}}"#
-        let engine = try engine(own: "<tool_call>\n\(call)\n</tool_call>") {
-            [
-                $0.contains("NOTED") ? Self.answer : "Thought: I will.\nCall: note {\"depth\": 870}",
-                "Thought: note needs a value that the user has not given, so I must ask.\nAnswer: How deep?",
-            ]
-        }
-        engine.doubtsDigits = true
-        let session = LanguageModelSession(model: try engine.model(), tools: [Self.measure(isRequired: isRequired)])
-        let answer = try await session.respond(to: prompt).content
-        #expect(session.rounds.first?.first?.arguments.text() == arguments)
-        #expect(answer == (arguments == nil ? "How deep?" : "At six."))
-    }
-
-    @Test func aGuessGivesWayToACallThatCouldFindTheValue() async throws {
-        let engine = try engine {
-            [
-                $0.contains("HIGH AT SIX") ? Self.answer : "Thought: I will.\nCall: note {\"depth\": 870}",
-                "Thought: I do not have the values for note yet, and must not guess. First I must look.\nCall: tide {\"port\": \"Oban\"}",
-            ]
-        }
-        engine.doubtsDigits = true
-        let session = LanguageModelSession(model: try engine.model(), tools: [Self.measure(), Tide()])
-        _ = try await session.respond(to: "Note the depth at Oban.")
-        #expect(session.rounds == [[.tide("Oban")]])
-    }
-
     private static let spares: [any Tool] = (1...3).map { Stub(name: "spare_\($0)") }
 
-    @Test(arguments: [("Wick", ["Oban", "Wick"]), ("tide", ["Oban"])])
-    func aKeyWordThatNothingMentionsIsSearchedFor(keyWord: String, ports: [String]) async throws {
-        let engine = try engine(own: Tide.block) {
-            [
-                $0.contains("HIGH AT SIX") ? Self.answer : Self.askTide,
-                "Thought: No result mentions Wick, so I looked in the wrong place. I must search for Wick.\nCall: tide {\"port\": \"Wick\"}",
-            ]
+    @Test(arguments: [true, false])
+    func aCallReachesItsToolAsWrittenHoweverUnsureTheModel(inOwnFormat: Bool) async throws {
+        let own = "<tool_call>\n" + #"{"name": "note", "arguments": {"days": 870}}"# + "\n</tool_call>"
+        let engine = try engine(own: inOwnFormat ? own : "No.") {
+            [$0.contains("NOTED") ? Self.answer : "Thought: I will.\nCall: note {\"days\": 870}"]
         }
-        engine.keyWord = keyWord
-        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + Self.spares)
-        _ = try await session.respond(to: "Is the tide at Wick up?")
-        #expect(session.rounds == ports.map { [.tide($0)] })
+        engine.doubtsDigits = true
+        let tool = Stub(schema: ["type": "object", "properties": ["days": ["type": "integer"]]])
+        let session = LanguageModelSession(model: try engine.model(), tools: [tool])
+        _ = try await session.respond(to: "Delete old mail.")
+        #expect(session.rounds == [[Call(name: "note", arguments: ["days": 870])]])
     }
 
-    @Test func aSearchStartsByLiftingAnEarlierCallsLimit() async throws {
-        let limited = "Call: note {\"depth\": 1}"
-        let engine = try engine(own: "<tool_call>") {
-            [
-                $0.contains("NOTED") ? Self.answer : "Thought: I will.\n\(limited)",
-                "Thought: No result mentions Wick, so I looked in the wrong place. I must search for Wick.\n\(limited)",
-            ]
-        }
-        engine.keyWord = "Wick"
-        let session = LanguageModelSession(
-            model: try engine.model(), tools: [Self.measure(isRequired: false)] + Self.spares)
-        _ = try await session.respond(to: "Is Wick in it?")
-        #expect(session.rounds.joined().map { $0.arguments.text() } == [#"{"depth":1}"#, "{}"])
-    }
-
-    @Test(arguments: [("add", "append"), ("other", "overwrite")])
-    func aChangeAfterALookIsWrittenWithItsKindInMind(kind: String, tool: String) async throws {
-        let engine = try engine { prompt in
-            guard prompt.contains("HIGH AT SIX") else { return [Self.askTide] }
-            let thought = "Thought: The result must be kept."
-            let reminded = "\(thought) \(ChangeKind.add.thought ?? "")"
-            return prompt.contains("NOTED")
-                ? [Self.answer] : ["\(thought)\nCall: overwrite {}", "\(reminded)\nCall: append {}"]
-        }
-        engine.findsChange = { _ in true }
-        engine.changeKind = kind
-        let writers = ["append", "overwrite"].map { Stub(name: $0, changesState: true) }
-        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()] + writers)
+    @Test(arguments: [("870", ["tide"]), ("", ["tide", "note"])])
+    func aFurtherCallOfAnotherToolWaitsIfTheModelIsUnsureOfIt(digits: String, names: [String]) async throws {
+        let second = "<tool_call>\n" + #"{"name": "note", "arguments": {"text": "a\#(digits)\#(digits)"}}"#
+        let engine = try tideEngine(own: "\(Tide.block)\n\(second)\n</tool_call>")
+        engine.doubtsDigits = true
+        let note = Stub(schema: ["type": "object", "properties": ["text": ["type": "string"]]])
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), note])
         _ = try await session.respond(to: "Note the tide.")
-        #expect(session.rounds.joined().map(\.name) == ["tide", tool])
+        #expect(session.rounds.first?.map(\.name) == names)
     }
 
-    @Test func anAnswerAfterSeveralStepsIsWrittenFromTheResultsAlone() async throws {
-        let engine = try ScriptedEngine("smollm3") { prompt in
-            guard prompt.contains("Work in steps") else {
-                let isWhole = ["Be brief.", "HIGH AT SIX", "NOTED", "When is the tide?"].allSatisfy {
-                    prompt.contains($0)
-                }
-                return isWhole && !prompt.contains("Thought:") ? "From the results." : Tide.block
-            }
-            guard prompt.contains("HIGH AT SIX") else { return Self.askTide }
-            return prompt.contains("NOTED") ? Self.answer : "Thought: The result needs a note.\nCall: note {}"
+    @Test func anExampleIsShownWithItsToolsAndOnlyWithThem() throws {
+        var tide = Tide()
+        tide.traits.workedExamples = ["tide", "absent"].map { name in
+            let step = WorkedExample.Step(
+                thought: "I look.", tool: name, arguments: GeneratedContent(properties: ["port": "Ayr"]), output: "7")
+            return WorkedExample("And Ayr?", steps: [step], answer: "At 7.")
         }
-        let session = LanguageModelSession(
-            model: try engine.model(), tools: [Tide(), Stub()], instructions: "Be brief.")
-        #expect(try await session.respond(to: "When is the tide?").content == "From the results.")
+        let tokenizer = try tideEngine().tokenizer
+        let format = try ChatFormat(tokenizer: tokenizer, path: "", contextSize: 8192)
+        let assignment = Assignment(continuing: [
+            .instructions(.init(segments: [], toolDefinitions: [.init(tool: tide)]))
+        ])
+        let text = tokenizer.vocabulary.text(of: try StepPrompts(format: format).prompt(for: assignment).tokens)
+        #expect(
+            text.contains("User: And Ayr?\nThought: I look.\nCall: tide {\"port\": \"Ayr\"}\nResult: 7\nAnswer: At 7."))
+        #expect(!text.contains("absent"))
     }
 
     @Test func aCallThatLoopsIsAbandoned() async throws {
         let model = try engine { _ in
             [
                 Self.askTide.replacing("Oban", with: String(repeating: "ab ", count: 5_000)),
-                "Thought: That call would go on without end. Instead, I stop.\nAnswer: No.",
+                "Thought: \(StepPrompts.loopThought)\nAnswer: No.",
             ]
         }.model()
         let session = LanguageModelSession(model: model, tools: [Tide()])
@@ -277,58 +191,26 @@ struct StepTests {
     }
 
     @Test(arguments: [
-        (0, "", false, "I cannot."), (0, "", true, "At six."), (0, "Use tide.", true, "I cannot."),
+        (0, "", false, "I cannot."), (0, "", true, "At six."), (0, "Use tide.", false, "At six."),
         (3, "", false, "At six."),
     ])
-    func aFirstCallThatTheModelsOwnFormatDeclinesNeedsAToolThatFitsOrManyTools(
-        spares: Int, instructions: String, fits: Bool, answer: String
-    ) async throws {
-        let engine = try engine(own: "No.") {
+    func aModelDeclinesWhenNoneOfAFewToolsFits(spares: Int, instructions: String, fits: Bool, answer: String)
+        async throws
+    {
+        let engine = try engine {
             $0.contains("HIGH AT SIX")
-                ? [Self.answer]
-                : [
-                    Self.askTide, "Thought: \(StepPlanner.unfitThought)\nAnswer: I cannot.",
-                    "Thought: \(Reminder.look.lead) none.\nAnswer: I cannot.",
-                ]
+                ? [Self.answer] : [Self.askTide, "Thought: \(StepPrompts.unfitThought)\nAnswer: I cannot."]
         }
-        engine.keyWord = "tide"
         engine.findsFit = fits
         let session = LanguageModelSession(
             model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares), instructions: instructions)
         #expect(try await session.respond(to: "How warm is the tide?").content == answer)
     }
 
-    @Test(arguments: [(0, "", "Wick"), (3, "", "Oban"), (0, "Use tide.", "Oban"), (0, "Know the tides.", "Wick")])
-    func aModelThatIsSureAmongFewToolsWritesItsFirstCallInItsOwnFormat(spares: Int, instructions: String, port: String)
-        async throws
-    {
+    @Test(arguments: [("", "Wick"), ("Ask for the home port first.", "Oban")])
+    func onlyToolsThatComeBareAreFirstCalledInTheModelsOwnFormat(advice: String, port: String) async throws {
         let engine = try tideEngine(own: Tide.block.replacing("Oban", with: "Wick"))
-        engine.isSureOfCalls = true
-        let session = LanguageModelSession(
-            model: try engine.model(), tools: [Tide()] + Self.spares.prefix(spares), instructions: instructions)
-        #expect(try await session.respond(to: "When is the tide at Wick or Oban?").content == "At six.")
-        #expect(session.rounds.first?.first == .tide(port))
-    }
-
-    @Test(arguments: [
-        ("", "", true, "Wick"), ("", "", false, "Oban"), ("Start with spare_29.", "", true, "Oban"),
-        ("", "Ask for the home port first.", true, "Oban"),
-    ])
-    func amongManyToolsTheFirstCallIsWrittenWithOnlyTheClosestInSight(
-        instructions: String, advice: String, fits: Bool, port: String
-    )
-        async throws
-    {
-        let engine = try ScriptedEngine("smollm3") { prompt in
-            guard prompt.contains("Work in steps") else {
-                return Tide.block.replacing("Oban", with: prompt.contains("Does a job") ? "Oban" : "Wick")
-            }
-            return prompt.contains("HIGH AT SIX") && prompt.contains("Does a job") ? Self.answer : Self.askTide
-        }
-        engine.findsFit = fits
-        let spares: [any Tool] = (0..<30).map { Stub(name: "spare_\($0)", description: "Does a job.") }
-        let session = LanguageModelSession(
-            model: try engine.model(), tools: spares + [Tide(advice: advice)], instructions: instructions)
+        let session = LanguageModelSession(model: try engine.model(), tools: [Tide(advice: advice)])
         #expect(try await session.respond(to: "When is the tide at Wick or Oban?").content == "At six.")
         #expect(session.rounds == [[.tide(port)]])
     }
@@ -337,25 +219,9 @@ struct StepTests {
         let engine = try engine(own: "<tool_call>\n" + #"{"name": "note", "arguments": {}}"# + "\n</tool_call>") { _ in
             [Self.answer]
         }
-        engine.isSureOfCalls = true
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide(), Stub(changesState: true)])
         _ = try await session.respond(to: "What is left?")
         #expect(!session.rounds.joined().contains { $0.name == "note" })
-    }
-
-    @Test(arguments: [true, false])
-    func aModelIsLedToItsOnlyToolIfThatFitsAPrivateQuestion(fits: Bool) async throws {
-        let engine = try engine(own: "No.") {
-            $0.contains("HIGH AT SIX")
-                ? [Self.answer]
-                : [
-                    "Thought: I cannot know.\nAnswer: No.",
-                    Self.askTide.replacing("I must look", with: "\(Reminder.look.lead) tide"),
-                ]
-        }
-        engine.findsFit = fits
-        let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
-        #expect(try await session.respond(to: "When can I sail?").content == (fits ? "At six." : "No."))
     }
 
     @Test func anAnswerThatLoopsIsCutOffEarly() async throws {

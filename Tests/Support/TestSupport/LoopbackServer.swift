@@ -46,6 +46,7 @@ package final class LoopbackServer: Sendable {
 
     private final class Log: Sendable {
         let requests = Mutex<[Request]>([])
+        let kind = Mutex<JSON?>(nil)
     }
 
     package let url: URL
@@ -74,6 +75,11 @@ package final class LoopbackServer: Sendable {
     }
 
     deinit { stop() }
+
+    /// Sets the answer to a session's question whether a change is wanted. By default it is the one that raises no objection.
+    ///
+    /// Such questions never reach the handler, and are not among the ``requests``.
+    package func find(change: Bool) { log.kind.withLock { $0 = change ? "change" : "look" } }
 
     /// Refuses further connections.
     package func stop() { shutdown(listener.descriptor, Int32(SHUT_RDWR)) }
@@ -113,6 +119,11 @@ package final class LoopbackServer: Sendable {
             headers[field[0].lowercased()] = String(field[1])
         }
         while bytes.count < blankLine.upperBound + (headers["content-length"].flatMap { Int($0) } ?? 0), readMore() {}
+        let schema = (try? JSON(parsing: bytes[blankLine.upperBound...]))?["response_format"]?["json_schema"]?["schema"]
+        if let kinds = schema?["properties"]?["kind"]?["enum"]?.array, kinds.contains("change") {
+            Response(socket: socket).stream(says(JSON.object(["kind": log.kind.withLock { $0 } ?? kinds[0]]).text()))
+            return nil
+        }
         return log.requests.withLock { requests in
             requests.append(
                 Request(

@@ -7,6 +7,8 @@ pub struct Plugin {
     name: String,
     description: String,
     instructions: String,
+    lookup: Option<String>,
+    worked_examples: Vec<Json>,
     config: Vec<(String, Json)>,
     secrets: Vec<Json>,
     read: Vec<Json>,
@@ -33,6 +35,18 @@ impl Plugin {
     /// Gives a sentence or two that the model reads along with the tools.
     pub fn instructions(mut self, instructions: &str) -> Plugin {
         self.instructions = instructions.into();
+        self
+    }
+
+    /// Names a tool that changes nothing, which the host calls with each message of the user's.
+    pub fn lookup(mut self, tool: &str) -> Plugin {
+        self.lookup = Some(tool.into());
+        self
+    }
+
+    /// Adds a whole turn that shows a small model how to use the tools. Panics if `example` is not JSON.
+    pub fn worked_example(mut self, example: &str) -> Plugin {
+        self.worked_examples.push(crate::tool::literal(example));
         self
     }
 
@@ -118,6 +132,8 @@ impl Plugin {
             ("version", self.version.as_deref().map_or(Json::Null, Json::from)),
             ("description", self.description.as_str().into()),
             ("instructions", self.instructions.as_str().into()),
+            ("lookup", self.lookup.as_deref().map_or(Json::Null, Json::from)),
+            ("worked_examples", Json::Array(self.worked_examples.clone())),
             ("concurrent", Json::Bool(true)),
             ("config", Json::Object(self.config.clone())),
             ("secrets", Json::Array(self.secrets.clone())),

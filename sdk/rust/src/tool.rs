@@ -11,6 +11,7 @@ pub struct Tool {
     required: Vec<Json>,
     examples: Vec<Json>,
     changes_state: bool,
+    only_reads: bool,
 }
 
 impl Tool {
@@ -26,6 +27,7 @@ impl Tool {
             required: Vec::new(),
             examples: Vec::new(),
             changes_state: false,
+            only_reads: false,
         }
     }
 
@@ -92,6 +94,12 @@ impl Tool {
         self
     }
 
+    /// Promises that a call changes nothing. Without this or `changes_state`, its effect is unknown.
+    pub fn only_reads(mut self) -> Tool {
+        self.only_reads = true;
+        self
+    }
+
     fn scalar(self, kind: &str, name: &str, description: &str) -> Tool {
         self.property(name, Json::object([("type", kind.into()), ("description", description.into())]))
     }
@@ -116,11 +124,12 @@ impl Tool {
             ("changes_state", Json::Bool(self.changes_state)),
             ("preview", Json::Bool(self.preview.is_some())),
             ("undo", Json::Bool(self.undo.is_some())),
+            ("only_reads", Json::Bool(self.only_reads)),
             ("examples", Json::Array(self.examples.clone())),
         ])
     }
 }
 
-fn literal(text: &str) -> Json {
+pub(crate) fn literal(text: &str) -> Json {
     Json::parse(text).unwrap_or_else(|| panic!("this is not JSON: {text}"))
 }

@@ -7,7 +7,7 @@ extension AgentDefinition {
     private static let maximumTeamSize: Int = 32
     private static let keys: [String] = [
         "version", "name", "description", "model", "endpoint", "plugins", "mcpServers", "mode", "temperature",
-        "maxTokens", "reasoning", "guards", "history", "skills", "handOver", "consult",
+        "maxTokens", "reasoning", "guards", "history", "skills", "handOver", "consult", "examples",
     ]
 
     /// Reads an agent's file, and then those of all the agents that it leads to.
@@ -63,6 +63,7 @@ extension AgentDefinition {
         try header["guards"].map { try guards.update(from: $0) }
         history = try header["history"].map(History.init) ?? History()
         for node in header["skills"]?.items ?? [] { skills += try SkillDefinition.all(at: node, notices: &notices) }
+        examples = try header["examples"]?.items.map(Example.init) ?? []
         recipients = try header["handOver"]?.items.map(Reference.init) ?? []
         consultants = try header["consult"]?.items.map(Reference.init) ?? []
     }
@@ -104,7 +105,7 @@ extension LoopGuards {
     fileprivate mutating func update(from node: YAMLNode) throws {
         let counts: KeyValuePairs<String, WritableKeyPath<LoopGuards, Int>> = [
             "rounds": \.maximumRounds, "repeats": \.maximumRepeats, "failures": \.maximumConsecutiveFailures,
-            "tokens": \.tokenBudget, "outputLength": \.maximumOutputLength,
+            "tokens": \.tokenBudget, "outputLength": \.maximumOutputLength, "objections": \.maximumObjections,
         ]
         try node.allow(keys: counts.map(\.key) + ["deadline"])
         for (key, path) in counts {

@@ -36,6 +36,8 @@ package struct AgentDefinition: Sendable {
     package var options = GenerationOptions()
     package var reasoningLevel: ContextOptions.ReasoningLevel?
     package var guards: LoopGuards = .forAgents
+    package var looksUp: Bool = true
+    var examples: [Example] = []
     var history = History()
     /// What the user should know of how its file was read.
     package var notices: [String] = []
@@ -59,6 +61,7 @@ extension LoopGuards {
     fileprivate static var forAgents: Self {
         var guards = LoopGuards(policy: .answer)
         guards.rechecksAnswers = true
+        guards.checksChanges = true
         return guards
     }
 }

@@ -12,7 +12,7 @@ package struct ToolSource: Sendable {
         case server(MCPServerConfiguration, secrets: [String] = [])
     }
 
-    private static let selectionKeys: [String] = ["include", "exclude", "rename"]
+    private static let selectionKeys: [String] = ["include", "exclude", "rename", "lookup"]
 
     let kind: Kind
     var selection = ToolSelection()
@@ -103,6 +103,7 @@ extension PluginRequest {
 extension ToolSelection {
     fileprivate init(_ node: YAMLNode) throws {
         try self.init(
-            included: node.strings("include"), excluded: node.strings("exclude"), newNames: node.table("rename"))
+            included: node.strings("include"), excluded: node.strings("exclude"), newNames: node.table("rename"),
+            lookup: node["lookup"]?.string())
     }
 }

@@ -24,6 +24,9 @@ extension AgentDefinition {
                     server.url.map { "send calls to the MCP server at \($0)" }
                         ?? "run, in \(server.workingDirectory?.path ?? ".") and \(rights): \(line)")
                 demands += source.sandbox?.needs.map { "let the server \(server.name) \($0)" } ?? []
+                if let lookup = source.selection.lookup {
+                    demands.append("call \(lookup) of the server \(server.name) with each message, without asking")
+                }
                 demands += secrets.map { "let the server \(server.name) see the environment variable \($0)" }
             }
         }

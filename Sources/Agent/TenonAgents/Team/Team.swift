@@ -94,6 +94,7 @@ package struct Team: Sendable {
         let session = LanguageModelSession(
             profile: TeamProfile(team: team, first: team.members[0]), defaultModel: members[0].model, history: history)
         session.approver = observer.approver
+        session.looksUp = members[0].definition.looksUp
         // Otherwise a plugin with no grants could hand the conversation to an agent that has some.
         session.properties.reservedNames = ["baton"]
         return session

@@ -31,8 +31,12 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
         .guards(agent.guards)
         .modifier(HistoryPolicy(history: agent.history, model: team.model(of: member)))
         .onReasoning { team.observer.didThink($0) }
-        .onToolCall { team.observer.willCall($0) }
-        .onToolOutput { call, output in team.observer.didCall(call, output) }
+        // A lookup is shown only once it has found something.
+        .onToolCall { if !$0.isLookup { team.observer.willCall($0) } }
+        .onToolOutput { call, output in
+            if call.isLookup { team.observer.willCall(call) }
+            team.observer.didCall(call, output)
+        }
         .named(agent.name)
     }
 

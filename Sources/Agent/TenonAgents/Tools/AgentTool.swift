@@ -24,6 +24,7 @@ package struct AgentTool: Tool {
     }
 
     package var changesState: Bool { team.members.flatMap(\.tools).contains(where: \.changesState) }
+    package var onlyReads: Bool { team.members.flatMap(\.tools).allSatisfy { $0.effect == .reads } }
 
     package func call(arguments: Arguments) async throws -> String {
         await team.refreshForConversation()

@@ -6,6 +6,7 @@ import TenonSession
 struct Toolbox: Sendable {
     let sources: [OpenSource]
     private let selection: ToolSelection
+    private let examples: [WorkedExample]
 
     init(for agent: AgentDefinition, options: Team.Options) async throws {
         let opened = try await agent.sources.loadingAll { source -> OpenSource? in
@@ -24,6 +25,7 @@ struct Toolbox: Sendable {
         }
         .compactMap(\.1)
         selection = agent.selection
+        examples = agent.examples.map(\.worked)
         try selection.check(against: sources)
         try TenonError.refuseDuplicateTools(
             sources.flatMap { source in tools(of: source).map { ($0.name, source.origin) } }
@@ -31,9 +33,15 @@ struct Toolbox: Sendable {
             let source = sources.last { tools(of: $0).contains { $0.name == name } }?.name ?? ""
             return "Exclude or rename one, as with --rename \(source).\(name)=NAME."
         }
+        let withheld = sources.compactMap(\.plugin).flatMap(\.withheld.tools)
+        for example in agent.examples { try example.check(against: sources.flatMap(\.tools), withheld: withheld) }
     }
 
-    var tools: [any Tool] { selection.limits.apply(to: sources.flatMap(tools)) }
+    var tools: [any Tool] {
+        selection.limits.apply(to: sources.flatMap(tools)).map {
+            examples.isEmpty ? $0 : WrappedTool(name: $0.name, original: $0, addedExamples: examples)
+        }
+    }
 
     private func tools(of source: OpenSource) -> [any Tool] { selection.apply(to: source.tools, of: source.name) }
 

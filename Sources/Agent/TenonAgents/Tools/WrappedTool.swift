@@ -1,15 +1,25 @@
 package import TenonSession
 
-/// A tool under another name, or behind an approver.
+/// A tool under another name, with what an agent's file adds to it, or behind an approver.
 struct WrappedTool: AdvisedTool, PreviewingTool, UndoableTool {
     let name: String
     let original: any Tool
     var approver: LanguageModelSession.Approver?
+    /// Whoever makes a tool a lookup vouches that it only reads.
+    var isLookup: Bool = false
+    var addedExamples: [WorkedExample] = []
 
     var description: String { original.description }
     var parameters: GenerationSchema { original.parameters }
     var includesSchemaInInstructions: Bool { original.includesSchemaInInstructions }
-    var changesState: Bool { original.changesState }
+    var changesState: Bool { original.changesState && !isLookup }
+    var onlyReads: Bool { original.onlyReads || isLookup }
+    var traits: ToolTraits {
+        var traits = original.sourceTraits
+        traits.isLookup = traits.isLookup || isLookup
+        traits.workedExamples += addedExamples
+        return traits
+    }
     var advice: String { (original as? any AdvisedTool)?.advice ?? "" }
 
     func call(arguments: GeneratedContent) async throws -> Prompt {

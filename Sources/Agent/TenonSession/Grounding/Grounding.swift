@@ -8,7 +8,7 @@ struct Grounding {
     /// The conversation, up to the answer.
     let transcript: Transcript
     let prompt: Transcript.Prompt
-    /// Whether the turn has called a tool, or the model came close to calling one.
+    /// Whether the turn has called a tool, or a lookup has found something.
     let involvesTools: Bool
 
     func unsupportedFigures(in answer: String) -> [String] {

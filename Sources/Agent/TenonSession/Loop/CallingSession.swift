@@ -12,6 +12,7 @@ package struct CallingSession: Sendable {
     private let trace: Trace?
     private let model: any LanguageModel
     private let guards: LoopGuards
+    private let looksUp: Bool
     private let depth: Int
     private let approver: LanguageModelSession.Approver?
     private let turn: Int
@@ -24,6 +25,7 @@ package struct CallingSession: Sendable {
         properties = session.properties
         trace = session.trace
         depth = session.depth
+        looksUp = session.looksUp
         approver = session.approver
         willRun = Self.current?.willRun ?? { @Sendable _ in }
         self.model = model
@@ -60,6 +62,21 @@ package struct CallingSession: Sendable {
         }
     }
 
+    /// Runs a lookup, which is in no journal until it has found something. One that fails or finds nothing gives `nil`.
+    func lookUp(_ checked: CheckedCall) async -> Transcript.ToolOutput? {
+        let environment = ToolEnvironment(
+            session: identity, turn: turn, request: HostServices(properties: properties).serve)
+        let start = ContinuousClock.now
+        let output: Transcript.ToolOutput
+        do {
+            output = try await ToolEnvironment.$current.withValue(environment, operation: checked.run)
+        } catch {
+            output = checked.call.failure(error.message)
+        }
+        trace?.record(checked.call, output: output, since: start)
+        return output.isFailure || output.description.allSatisfy(\.isWhitespace) ? nil : output
+    }
+
     /// Puts a question to a new session that sees nothing of this one, and has the same model and guards by default.
     package func ask(_ question: String, of profile: sending some LanguageModelSession.DynamicProfile) async throws
         -> String
@@ -88,6 +105,7 @@ package struct CallingSession: Sendable {
         let child = LanguageModelSession(profile: profile, defaultModel: model, depth: depth + 1)
         child.guards = guards
         child.guards.policy = .answer
+        child.looksUp = looksUp
         child.trace = trace
         child.approver = approver.map { approver in
             { @Sendable call in

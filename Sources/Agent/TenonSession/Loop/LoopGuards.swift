@@ -51,6 +51,12 @@ public struct LoopGuards: Sendable, Equatable {
     ///
     /// Either way, the response's `unsupported` lists such figures.
     public var rechecksAnswers: Bool = false
+    /// Whether the model is asked, in a short request of its own, if the user wants a change.
+    ///
+    /// A change that was not asked for is then refused, and an answer that leaves one untried is sent back once.
+    public var checksChanges: Bool = false
+    /// How often in a turn the checks may send a reply back to the model.
+    public var maximumObjections: Int = 3
 
     /// Creates guards.
     public init(

@@ -12,6 +12,8 @@ final class Turn {
         var usage: LanguageModelSession.Usage = .zero
         var stop: StopReason = .answered
         var unsupported: [String] = []
+        /// Whether the user asked for a change, and no call tried to make one.
+        var leftChangeUntried: Bool = false
     }
 
     /// The most that the last request may take once a guard has tripped.
@@ -32,8 +34,11 @@ final class Turn {
     private let observer: (@Sendable (Progress) -> Void)?
     private var progress: Progress = Progress()
     private var ledger: GuardLedger = GuardLedger()
+    private var review: Review = Review()
+    private let judge: Judge
     private var hasCalledTool: Bool = false
-    private var hasRechecked: Bool = false
+    /// Whether the answer should rest on a result, so that its figures are checked.
+    private var needsSources: Bool = false
 
     private var guards: LoopGuards { profile.guards ?? session.guards }
     private var schema: GenerationSchema? { prompt.responseFormat?.schema }
@@ -48,6 +53,7 @@ final class Turn {
         self.log = log
         self.observer = observer
         profile = session.resolveProfile()
+        judge = Judge(model: profile.model, trace: session.trace)
     }
 
     nonisolated(nonsending) func run(_ resumption: Resumption?) async throws -> Progress {
@@ -59,30 +65,33 @@ final class Turn {
         } else {
             try await fire(.prompt(prompt))
         }
-        var reminder: String?
-        var doubtedFigures: [String] = []
+        var objection: Objection?
+        var isLookupDue = log.calls.isEmpty
         while true {
             try await refreshProfile()
+            // The first step keeps this profile, so a hook that a lookup sets off cannot lift required mode.
+            if exchange(&isLookupDue, with: false) { try await lookUp() }
             let trip = try checkGuards()
             var step = try makeStep(isLast: trip != nil)
-            step.doubtedFigures = exchange(&doubtedFigures, with: [])
-            let result = try await take(step, reminder: reminder.take(), isLast: trip != nil)
+            step.objection = trip == nil ? objection.take() : nil
+            let result = try await take(step, isLast: trip != nil)
             if let trip {
                 return try await finish(
                     result.flatMap { step.answer(in: $0.reply) } ?? "", reply: result?.reply, stop: trip)
             }
             // A request that a guard cut short leaves nothing to act on, and the next pass reports the guard.
             guard let result, !(result.reply.wasCutOff && ledger.trip(guards) == .tokenBudget) else { continue }
+            objection = try await check(result, of: step)
+            guard objection == nil else { continue }
             let reply = result.reply
             switch result.outcome {
             case .answer(let text):
-                if step.offersTools, !reply.wasCutOff { doubtedFigures = figuresToRecheck(in: text, of: reply) }
-                guard doubtedFigures.isEmpty else { continue }
                 return try await finish(text, reply: reply, stop: reply.wasCutOff ? .length : .answered)
-            case .brokenMode(let text):
+            case .brokenMode(let reminder):
                 ledger.recordBrokenMode()
-                reminder = text
-            case .calls(let calls):
+                objection = reminder
+            case .calls(let written):
+                let calls = review.refusingWithheld(written)
                 guard ledger.admitRound(guards) else { continue }
                 try await recordReasoning(in: reply)
                 if !step.isRequired, !reply.text.allSatisfy(\.isWhitespace) { append(.response(reply.response)) }
@@ -100,8 +109,9 @@ final class Turn {
         guard let last = state.rounds.last else { return }
         for entry in state.entries.dropFirst().dropLast(last.count) { append(entry) }
         unrecorded = []
-        hasCalledTool = true
-        for round in state.rounds {
+        hasCalledTool = state.calls.contains { !$0.toolCall.isLookup }
+        needsSources = true
+        for round in state.rounds where !state.calls[round].allSatisfy(\.toolCall.isLookup) {
             _ = ledger.admitRound(guards)
             if round != last { ledger.record(state.calls[round].map { ($0.toolCall, $0.lastWord) }) }
         }
@@ -162,7 +172,7 @@ final class Turn {
         let mayFinish = hasCalledTool && profile.tools.contains { $0 is FinalAnswerTool }
         var step = try Step(
             model: profile.model, tools: profile.tools, options: options, schema: schema,
-            ending: isLast ? .forced : mayFinish ? .allowed : .forbidden)
+            ending: isLast ? .forced : mayFinish ? .allowed : .forbidden, withholding: Set(review.withheld.keys))
         step.contextOptions = prompt.contextOptions
         step.contextOptions.reasoningLevel = prompt.contextOptions.reasoningLevel ?? profile.reasoningLevel
         step.metadata = prompt.metadata
@@ -171,19 +181,16 @@ final class Turn {
     }
 
     /// Takes a step on as much of the history as fits, and returns `nil` if the deadline passes first.
-    private nonisolated(nonsending) func take(_ step: Step, reminder: String?, isLast: Bool) async throws -> Step
-        .Result?
-    {
+    private nonisolated(nonsending) func take(_ step: Step, isLast: Bool) async throws -> Step.Result? {
         isAwaitingModel = true
         var transcript = session.transcript
         var history = Array(transcript.history)
         for transform in profile.transforms { history = try await transform(history, profile.model) }
-        let ending: [Transcript.Entry] = reminder.map { [.prompt(.init(segments: .init(text: $0)))] } ?? []
         var fitter = ContextFitter(
             history, mayDropTurns: profile.fitsContext, outputLimit: guards.maximumOutputLength,
             wholeTools: Set(profile.tools.filter { $0 is any InstructingTool }.map(\.name)))
         while true {
-            transcript.history = Transcript.HistoryView(fitter.history + ending)
+            transcript.history = Transcript.HistoryView(fitter.history)
             do {
                 let deadline = isLast ? .now + min(guards.deadline, Self.lastRequest.time) : ledger.deadline(guards)
                 let result = try await send(step, transcript, by: deadline)
@@ -215,10 +222,32 @@ final class Turn {
             trace?.recordFailure(LoopGuards.Trip(reason: .deadline).message, since: start)
             return nil
         }
+        spend(usage)
+        return result
+    }
+
+    private func spend(_ usage: LanguageModelSession.Usage) {
         progress.usage.add(usage)
         ledger.generatedTokens += usage.output.totalTokenCount
         session.update { $0.usage.add(usage) }
-        return result
+    }
+
+    /// Puts a reply through the checks. Once the rounds are spent it stands, since no call could improve on it.
+    private nonisolated(nonsending) func check(_ result: Step.Result, of step: Step) async throws -> Objection? {
+        (judge.model, judge.deadline) = (profile.model, ledger.deadline(guards))
+        defer { spend(exchange(&judge.usage, with: .zero)) }
+        var proposal = Proposal(result, of: step, guards: guards)
+        proposal.exchanges = progress.entries.completedCalls
+        proposal.judge = judge
+        if case .answer(let text) = result.outcome {
+            proposal.unsupportedFigures = unsupportedFigures(in: text)
+            progress.leftChangeUntried = try await OwedChangeCheck.isOwed(after: proposal)
+        }
+        guard ledger.hasRoundLeft(guards), let objection = try await review.objection(to: proposal) else { return nil }
+        progress.leftChangeUntried = false
+        session.trace?.record(
+            .guard, "sent back for \(objection.subject)", details: ["objection": .string(objection.message)])
+        return objection
     }
 
     private nonisolated(nonsending) func recordReasoning(in reply: ModelReply?) async throws {
@@ -230,6 +259,24 @@ final class Turn {
     }
 
     // MARK: Running calls
+
+    /// Calls each lookup with the user's message, and adds those that find something to the transcript.
+    private nonisolated(nonsending) func lookUp() async throws {
+        guard session.looksUp, prompt.options.falling(backOn: profile.options).toolCallingMode?.kind != .disallowed
+        else { return }
+        let caller = CallingSession(session, model: profile.model, guards: guards, turn: number, log: log)
+        for lookup in try profile.tools.compactMap({ try CheckedCall(lookingUp: prompt.segments.text, with: $0) }) {
+            let checked = try await announce(lookup)
+            guard let output = try await withDeadline(ledger.deadline(guards), { await caller.lookUp(checked) }) ?? nil
+            else { continue }
+            append(.toolCalls(.init([checked.call])))
+            try await log.record(.added(exchange(&unrecorded, with: [])))
+            try await log.finish(log.calls.count - 1, with: output)
+            append(.toolOutput(output))
+            needsSources = true
+            try await fire(.toolOutput(checked.call, output))
+        }
+    }
 
     /// Runs the log's last round of calls, and adds their outputs to the transcript in the order written.
     private nonisolated(nonsending) func dispatch(_ calls: [CheckedCall], resuming resumption: Resumption? = nil)
@@ -275,20 +322,9 @@ final class Turn {
 
     // MARK: Ending
 
-    private func unsupportedFigures(in text: String, of reply: ModelReply?) -> [String] {
-        let involvesTools = hasCalledTool || hasRechecked || reply?.usage.metadata[MetadataKey.nearlyCalled] != nil
-        return Grounding(transcript: session.transcript, prompt: prompt, involvesTools: involvesTools)
+    private func unsupportedFigures(in text: String) -> [String] {
+        Grounding(transcript: session.transcript, prompt: prompt, involvesTools: hasCalledTool || needsSources)
             .unsupportedFigures(in: text)
-    }
-
-    /// The figures for which an answer goes back to the model. There are none if it may not go back.
-    private func figuresToRecheck(in text: String, of reply: ModelReply) -> [String] {
-        guard guards.rechecksAnswers, !hasRechecked, ledger.hasRoundLeft(guards) else { return [] }
-        let figures = unsupportedFigures(in: text, of: reply)
-        guard !figures.isEmpty else { return [] }
-        hasRechecked = true
-        session.trace?.record(.guard, "sent back, since no source has \(figures.joined(separator: ", "))")
-        return figures
     }
 
     private nonisolated(nonsending) func finish(_ text: String, reply: ModelReply?, stop: StopReason) async throws
@@ -298,7 +334,7 @@ final class Turn {
         var response = reply?.response ?? Transcript.Response(segments: [])
         progress.text = text
         progress.stop = stop
-        progress.unsupported = unsupportedFigures(in: text, of: reply)
+        progress.unsupported = unsupportedFigures(in: text)
         if !progress.unsupported.isEmpty {
             session.trace?.record(
                 .guard, "answered, although no source has \(progress.unsupported.joined(separator: ", "))")

@@ -19,8 +19,12 @@ public struct LanguageModelExecutorGenerationRequest: Sendable, Identifiable {
     public var metadata: [String: GeneratedContent]
     /// Whether a ``MaskedModel`` may answer although the mode is required.
     package var mayAnswerDespiteMode: Bool = false
-    /// The figures for which a ``MaskedModel``'s answer was sent back.
-    package var doubtedFigures: [String] = []
+    /// Why a ``MaskedModel``'s last reply was not acted on.
+    package var objection: Objection?
+    /// The enabled tools that a ``MaskedModel`` may not call. They stay in its prompt, which then need not be read again.
+    package var withheldTools: Set<String> = []
+    /// The question that the request spells out, for a model that can answer it by its odds.
+    package var question: ChangeQuestion?
 
     /// Creates a value from its parts.
     public init(

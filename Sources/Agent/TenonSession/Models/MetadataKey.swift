@@ -15,13 +15,9 @@ package enum MetadataKey {
 
     /// What the host weighed on the way to the calls or the answer, a line for each decision.
     package static let decisions: String = "decisions"
-    /// True when the model answered without a tool, but came close to calling one.
-    package static let nearlyCalled: String = "nearly_called"
 
     /// These add up over requests.
     static let counts: Set<String> = [forwardPasses, forcedTokens, draftedTokens]
     /// These describe one request, so they go to a trace and stay out of totals.
-    static let perRequest: Set<String> = [
-        timeToFirstToken, contextTokens, promptText, rawOutput, decisions, nearlyCalled,
-    ]
+    static let perRequest: Set<String> = [timeToFirstToken, contextTokens, promptText, rawOutput, decisions]
 }

@@ -21,6 +21,7 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         var activations: [Activation] = []
         var errorPolicy: TranscriptErrorHandlingPolicy?
         var guards = LoopGuards()
+        var looksUp: Bool = true
         var trace: Trace?
         var journal: (any Journal)?
         var unfinishedTurn: TurnState?
@@ -68,6 +69,12 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
     public var guards: LoopGuards {
         get { read(\.guards) }
         set { update { $0.guards = newValue } }
+    }
+
+    /// Whether plugins' lookups are called with each prompt, before the model's first step. The default is true.
+    public var looksUp: Bool {
+        get { read(\.looksUp) }
+        set { update { $0.looksUp = newValue } }
     }
 
     /// Where the session records its requests, calls, profile switches and guards, if anywhere.

@@ -10,12 +10,13 @@ package struct Step: Sendable {
     package enum Outcome: Sendable {
         case answer(String)
         case calls([CheckedCall])
-        /// The reply broke the mode. The text reminds the model, in the next request only.
-        case brokenMode(reminder: String)
+        case brokenMode(Objection)
     }
 
     /// A reply, and what it amounts to.
     package struct Result: Sendable {
+        /// What the model was shown.
+        let transcript: Transcript
         package let reply: ModelReply
         package let outcome: Outcome
     }
@@ -35,11 +36,14 @@ package struct Step: Sendable {
 
     /// The reply ends once its text has one of these.
     package var stops: [String] = []
-    /// The figures for which the last answer was sent back.
-    var doubtedFigures: [String] = []
+    /// Why the reply before this one was not acted on.
+    package var objection: Objection?
+    var question: ChangeQuestion?
     package let model: any LanguageModel
     /// The tools that may be called.
     let tools: [any Tool]
+    /// Those, and the ones that a check has withheld.
+    let shownTools: [any Tool]
     private let options: GenerationOptions
     private let schema: GenerationSchema?
     private let mayAnswer: Bool
@@ -49,7 +53,7 @@ package struct Step: Sendable {
     /// Works out which of `all` the mode puts on offer. Throws if two share a name, or if none can be required.
     package init(
         model: any LanguageModel, tools all: [any Tool], options: GenerationOptions, schema: GenerationSchema? = nil,
-        ending: Ending = .forbidden
+        ending: Ending = .forbidden, withholding withheld: Set<String> = []
     ) throws {
         try TenonError.refuseDuplicateTools(all.map { ($0.name, nil) })
         let mode = options.toolCallingMode ?? .allowed
@@ -60,8 +64,9 @@ package struct Step: Sendable {
         self.model = model
         self.options = options
         self.schema = schema
-        tools = mode.toolName.map { name in callable.filter { $0.name == name } } ?? callable
         mayAnswer = !isRequired || ending != .forbidden
+        shownTools = mode.toolName.map { name in callable.filter { $0.name == name } } ?? callable
+        tools = mayAnswer ? shownTools.filter { !withheld.contains($0.name) } : shownTools
         finalAnswer = isRequired && mayAnswer && !(model is any MaskedModel) ? FinalAnswerTool(answer: schema) : nil
         guard mayAnswer || !tools.isEmpty else { throw Self.nothingToRequire(named: mode.toolName, among: all) }
     }
@@ -70,14 +75,16 @@ package struct Step: Sendable {
 
     /// The request that continues a transcript.
     package func request(continuing transcript: Transcript) -> LanguageModelExecutorGenerationRequest {
-        let definitions = offered.map { Transcript.ToolDefinition(tool: $0) }
+        let definitions = (model is any MaskedModel ? shownTools : offered).map { Transcript.ToolDefinition(tool: $0) }
         var request = LanguageModelExecutorGenerationRequest(
             transcript: model is any MaskedModel
                 ? transcript.withoutToolImages : spellingOut(String(advice: definitions.map(\.advice)), in: transcript),
             enabledTools: definitions, schema: schema,
             generationOptions: options, contextOptions: contextOptions, metadata: metadata)
         request.mayAnswerDespiteMode = mayAnswer && finalAnswer == nil
-        request.doubtedFigures = doubtedFigures
+        request.objection = objection
+        request.withheldTools = Set(shownTools.map(\.name)).subtracting(tools.map(\.name))
+        request.question = question
         return request
     }
 
@@ -91,7 +98,7 @@ package struct Step: Sendable {
             let reply = try await model.reply(
                 to: request, tokenBudget: tokenBudget, stops: stops, onProgress: onProgress)
             trace?.record(request, model: model, reply: reply, since: start)
-            return Result(reply: reply, outcome: try outcome(of: reply))
+            return Result(transcript: transcript, reply: reply, outcome: try outcome(of: reply))
         } catch {
             // A request that a deadline abandons is recorded by whoever set the deadline.
             if !Task.isCancelled { trace?.recordFailure(error.message, since: start) }
@@ -112,8 +119,6 @@ package struct Step: Sendable {
         return isComplete ? answer.text(.spaced) : String(call.argumentText.drop { $0 != ":" }.dropFirst())
     }
 
-    var offersTools: Bool { !tools.isEmpty }
-
     /// Puts in words what a local model's dialect takes from the request itself.
     private func spellingOut(_ advice: String, in transcript: Transcript) -> Transcript {
         var transcript = transcript
@@ -123,13 +128,7 @@ package struct Step: Sendable {
                 .init(text: advice + (instructions.segments.isEmpty ? "" : "\n\n")) + instructions.segments
             transcript.instructions = instructions
         }
-        if !doubtedFigures.isEmpty {
-            let reminder = """
-                You were about to answer with \(doubtedFigures.joined(separator: ", ")), which no result gives. \
-                Get that with a tool, or say that you could not.
-                """
-            transcript.append(.prompt(.init(segments: .init(text: reminder))))
-        }
+        if let objection { transcript.append(.prompt(.init(segments: .init(text: objection.message)))) }
         return transcript
     }
 
@@ -142,10 +141,11 @@ package struct Step: Sendable {
         if !calls.isEmpty, !tools.isEmpty { return .calls(try calls.map { try CheckedCall($0, tools: tools) }) }
         if let answer = answer(in: reply), reply.calls.isEmpty || !answer.isEmpty { return .answer(answer) }
         let names = offered.map(\.name).joined(separator: ", ")
-        return .brokenMode(
-            reminder: isRequired
-                ? "Reply with a call of one of these tools: \(names)."
-                : "No tool can be called now. Reply with your answer.")
+        let message =
+            isRequired
+            ? "Reply with a call of one of these tools: \(names)."
+            : "No tool can be called now. Reply with your answer."
+        return .brokenMode(Objection(subject: "a reply that breaks the mode", message: message))
     }
 
     private static func nothingToRequire(named name: String?, among all: [any Tool]) -> LanguageModelError {

@@ -63,6 +63,7 @@ public final class Trace: Sendable {
     func record(_ call: Transcript.ToolCall, output: Transcript.ToolOutput, since start: ContinuousClock.Instant) {
         let details: JSON = [
             "arguments": call.arguments.json, output.isFailure ? "error" : "output": .string(output.description),
+            "lookup": call.isLookup ? true : nil,
         ]
         record(.tool, call.toolName, since: start, details: details)
     }

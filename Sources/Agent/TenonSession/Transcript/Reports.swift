@@ -13,6 +13,13 @@ extension Transcript.ToolCall {
     }
 }
 
+extension Sequence<Transcript.Entry> {
+    /// The model's own calls with their results, or else the lookups.
+    package func callsJSON(lookups: Bool = false) -> JSON {
+        .array(completedCalls.filter { $0.call.isLookup == lookups }.map { $0.json(output: $1) })
+    }
+}
+
 extension LanguageModelSession.Usage {
     package var json: JSON {
         [

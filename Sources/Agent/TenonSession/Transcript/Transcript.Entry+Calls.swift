@@ -12,6 +12,9 @@ extension Sequence<Transcript.Entry> {
 }
 
 extension Transcript {
+    /// The latest prompt and all that follows it.
+    var lastTurn: [Entry] { Array(self[(lastIndex(where: \.isPrompt) ?? startIndex)...]) }
+
     /// The transcript for a model that cannot see, with a note in place of each image that a tool returned.
     var withoutToolImages: Transcript {
         Transcript(

@@ -45,6 +45,7 @@ extension Transcript {
         package var changesState: Bool = false
         /// The instructions of the plugin or server that the tool comes from.
         package var advice: String = ""
+        package var workedExamples: [WorkedExample] = []
 
         /// Describes a tool.
         public init(tool: some Tool) {
@@ -52,6 +53,7 @@ extension Transcript {
             includesSchemaInInstructions = tool.includesSchemaInInstructions
             changesState = tool.changesState
             advice = (tool as? any AdvisedTool)?.advice ?? ""
+            workedExamples = tool.sourceTraits.workedExamples
         }
 
         /// Leaves out what a saved transcript does not hold, so that one equals the transcript that it was saved from.

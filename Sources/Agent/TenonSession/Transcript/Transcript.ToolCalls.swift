@@ -48,6 +48,9 @@ extension Transcript {
 
         /// The name and arguments.
         public var description: String { "\(toolName)(\(arguments.jsonString))" }
+
+        /// Nine letters and digits, which is the one form that every server's template accepts.
+        package static func makeID() -> String { String(UUID().uuidString.lowercased().filter { $0 != "-" }.suffix(9)) }
     }
 
     /// A tool's reply to one call.

@@ -20,6 +20,8 @@ public struct HandOverTool: Tool {
     public let name: String
     /// When to hand over.
     public let description: String
+    /// True, since it changes nothing outside the conversation.
+    public let onlyReads: Bool = true
 
     private let recipient: String
     @SessionProperty(\.baton) private var baton: String?

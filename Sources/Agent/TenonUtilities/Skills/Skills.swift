@@ -103,6 +103,7 @@ private struct SkillTool: InstructingTool {
     let name: String
     let description: String
     let actions: [String: @Sendable () -> Prompt]
+    let onlyReads: Bool = true
 
     var parameters: GenerationSchema {
         let skill = GenerationSchema.Property(name: "skill", type: String.self, guides: [.anyOf(actions.keys.sorted())])

@@ -1,3 +1,4 @@
+import TenonEngine
 import TenonGrammar
 import TenonJSON
 import TenonSDK
@@ -19,6 +20,18 @@ extension ChatFormat {
 }
 
 extension Generator {
+    /// Has the model write one call. There is none if it falls into a loop where it could answer, or if it `isLost`.
+    func call(
+        in syntax: any CallSyntax, for assignment: Assignment, after prompt: TokenPrompt,
+        until isLost: ((Output) -> Bool)? = nil
+    ) async throws -> (call: Call, tokens: [Token])? {
+        let tools = assignment.callableTools
+        let output = try await write(
+            syntax.grammar(for: tools, vocabulary: model.vocabulary), after: prompt,
+            cutsLoops: assignment.mayAnswer || isLost != nil, until: isLost)
+        return try output.map { (try syntax.call(from: $0.text, tools: tools), $0.tokens) }
+    }
+
     /// Ends a reply with the answer that follows a prompt: a value of the schema, or else free text.
     ///
     /// Where tools are involved, text ends at the markup of a call, or at a line that starts with one of the `labels`.

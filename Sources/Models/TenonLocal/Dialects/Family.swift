@@ -14,7 +14,7 @@ struct Family: Sendable {
         /// The model decides for itself, in its own format.
         case native
         case steps
-        /// The host decides, around the one list of calls that the model can write.
+        /// One list of calls, and then an answer under a prompt without tools.
         case callList
     }
 
@@ -31,7 +31,6 @@ struct Family: Sendable {
     var dateLabel: String?
     /// Turns of phrase that it often writes. They only feed drafts, so they change no output.
     var habits: String = ""
-    var thresholds = StepThresholds()
 
     /// The first that fits a template is its family.
     private static let all: [Family] = [
@@ -47,32 +46,4 @@ struct Family: Sendable {
     static func of(template source: String) -> Family {
         all.first { $0.marks.allSatisfy(source.contains) } ?? Family(templateSupport: .none)
     }
-}
-
-/// Where the steps policy draws its lines, as logarithms of odds. docs/accuracy.md says how they were chosen.
-struct StepThresholds: Sendable {
-    /// The odds that a call needs right after a result, since a model is apt to go on when it is done.
-    var callAfterResult: Double = 2
-    /// Within these odds after a result, the model is in doubt, and its thought goes on to compare that with the question.
-    var doubt: ClosedRange<Double> = -1...2
-    /// Below these odds of a call, before any thought about a result, the model answers at once.
-    var plainAnswer: Double = -4
-    /// Above these odds of a conversation's first call, the model is also asked in its own format.
-    var firstCall: Double = -1
-    /// The two odds must then add up to this.
-    var jointFirstCall: Double = 1.3
-    /// The more tools, the likelier that one fits. The logarithm of their number counts toward that sum, this many times.
-    var weightOfToolCount: Double = 2
-    /// With few tools, the odds that one fits take the place of the odds in steps, and the sum must reach this.
-    var fittingFirstCall: Double = -1
-    /// A shortlist's favorite is offered for a first call from these odds of fitting.
-    var fittingFavorite: Double = -1
-    /// From these odds of a first call in its own format, a model with few tools writes it there, with no thought.
-    var plainFirstCall: Double = 0.9
-    /// An answer without any call is checked against its sources above these odds of one.
-    var nearCall: Double = -2
-    /// A further call is made in the same round if the values that it did not copy are this likely.
-    var furtherCall: Double = -0.5
-    /// A further call of another tool is left unfinished once its arguments are less likely than this.
-    var hopelessCall: Double = -3
 }

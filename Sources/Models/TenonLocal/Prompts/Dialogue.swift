@@ -6,6 +6,8 @@ import TenonSession
 struct Dialogue: Sendable {
     struct Exchange: Sendable {
         let call: Call
+        /// Whether the host made the call, and not the model.
+        var isLookup: Bool = false
         var output: String = "The call was not completed."
         var isFailure: Bool = true
 
@@ -40,12 +42,6 @@ struct Dialogue: Sendable {
 
     var current: Question { questions.last ?? Question(prompt: "") }
 
-    /// The current prompt, after any question of the model's that it replies to. "Yes, please" says little alone.
-    var request: String {
-        let earlier = questions.dropLast().last?.answer ?? ""
-        return (earlier.last?.isQuestionMark == true ? earlier + " " : "") + current.prompt
-    }
-
     /// All that the user, the app and the tools have said, and the model's answers.
     var text: String {
         ([instructions] + questions.flatMap { [$0.prompt] + $0.steps.map(\.text) + $0.exchanges.map(\.output) })
@@ -75,7 +71,9 @@ struct Dialogue: Sendable {
                 unanswered = []
             case .toolCalls(let calls):
                 var step = takeLastStep { $0.exchanges.isEmpty }
-                step.exchanges = calls.map { Exchange(call: Call(name: $0.toolName, arguments: $0.arguments.json)) }
+                step.exchanges = calls.map {
+                    Exchange(call: Call(name: $0.toolName, arguments: $0.arguments.json), isLookup: $0.isLookup)
+                }
                 appendStep(step)
                 unanswered = calls.enumerated().map { ($1.id, $0) }
             case .toolOutput(let output):
@@ -109,8 +107,4 @@ struct Dialogue: Sendable {
         if questions.isEmpty { questions = [Question(prompt: "")] }
         questions[questions.count - 1].steps.append(step)
     }
-}
-
-extension Character {
-    var isQuestionMark: Bool { "?？؟".contains(self) }
 }

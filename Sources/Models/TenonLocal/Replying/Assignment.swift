@@ -9,8 +9,6 @@ struct Assignment: Sendable {
     var tools: [OfferedTool]
     /// Whether the tools were chosen to suit the question, so that their list says something of the conversation.
     var hasShortlist: Bool = false
-    /// The few tools of a shortlist that are closest to the question.
-    var favorites: [OfferedTool] = []
     /// Whether the turn may end with an answer. If not, the model must call a tool.
     var mayAnswer: Bool = true
     /// The schema that an answer must satisfy.
@@ -18,14 +16,15 @@ struct Assignment: Sendable {
 
     var reasoningLevel: ContextOptions.ReasoningLevel?
 
-    /// The figures for which the model's answer was sent back.
-    var doubtedFigures: [String]
+    /// Why the model's last reply was not acted on.
+    let objection: Objection?
+    private let withheldTools: Set<String>
+
+    /// The tools that may be called. The prompt shows the others too, so that it stays as it was.
+    var callableTools: [OfferedTool] { tools.filter { !withheldTools.contains($0.name) } }
 
     /// What the tools' plugins and servers say of them.
     var advice: String { String(advice: tools.map(\.advice)) }
-
-    /// What could bear out a call's values.
-    var evidence: Evidence { Evidence(dialogue.text + "\n" + advice) }
 
     /// Whether a tool is on offer, or has been called in this turn.
     var involvesTools: Bool { !tools.isEmpty || !dialogue.current.exchanges.isEmpty }
@@ -33,18 +32,9 @@ struct Assignment: Sendable {
     /// The names of those tools.
     var toolNames: [String] { Set(tools.map(\.name) + dialogue.current.exchanges.map(\.call.name)).sorted() }
 
-    /// After an answer was sent back, the same with no way on but a call of a tool that reads.
-    var insistingIfSentBack: Assignment {
-        let readers = tools.filter { !$0.changesState }
-        guard !doubtedFigures.isEmpty, !readers.isEmpty else { return self }
-        var assignment = self
-        assignment.tools = readers
-        assignment.mayAnswer = false
-        return assignment
-    }
-
     init(_ request: LanguageModelExecutorGenerationRequest) {
-        doubtedFigures = request.doubtedFigures
+        objection = request.objection
+        withheldTools = request.withheldTools
         let enabled: [Transcript.ToolDefinition] = request.mode == .disallowed ? [] : request.enabledToolDefinitions
         dialogue = Dialogue(request)
         tools = enabled.map(OfferedTool.init)

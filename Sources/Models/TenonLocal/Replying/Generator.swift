@@ -13,6 +13,18 @@ final class Generator {
         var text: String = ""
         /// Each token with the natural logarithm of its probability, if asked for. That of a forced one is zero.
         var choices: [Generation.Choice] = []
+
+        var tokens: [Token] { choices.map(\.token) }
+        var logProbability: Double { choices.reduce(0) { $0 + $1.logProbability } }
+
+        /// Whether its last 48 tokens are the same as the 48 a little before them.
+        fileprivate var isLooping: Bool {
+            let span = 48
+            return choices.count > span
+                && (1...min(span, choices.count - span)).contains { period in
+                    choices.indices.suffix(span).allSatisfy { choices[$0].token == choices[$0 - period].token }
+                }
+        }
     }
 
     /// A prompt must leave room for this many tokens, or for an eighth of a small context.
@@ -60,7 +72,7 @@ final class Generator {
     }
 
     /// The model's scores for every token that could follow a prompt.
-    func scores(after prompt: TokenPrompt) async throws -> Logits {
+    private func scores(after prompt: TokenPrompt) async throws -> Logits {
         guard prompt.tokens.count < model.contextSize else { throw CutOff() }
         var scores = Logits([])
         let generation = Generation(prompt: prompt, constraint: Prose(model), limit: 1, onlyScores: true)
@@ -87,64 +99,46 @@ final class Generator {
 
     /// Records a decision for the trace, with the logarithm of the odds that it rests on.
     func note(_ decision: String, odds: Double? = nil) {
-        let line = decision + (odds.map { " (log odds \(($0 * 10).rounded() / 10))" } ?? "")
-        if !meter.decisions.contains(line) { meter.decisions.append(line) }
+        meter.decisions.append(decision + (odds.map { " (log odds \(($0 * 10).rounded() / 10))" } ?? ""))
     }
 
-    /// Records that an answer without any call might well have had one.
-    func noteNearCall() { meter.nearlyCalled = true }
-
-    /// The likeliest of some texts to follow a prompt.
-    func choose(among texts: [String], after prompt: TokenPrompt) async throws -> String {
-        let constraint = GrammarConstraint(
-            .choice(texts.map(Grammar.literal)), index: model.tokenIndex, vocabulary: model.vocabulary)
-        let text = try await likeliestText(under: constraint, after: prompt)
-        guard texts.contains(text) else { throw CutOff() }
-        return text
-    }
-
-    /// The likeliest line to follow a prompt, as far as `budget` tokens go.
+    /// The likeliest line to follow a prompt, as far as `budget` tokens go. The request's limit does not count it.
     func line(after prompt: TokenPrompt, budget: Int) async throws -> String {
         let prose = Prose(model, stop: .at(["\n"]), mayEndTurn: false)
-        let text = try await likeliestText(under: prose, after: prompt, budget: budget)
-        return String(text.drop(while: \.isWhitespace).prefix { !$0.isNewline })
-    }
-
-    /// The text is no part of the reply, so the limit does not count it.
-    private func likeliestText(under constraint: any Constraint, after prompt: TokenPrompt, budget: Int = .max)
-        async throws -> String
-    {
         var tokens: [Token] = []
         let limit = min(budget, model.contextSize - prompt.tokens.count)
-        try await run(Generation(prompt: prompt, constraint: constraint, limit: limit)) { update in
+        try await run(Generation(prompt: prompt, constraint: prose, limit: limit)) { update in
             tokens += update.choices.map(\.token)
             return true
         }
         unchargedTokens += tokens.count
-        return model.vocabulary.text(of: tokens)
+        return String(model.vocabulary.text(of: tokens).drop(while: \.isWhitespace).prefix { !$0.isNewline })
     }
 
-    /// Writes a whole sentence of a grammar, unless the output so far is found not worth finishing.
+    /// Writes a whole sentence of a grammar. There is none if it `isLost` on the way or, with `cutsLoops`, goes in circles.
     @discardableResult
     func write(
-        _ grammar: Grammar, after prompt: TokenPrompt, reportsProbabilities: Bool = false,
-        until isHopeless: (Output) -> Bool = { _ in false }, onText: (String) -> Void = { _ in }
-    ) async throws -> Output {
+        _ grammar: Grammar, after prompt: TokenPrompt, cutsLoops: Bool = false, until isLost: ((Output) -> Bool)? = nil,
+        onText: (String) -> Void = { _ in }
+    ) async throws -> Output? {
         var output = Output()
+        var isAbandoned = false
         var stream = TextStream()
         let constraint = GrammarConstraint(grammar, index: model.tokenIndex, vocabulary: model.vocabulary)
         var generation = generation(of: constraint, after: prompt)
-        generation.reportsProbabilities = reportsProbabilities
+        generation.reportsProbabilities = isLost != nil
         let isWhole = try await run(generation) { update in
             output.choices += update.choices
             let tokens: [Token] = update.choices.map(\.token).filter { !model.vocabulary.endOfGeneration.contains($0) }
             let text = stream.read(tokens.flatMap(model.vocabulary.bytes))
             output.text += text
             if !text.isEmpty { onText(text) }
-            return !isHopeless(output)
+            isAbandoned = (cutsLoops && output.isLooping) || isLost?(output) == true
+            return !isAbandoned
         }
-        guard isWhole || isHopeless(output) else { throw CutOff() }
-        return output
+        guard isWhole || isAbandoned else { throw CutOff() }
+        if isAbandoned { note("left unfinished: \(output.text.prefix(80))") }
+        return isAbandoned ? nil : output
     }
 
     /// Writes free text, and says whether it ended at its stop. Reaching a `budget` ends the text but not the reply.

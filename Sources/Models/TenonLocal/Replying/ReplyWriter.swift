@@ -1,4 +1,3 @@
-import FoundationEssentials
 import TenonJSON
 import TenonSession
 
@@ -20,10 +19,8 @@ struct ReplyWriter {
         for call in calls {
             channel.post(
                 .toolCalls(
-                    action: .toolCall(id: Self.makeCallID(), name: call.name, action: .setArguments(call.arguments))))
+                    action: .toolCall(
+                        id: Transcript.ToolCall.makeID(), name: call.name, action: .setArguments(call.arguments))))
         }
     }
-
-    /// Nine letters and digits, which is the one form that every server's template accepts.
-    private static func makeCallID() -> String { String(UUID().uuidString.lowercased().filter { $0 != "-" }.suffix(9)) }
 }

@@ -20,7 +20,6 @@ struct UsageMeter {
 
     var isReasoning: Bool = false
     var decisions: [String] = []
-    var nearlyCalled: Bool = false
 
     var generatedTokens: Int { output.count }
 
@@ -45,7 +44,6 @@ struct UsageMeter {
         if !decisions.isEmpty {
             usage.metadata[MetadataKey.decisions] = decisions.joined(separator: "\n").generatedContent
         }
-        if nearlyCalled { usage.metadata[MetadataKey.nearlyCalled] = true.generatedContent }
         return usage
     }
 

@@ -10,9 +10,6 @@ struct Call: Sendable, Hashable {
 
     var json: JSON { ["name": .string(name), "arguments": arguments] }
 
-    /// Those of its arguments that are text.
-    var texts: [String] { (arguments.object?.values ?? []).compactMap(\.string) }
-
     /// The call as `tide(port="Oban")`, to match a tool's signature.
     var inPython: String {
         "\(name)(\((arguments.object ?? [:]).map { "\($0.key)=\($0.value)" }.joined(separator: ", ")))"

@@ -6,9 +6,6 @@ extension OfferedTool {
     /// It takes about half the tokens of the JSON definition. Whatever it has no notation for follows as JSON.
     var signature: String { lines.joined(separator: "\n").hangingIndented }
 
-    /// The signature and the description alone.
-    var headline: String { lines[0].hangingIndented }
-
     private var lines: [String] {
         var schema = shownParameters.object ?? [:]
         let required = schema.take("required")?.array ?? []

@@ -15,12 +15,14 @@ struct OfferedTool: Sendable {
     let changesState: Bool
     /// The instructions of its plugin or server.
     let advice: String
+    let workedExamples: [WorkedExample]
     private let showsParameters: Bool
 
     init(_ definition: Transcript.ToolDefinition) {
         name = definition.name
         changesState = definition.changesState
         advice = definition.advice
+        workedExamples = definition.workedExamples
         description = definition.description
         parameters = definition.parameters.json.asArguments
         showsParameters = definition.includesSchemaInInstructions

@@ -8,8 +8,6 @@ import TenonSupport
 struct Shortlist {
     /// How much of the end of a question is looked at, in characters.
     private static let questionLength: Int = 1000
-    /// A tool is close to the question if it scores more than this share of the best score.
-    private static let shareOfBestScore: Double = 0.5
     /// How many places go to the tools last called, and how many to those that the instructions name.
     private static let mostReserved: Int = 2
 
@@ -37,15 +35,9 @@ struct Shortlist {
         let named: [Int] = (ranked + tools.indices).removingDuplicates(by: \.self).filter {
             tools[$0].isNamed(in: dialogue.instructions)
         }
-        let close: [Int] = best.prefix(ToolFit.mostTools)
-            .filter { $0.score > Self.shareOfBestScore * best[0].score }.map(\.position)
-        // Instructions may want another tool called first, whatever the question's words.
-        let favorites: [Int] = named.isEmpty && close.allSatisfy { tools[$0].advice.isEmpty } ? close : []
-
         let reserved: [Int] = ranked.prefix(1) + recent + named.prefix(Self.mostReserved)
-        let chosen = first(size / 3, of: reserved + favorites + ranked + tools.indices, in: tools)
+        let chosen = first(size / 3, of: reserved + ranked + tools.indices, in: tools)
         assignment.tools = chosen.map { tools[$0] }
-        assignment.favorites = chosen.filter(favorites.contains).map { tools[$0] }
         assignment.hasShortlist = true
         generator.note("the shortlist is \(assignment.tools.map(\.name).joined(separator: ", "))")
     }

@@ -5,7 +5,7 @@ struct WordIndex {
     private static let saturation: Double = 1.2
     private static let lengthWeight: Double = 0.75
     /// Words are compared by this many letters, which does for "calculate" and "calculation" in most languages.
-    private static let stemLength: Int = 5
+    private static let stemLength: Int = 4
 
     private let counts: [[String: Int]]
     private let lengths: [Double]
@@ -33,7 +33,7 @@ struct WordIndex {
     }
 
     /// Splits at anything but a letter, and between the parts of a camel-case name.
-    static func stems(of text: String) -> [String] {
+    private static func stems(of text: String) -> [String] {
         var words: [String] = [""]
         var wasLowercase = false
         for character in text {
@@ -41,8 +41,6 @@ struct WordIndex {
             if character.isLetter { words[words.count - 1] += character.lowercased() }
             wasLowercase = character.isLowercase
         }
-        return words.filter { $0.count > 1 }.map {
-            String(($0.hasSuffix("s") ? $0.dropLast() : $0[...]).prefix(stemLength))
-        }
+        return words.filter { $0.count > 1 }.map { String($0.prefix(stemLength)) }
     }
 }

@@ -43,17 +43,17 @@ struct AgentCompletion {
                 session.unfinishedTurn?.calls.filter(\.wasStarted).map { $0.toolCall.json(output: $0.lastWord) } ?? []
             throw rejection
         }
-        let calls = response.transcriptEntries.completedCalls.map { $0.json(output: $1) }
+        let calls = response.transcriptEntries.callsJSON()
 
         let answer = request.schema == nil ? response.content.json.string ?? "" : response.content.json.text()
         if let doubt = response.doubt {
             var rejection = Rejection(502, doubt.code.rawValue, doubt.message)
-            rejection.calls = calls
+            rejection.calls = calls.array ?? []
             guard !options.isGrounded else { throw rejection }
         }
         let news: JSON = [
             "stop": .string(response.stop.rawValue), "unsupported": .array(response.unsupported.map(JSON.string)),
-            "calls": .array(calls),
+            "calls": calls, "lookups": response.transcriptEntries.callsJSON(lookups: true),
             "seconds": JSON(((.now - start).seconds * 1000).rounded() / 1000),
         ]
         writer.finish(
@@ -66,10 +66,10 @@ struct AgentCompletion {
         var team = team
         let names = Set(team.members.flatMap(\.tools).map(\.name))
         team.observer = CallObserver(approver: team.observer.approver) { call in
-            writer.report(["call": call.json(output: nil)])
+            if !call.isLookup { writer.report(["call": call.json(output: nil)]) }
         } didCall: { [metrics] call, output in
             metrics.recordCall(of: names.contains(call.toolName) ? call.toolName : "other", failed: output.isFailure)
-            writer.report(["result": call.json(output: output)])
+            writer.report([call.isLookup ? "lookup" : "result": call.json(output: output)])
         } didThink: { thought in
             writer.add(reasoning: thought.segments.text + "\n")
         }

@@ -3,9 +3,6 @@ import TenonSession
 
 /// A completion by the model itself: one checked step, whose calls the client runs.
 struct ModelCompletion {
-    /// A model behind an endpoint has no mask, and gets this many tries at a valid reply.
-    private static let mostTries: Int = 3
-
     let request: CompletionRequest
     let model: any LanguageModel
     /// The operator's options, for what the request leaves unsaid.
@@ -19,9 +16,15 @@ struct ModelCompletion {
         var transcript = request.transcript
         var usage = LanguageModelSession.Usage.zero
         var fault = ""
-        for _ in 1...Self.mostTries {
+        let guards = LoopGuards()
+        var review = Review()
+        var failures = 0
+        // A model behind an endpoint has no mask, so its reply may not be valid.
+        while failures < guards.maximumConsecutiveFailures {
             let result = try await take(step, continuing: transcript, writer: writer)
             usage.add(result.reply.usage)
+            step.objection = try await review.objection(to: Proposal(result, of: step, guards: guards))
+            guard step.objection == nil else { continue }
             switch result.outcome {
             case .answer(let text):
                 if let schema = request.schema, !result.reply.wasCutOff, !request.stops.contains(where: text.contains) {
@@ -44,10 +47,11 @@ struct ModelCompletion {
                 }
             case .brokenMode(let reminder):
                 fault = "It kept breaking tool_choice."
-                transcript.append(.prompt(.init(segments: .init(text: reminder))))
+                step.objection = reminder
             }
+            failures += 1
         }
-        throw Rejection(502, "invalid_call", "The model wrote no valid call in \(Self.mostTries) tries. \(fault)")
+        throw Rejection(502, "invalid_call", "The model wrote no valid call in \(failures) tries. \(fault)")
     }
 
     private func take(_ step: Step, continuing transcript: Transcript, writer: CompletionWriter) async throws

@@ -37,13 +37,14 @@ final class LiveView: Sendable {
 
     func show(_ call: Transcript.ToolCall) {
         endAnswer()
-        emit("call", call.json(output: nil))
+        if !call.isLookup { emit("call", call.json(output: nil)) }
         guard !isQuiet else { return }
-        Console.note("→ \(call.toolName) \(call.arguments.jsonString.excerpt(Self.longestExcerpt))", style: .call)
+        let arguments = call.isLookup ? "(lookup)" : call.arguments.jsonString.excerpt(Self.longestExcerpt)
+        Console.note("→ \(call.toolName) \(arguments)", style: .call)
     }
 
     func show(_ output: Transcript.ToolOutput, of call: Transcript.ToolCall) {
-        emit("result", call.json(output: output))
+        emit(call.isLookup ? "lookup" : "result", call.json(output: output))
         guard !isQuiet else { return }
         let text = output.isFailure ? "error: \(output)" : output.description
         Console.note(

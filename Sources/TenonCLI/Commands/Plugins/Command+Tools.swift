@@ -35,6 +35,7 @@ extension Manifest {
                 ?? "required"
             lines.append("  Setting: \(name).\(setting.key) (\(fallback)). \(setting.description)")
         }
+        if let lookup { lines.append("  Lookup: \(lookup) is called with each message, unless --no-lookup is given.") }
         lines += secrets.map { "  Secret: \($0) (--secret \($0))" }
         let needs = permissions.substituting(values)
         let remedy = file.origin == .bundled && needs.hosts.isEmpty ? "granted, as it comes with Tenon" : needs.flags
@@ -48,7 +49,8 @@ extension Manifest.Entry {
     fileprivate func json(in manifest: Manifest) throws -> JSON {
         [
             "name": .string(name), "description": .string(description), "parameters": parameters.json,
-            "changes_state": .bool(changesState), "permissions": manifest.permissions.union(permissions).json,
+            "changes_state": .bool(changesState), "only_reads": .bool(onlyReads),
+            "permissions": manifest.permissions.union(permissions).json,
             "widenings": .array(
                 try widenings().map { ["pointer": .string($0.pointer), "reason": .string($0.reason)] }),
         ]

@@ -41,7 +41,7 @@ public struct StructuredTranscript: Sendable {
             switch entry {
             case .instructions: instructionText = entry.text
             case .prompt: prompts.append(entry.text)
-            case .toolCalls(let calls): toolCalls += calls
+            case .toolCalls(let calls): toolCalls += calls.filter { !$0.isLookup }
             case .toolOutput(let output): toolOutputs.append(output)
             case .response: responses.append(entry.text)
             case .reasoning: break

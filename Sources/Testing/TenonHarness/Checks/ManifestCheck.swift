@@ -6,10 +6,10 @@ import TenonSupport
 struct ManifestCheck: Inspection {
     private static let pluginKeys: [String] = [
         "name", "version", "description", "instructions", "config", "secrets", "permissions", "concurrent",
-        "nonblocking", "tools",
+        "nonblocking", "tools", "lookup", "worked_examples",
     ]
     private static let toolKeys: [String] = [
-        "name", "description", "parameters", "changes_state", "hides_schema", "permissions", "examples",
+        "name", "description", "parameters", "changes_state", "only_reads", "hides_schema", "permissions", "examples",
     ]
 
     func steps(_ subject: Subject) -> [Step] { [Step { try await inspect(subject) }] }

@@ -9,6 +9,7 @@ struct ServerTool: AdvisedTool {
     let parameters: GenerationSchema
     let changesState: Bool
     let advice: String
+    private(set) var traits: ToolTraits = ToolTraits()
     private let schema: Schema
     private let launcher: ServerLauncher
 
@@ -18,9 +19,13 @@ struct ServerTool: AdvisedTool {
         description = try (definition["description"] ?? definition["title"])?.string() ?? ""
         schema = try Schema((definition["inputSchema"]?.json ?? [:]).asObjectSchema)
         parameters = GenerationSchema(document: schema.json)
-        changesState = definition.json["annotations"]?["readOnlyHint"] != true
+        let hint = definition.json["annotations"]?["readOnlyHint"]?.bool
+        changesState = hint != true
+        traits.isUnmarked = hint == nil
         self.launcher = launcher
     }
+
+    var onlyReads: Bool { !changesState }
 
     func call(arguments: GeneratedContent) async throws -> String {
         if let refusal = schema.refusal(ofArguments: arguments.json) { throw ToolFailure(refusal) }

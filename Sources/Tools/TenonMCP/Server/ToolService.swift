@@ -98,7 +98,7 @@ struct ToolService: Sendable {
         [
             "name": .string(tool.name), "description": .string(tool.description),
             "inputSchema": tool.parameters.json.asObjectSchema,
-            "annotations": ["readOnlyHint": .bool(!tool.changesState)],
+            "annotations": ["readOnlyHint": tool.effect == .unknown ? nil : .bool(tool.effect == .reads)],
         ]
     }
 

@@ -15,6 +15,15 @@ struct LoadedTool: AdvisedTool, PreviewingTool, UndoableTool {
     var changesState: Bool {
         entry.changesState || plugin.manifest.tools.contains { $0.name == name && $0.changesState }
     }
+    var onlyReads: Bool { entry.onlyReads }
+    var traits: ToolTraits {
+        let manifest = plugin.manifest
+        var traits = ToolTraits()
+        traits.isLookup = manifest.lookup == name
+        traits.workedExamples = manifest.workedExamples
+        traits.hasWithheldChanges = plugin.withholdsChanges
+        return traits
+    }
     var advice: String { plugin.instructions }
 
     func call(arguments: GeneratedContent) async throws -> Prompt {

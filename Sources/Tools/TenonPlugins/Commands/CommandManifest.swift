@@ -17,7 +17,7 @@ struct CommandManifest: Sendable {
         }
         try root.allow(
             keys: "version", "release", "name", "description", "instructions", "command", "environment", "directory",
-            "tools", "config", "secrets", "permissions")
+            "tools", "config", "secrets", "permissions", "lookup", "worked_examples")
         let command = try root.required("command").string()
         let program = Binding.file(ofLibrary: command, in: folder)?.standardized.path ?? command
         var tools: [String: CommandTool] = [:]

@@ -30,7 +30,7 @@ struct CommandTool: Sendable {
     init(_ field: JSONReader, of program: String, in root: JSONReader) throws {
         try field.allow(
             keys: "name", "description", "arguments", "parameters", "input", "ok", "examples", "changes_state",
-            "permissions")
+            "only_reads", "permissions")
         self.program = program
         groups = try field.list("arguments").map { try $0.oneOrMore().map { try $0.string() } }
         input = try field["input"]?.string()

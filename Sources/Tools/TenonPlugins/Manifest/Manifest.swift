@@ -23,6 +23,7 @@ package struct Manifest: Sendable {
         package let changesState: Bool
         /// What it can be called for besides its own work.
         package let actions: Set<ToolAction>
+        package fileprivate(set) var onlyReads: Bool
         package let hidesSchema: Bool
         /// What this tool needs beyond the rest of the plugin. Without it, the tool is withheld.
         package let permissions: Plugin.Permissions
@@ -35,6 +36,9 @@ package struct Manifest: Sendable {
     package let description: String
     /// What the model is told along with the tools.
     package let instructions: String
+    /// The tool that the host calls with each message of the user's.
+    package let lookup: String?
+    package let workedExamples: [WorkedExample]
     package let settings: [Setting]
     /// The author's name for this release, if there is one.
     package let version: String?
@@ -67,11 +71,27 @@ package struct Manifest: Sendable {
         permissions = try Plugin.Permissions(root["permissions"])
         isConcurrent = try root.flag("concurrent")
         isNonblocking = try root.flag("nonblocking")
-        tools = try root.list("tools").map(Entry.init)
+        var tools = try root.list("tools").map(Entry.init)
+        lookup = try root["lookup"]?.string()
+        if let field = root["lookup"] { tools[try Self.position(ofLookup: field, among: tools)].onlyReads = true }
+        self.tools = tools
+        workedExamples = try root.list("worked_examples").map { try WorkedExample($0, tools: tools) }
         guard !tools.isEmpty else { throw root.fault("must list at least one tool under 'tools'.") }
         if let repeated = tools.firstDuplicate(by: \.name)?.later {
             throw root.fault("has two tools named '\(repeated.name)'. Rename one.")
         }
+    }
+
+    private static func position(ofLookup field: JSONReader, among tools: [Entry]) throws -> Int {
+        let name = try field.string()
+        guard let position = tools.firstIndex(where: { $0.name == name }) else {
+            throw field.fault("names no tool of the plugin.\(name.suggestion(from: tools.map(\.name)))")
+        }
+        guard !tools[position].changesState else { throw field.fault("must name a tool that changes nothing.") }
+        guard GenerationSchema(document: tools[position].parameters.json).lookupArgument != nil else {
+            throw field.fault("must name a tool that requires one argument, a string, for the user's message.")
+        }
+        return position
     }
 
     /// Reads a plugin's manifest, in a worker that can only read unless `options` turn the sandbox off.
@@ -112,6 +132,10 @@ extension Manifest.Entry {
         description = try reader["description"]?.string() ?? ""
         changesState = try reader.flag("changes_state")
         actions = Set(try [ToolAction.preview, .undo].filter { try reader.flag($0.rawValue) })
+        onlyReads = try reader.flag("only_reads")
+        guard !(changesState && onlyReads) else {
+            throw reader.fault("has both changes_state and only_reads. Keep the one that is true of it.")
+        }
         hidesSchema = try reader.flag("hides_schema")
         permissions = try Plugin.Permissions(reader["permissions"])
         examples = try reader.list("examples").map { try Example($0, tool: name) }

@@ -36,6 +36,7 @@ struct Tide: AdvisedTool {
     let description = "The time of high water."
     var output = "HIGH AT SIX"
     var advice = ""
+    var traits = ToolTraits()
 
     func call(arguments: Arguments) async throws -> String {
         guard arguments.port != "Atlantis" else { throw ToolFailure("NO SUCH PORT") }

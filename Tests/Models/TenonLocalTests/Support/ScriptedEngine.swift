@@ -32,14 +32,8 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     var findsChange: @Sendable (_ text: String) -> Bool = { _ in false }
     /// Whether it finds that a tool fits a question, when it is asked to compare them.
     var findsFit = true
-    /// When false, it barely prefers `<tool_call>` to ending its turn.
-    var isSureOfCalls = true
-    /// The word that it finds a text to be about, when it is asked for one.
-    var keyWord = ""
     /// How it describes the tools that a text needs.
     var wantedTools = "none"
-    /// The kind of change that it finds a text to ask for.
-    var changeKind = "other"
     /// No pass starts while this is entered.
     let gate = DispatchGroup()
 
@@ -117,9 +111,7 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
     private func wish(after tokens: [Token]) -> ArraySlice<UInt8> {
         let bytes = Data(tokens.flatMap(vocabulary.bytes))
         for (opening, label, choice) in [
-            ("Each text below is followed by its one word", "Word:", keyWord),
             ("Each text below is followed by the tool", "Tools:", wantedTools),
-            ("Each text below is sorted by the change", "Kind:", changeKind),
             ("Each text below is a request and a tool", "Fits:", findsFit ? "yes" : "no"),
         ] where bytes.starts(with: opening.utf8) {
             let end = bytes.range(of: Data(label.utf8), options: .backwards)?.upperBound ?? 0
@@ -142,7 +134,6 @@ final class ScriptedEngine: Engine, @unchecked Sendable {
 
     private func score(of token: Token, for wish: ArraySlice<UInt8>) -> Float {
         let bytes = vocabulary.bytes(of: token)
-        if !isSureOfCalls, bytes.elementsEqual("<tool_call>".utf8), wish.starts(with: bytes) { return 20.5 }
         if wish.starts(with: bytes) { return 30 + Float(bytes.count) }
         if doubtsDigits, [wish.first ?? 0, bytes.first ?? 0].allSatisfy("0123456789".utf8.contains) { return 30.9 }
         if vocabulary.endOfGeneration.contains(token) { return 20 }

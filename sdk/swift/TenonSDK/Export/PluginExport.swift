@@ -10,7 +10,11 @@ import TenonJSON
 ///
 /// - Parameters:
 ///   - name: The plugin's name: letters, digits, hyphens and underscores.
+///   - version: Which release this is.
 ///   - description: What the plugin is for.
+///   - instructions: A sentence or two that the model reads along with the tools.
+///   - lookup: The name of a tool that changes nothing, which the host calls with each message of the user's.
+///   - workedExamples: Whole turns that show a small model how to use the tools.
 ///   - settings: What the user configures. Tools read the values from ``PluginHost``.
 ///   - secrets: The environment variables that the user must hand over.
 ///   - permissions: What the tools need to reach.
@@ -18,22 +22,12 @@ import TenonJSON
 ///   - start: Runs when a session starts. Throw to refuse its settings.
 @freestanding(declaration, names: named(tenon_plugin_v1))
 public macro exportPlugin(
-    _ name: String, description: String = "", settings: [PluginSetting] = [], secrets: [String] = [],
+    _ name: String, version: String? = nil, description: String = "", instructions: String = "", lookup: String? = nil,
+    workedExamples: [WorkedExample] = [], settings: [PluginSetting] = [], secrets: [String] = [],
     permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
 ) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
 
-/// Exports tools as a plugin, with a `version` or a sentence or two of `instructions` that the model reads.
-///
-/// The other parameters are those of ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)``.
-@freestanding(declaration, names: named(tenon_plugin_v1))
-public macro exportPlugin(
-    _ name: String, version: String? = nil, description: String = "", instructions: String = "",
-    settings: [PluginSetting] = [],
-    secrets: [String] = [], permissions: [PluginPermission] = [], tools: [any Tool],
-    start: @Sendable () throws -> Void = {}
-) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
-
-/// What ``exportPlugin(_:description:settings:secrets:permissions:tools:start:)`` expands to. Use the macro instead.
+/// What `#exportPlugin` expands to. Use the macro instead.
 public struct PluginExport: Sendable {
     /// A C function cannot capture. Each plugin links its own copy of the SDK, so this is that plugin's export.
     private static let exported = Mutex<PluginExport?>(nil)
@@ -46,20 +40,8 @@ public struct PluginExport: Sendable {
 
     /// Makes the table and its manifest.
     public init(
-        _ name: String, description: String = "", settings: [PluginSetting] = [], secrets: [String] = [],
-        permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
-        start: @escaping @Sendable () throws -> Void = {}
-    ) {
-        self.init(
-            name, description: description, instructions: "", settings: settings, secrets: secrets,
-            permissions: permissions, tools: tools(), start: start)
-    }
-
-    /// Makes the table and a manifest that has a version or instructions.
-    @_disfavoredOverload
-    public init(
         _ name: String, version: String? = nil, description: String = "", instructions: String = "",
-        settings: [PluginSetting] = [],
+        lookup: String? = nil, workedExamples: [WorkedExample] = [], settings: [PluginSetting] = [],
         secrets: [String] = [],
         permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
         start: @escaping @Sendable () throws -> Void = {}
@@ -67,7 +49,8 @@ public struct PluginExport: Sendable {
         let manifest: JSON = [
             "name": .string(name), "version": version.map(JSON.string), "description": .string(description),
             "concurrent": true, "nonblocking": true,
-            "instructions": instructions.isEmpty ? nil : .string(instructions),
+            "instructions": instructions.isEmpty ? nil : .string(instructions), "lookup": lookup.map(JSON.string),
+            "worked_examples": workedExamples.isEmpty ? nil : .array(workedExamples.map(\.json)),
             "config": .object(JSON.Object(settings.map { ($0.key, $0.json) })),
             "secrets": .array(secrets.map(JSON.string)), "permissions": permissions.json,
             "tools": .array(tools().map(\.manifestEntry)),

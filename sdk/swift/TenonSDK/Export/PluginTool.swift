@@ -49,8 +49,9 @@ extension Tool {
         let details: (any PluginTool)? = self as? any PluginTool
         return [
             "name": .string(name), "description": .string(description), "parameters": parameters.json,
-            "changes_state": .bool(changesState), "hides_schema": .bool(!includesSchemaInInstructions),
             "preview": self is any PreviewingTool ? true : nil, "undo": self is any UndoableTool ? true : nil,
+            "changes_state": .bool(changesState), "only_reads": onlyReads ? true : nil,
+            "hides_schema": .bool(!includesSchemaInInstructions),
             "permissions": details?.permissions.json, "examples": details?.encodedExamples,
         ]
     }

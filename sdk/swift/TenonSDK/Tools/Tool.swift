@@ -28,6 +28,9 @@ public protocol Tool<Arguments, Output>: Sendable {
     /// Whether a call changes something, so that the `tenon` command asks first. The default is false.
     var changesState: Bool { get }
 
+    /// Whether a call is sure to change nothing. With neither this nor ``changesState``, its effect is unknown.
+    var onlyReads: Bool { get }
+
     /// Runs the tool. Throw ``ToolFailure`` to let the model try again; any other error ends the turn.
     @concurrent func call(arguments: Arguments) async throws -> Output
 }
@@ -42,8 +45,11 @@ extension Tool {
     /// True: the prompt shows the tool's parameters.
     public var includesSchemaInInstructions: Bool { true }
 
-    /// False: the tool only reads.
+    /// False: a call needs no approval.
     public var changesState: Bool { false }
+
+    /// False: nothing is promised.
+    public var onlyReads: Bool { false }
 
     /// Calls the tool without knowing its types.
     package func call(content: GeneratedContent) async throws -> Prompt {
@@ -84,10 +90,4 @@ extension Tool where Arguments == Bool {
     /// Models call tools with named arguments, so a lone value cannot be the arguments.
     @available(*, unavailable, message: "Put the value in a @Generable struct, and use that as Arguments.")
     public var parameters: GenerationSchema { Arguments.generationSchema }
-}
-
-/// A tool from a plugin or a server that has advice for the model on all of its tools.
-package protocol AdvisedTool: Tool {
-    /// The instructions of the tool's source. They are empty if it has none.
-    var advice: String { get }
 }

@@ -1,8 +1,10 @@
 import TenonEngine
-import TenonGrammar
 
 /// The dialect of a model that decides for itself, in its own format, whether to call a tool or to answer.
 struct NativeDialect: Dialect {
+    /// The logarithm of the probability that a further call of another tool must keep, over all of its tokens.
+    private static let leastCertainty: Double = -3
+
     let format: ChatFormat
 
     private var syntax: any CallSyntax { format.family.syntax }
@@ -12,16 +14,15 @@ struct NativeDialect: Dialect {
     }
 
     func write(_ reply: ReplyWriter, to assignment: Assignment, using generator: Generator) async throws {
-        let assignment = assignment.insistingIfSentBack
         var prompt = try NativePrompts(format: format).prompt(for: assignment)
         try generator.begin(prompt)
         prompt = try await Reasoning(level: assignment.reasoningLevel).writeIfDue(
             reply, after: prompt, using: generator)
-        guard !assignment.tools.isEmpty else {
+        guard !assignment.callableTools.isEmpty else {
             return try await generator.answer(reply, to: assignment, after: prompt)
         }
         if assignment.mayAnswer, assignment.answerSchema != nil {
-            guard try await isCallNext(among: assignment.tools, after: prompt, using: generator) else {
+            guard try await isCallNext(among: assignment.callableTools, after: prompt, using: generator) else {
                 return try await generator.answer(reply, to: assignment, after: prompt)
             }
         } else if assignment.mayAnswer {
@@ -34,38 +35,30 @@ struct NativeDialect: Dialect {
             guard isCall else { return }
             prompt = prompt + format.tokenizer.encode(words)
         }
-        reply.end(with: try await calls(of: assignment.tools, after: prompt, using: generator))
+        let calls = try await calls(for: assignment, after: prompt, using: generator)
+        guard !calls.isEmpty else { throw Generator.CutOff() }
+        reply.end(with: calls)
     }
 
-    /// Writes one call at a time, until the model starts no other, repeats itself or writes one that is not wanted.
-    ///
-    /// `earlier` are calls that the prompt ends with. They are returned too.
-    func calls(
-        of tools: [OfferedTool], after start: TokenPrompt, following earlier: [Call] = [], using generator: Generator,
-        until isHopeless: (Generator.Output) -> Bool = { _ in false },
-        while isWanted: ((Call, Generator.Output) -> Bool)? = nil
-    ) async throws -> [Call] {
-        let grammar = try syntax.grammar(for: tools, vocabulary: format.vocabulary)
-        var calls = earlier
-        var prompt = start
-        while true {
-            if !calls.isEmpty {
-                guard syntax.allowsParallelCalls, calls.count < Call.mostInRound,
-                    try await isCallNext(among: tools, after: prompt, using: generator)
-                else { return calls }
-                prompt = prompt + format.tokenizer.encode("\n")
+    /// Writes one call at a time, until the model starts no other or repeats itself. There are none if the first loops.
+    func calls(for assignment: Assignment, after start: TokenPrompt, using generator: Generator) async throws -> [Call]
+    {
+        guard let first = try await generator.call(in: syntax, for: assignment, after: start) else { return [] }
+        var calls = [first.call]
+        var prompt = start + first.tokens
+        while syntax.allowsParallelCalls, calls.count < Call.mostInRound,
+            try await isCallNext(among: assignment.callableTools, after: prompt, using: generator)
+        {
+            prompt = prompt + format.tokenizer.encode("\n")
+            // A call of another tool may need the first one's result. The model is then unsure, and it waits for a round.
+            let next = try await generator.call(in: syntax, for: assignment, after: prompt) {
+                $0.logProbability < Self.leastCertainty && !$0.text.contains(first.call.name)
             }
-            func isLost(_ output: Generator.Output) -> Bool {
-                !calls.isEmpty && (output.isLooping || isHopeless(output))
-            }
-            let output = try await generator.write(
-                grammar, after: prompt, reportsProbabilities: isWanted != nil, until: isLost)
-            if isLost(output) { return calls }
-            let call = try syntax.call(from: output.text, tools: tools)
-            guard !calls.contains(call), isWanted?(call, output) ?? true else { return calls }
-            calls.append(call)
-            prompt = prompt + output.choices.map(\.token)
+            guard let next, !calls.contains(next.call) else { break }
+            calls.append(next.call)
+            prompt = prompt + next.tokens
         }
+        return calls
     }
 
     private func isCallNext(among tools: [OfferedTool], after prompt: TokenPrompt, using generator: Generator)

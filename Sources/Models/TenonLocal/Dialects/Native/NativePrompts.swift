@@ -1,4 +1,5 @@
 import TenonJSON
+import TenonSession
 import TenonTemplate
 
 /// A conversation in the format that the model was trained on.
@@ -15,6 +16,7 @@ struct NativePrompts {
             [Message(.user, question.prompt + question.formatNote)]
                 + question.steps.flatMap(support == .full ? structured : spelledOut)
         }
+        let objection = assignment.objection.map { [Message(.user, $0.message)] } ?? []
         let listed: [JSON] =
             switch support {
             case .full: definitions
@@ -22,7 +24,7 @@ struct NativePrompts {
             case .none: []
             }
         return try format.prompt(
-            [system] + turns, tools: listed, thinks: assignment.reasoningLevel != nil,
+            [system] + turns + objection, tools: listed, thinks: assignment.reasoningLevel != nil,
             stable: assignment.hasShortlist ? [] : [[system]])
     }
 

@@ -46,7 +46,7 @@ struct SmolLMPrompts {
                 background = String(paragraphs: background, "Earlier I said: \(turn.prompt)\n\(answer)")
             } else {
                 messages.append(Message(.user, String(paragraphs: background, turn.prompt)))
-                messages.append(Message(.assistant, Self.list(turn.exchanges.map(\.call)) + Self.callsEnd))
+                messages.append(Message(.assistant, Self.list(turn.exchanges.map(\.call))))
                 background = String(paragraphs: Self.facts(turn.exchanges, limit: Self.glimpseLength), answer)
             }
         }
@@ -63,16 +63,15 @@ struct SmolLMPrompts {
             .system, dialogue.instructions.isEmpty ? Self.answeringRole : dialogue.instructions)
         var messages: [Message] = [system]
         for turn in dialogue.questions {
-            let facts = Self.facts(turn.informativeExchanges)
+            let facts = Self.facts(turn.exchanges)
             let question = String(paragraphs: turn.prompt, facts, facts.isEmpty ? "" : Self.requestForAnswer)
             messages += [Message(.user, question + turn.formatNote), Message(.assistant, turn.answer)]
         }
         return try format.prompt(messages.dropLast(), stable: [[system]])
     }
 
-    /// The model's list of calls, left open.
     static func list(_ calls: [Call]) -> String {
-        callsStart + calls.map(JSONCallSyntax.element.text).joined(separator: ", ")
+        callsStart + calls.map(JSONCallSyntax.element.text).joined(separator: ", ") + callsEnd
     }
 
     private static func facts(_ exchanges: [Dialogue.Exchange], limit: Int = .max) -> String {
@@ -81,17 +80,5 @@ struct SmolLMPrompts {
             return "Result of \(exchange.call.inPython): \(output)"
         }
         .joined(separator: "\n")
-    }
-
-}
-
-extension Dialogue.Question {
-    /// Leaves out a failure that a later call of the same tool put right.
-    fileprivate var informativeExchanges: [Dialogue.Exchange] {
-        let all = exchanges
-        return all.indices.filter { index in
-            !all[index].isFailure || !all[index...].contains { !$0.isFailure && $0.call.name == all[index].call.name }
-        }
-        .map { all[$0] }
     }
 }

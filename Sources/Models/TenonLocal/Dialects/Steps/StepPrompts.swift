@@ -1,9 +1,15 @@
+import TenonSDK
+import TenonSupport
+
 /// A conversation as plain steps: a line of thought, then a call and its result, or the answer.
 struct StepPrompts {
     static let thoughtLabel: String = "Thought:"
     static let answerLabel: String = "Answer:"
     /// Only the examples have it. After them, a model may go on to make up the user's reply.
     static let userLabel: String = "User:"
+    static let unfitThought: String =
+        "None of my tools is made for this. Unless it is general knowledge, I must say that I cannot tell."
+    static let loopThought: String = "I cannot write a call for this, so I must say what the results show."
 
     /// The tools and the tasks are invented. They come first, so that every agent shares their place in the cache.
     private static let method: String = """
@@ -11,8 +17,8 @@ struct StepPrompts {
         the final Answer. Get everything about the user's own affairs from a tool, and never guess a value. Change \
         something only when the user asks you to. Answer in the user's language.
 
-        Here are examples. Their tools are find_mail, open_page, evaluate, get_tide, set_alarm, list_alarms, \
-        drop_alarm and amend_page.
+        Here are examples. The first use tools that you do not have: open_page, evaluate, get_tide, list_alarms and \
+        drop_alarm.
 
         User: What would four tickets cost, going by zoo.example/prices?
         Thought: The price is on that page, so I must open it first.
@@ -27,16 +33,6 @@ struct StepPrompts {
         User: Why is the sea salty?
         Thought: This is general knowledge, so I need no tool.
         Answer: Rivers wash salt from rocks into the sea, and it stays there when water evaporates.
-
-        User: Which gate does my flight leave from?
-        Thought: This is about the user's own affairs, so I must search for it.
-        Call: find_mail {"words": "flight gate"}
-        Result: Your boarding pass is at air.example/pass
-        Thought: The result has no gate, but it says where to look.
-        Call: open_page {"url": "air.example/pass"}
-        Result: Seat 31C, gate B52.
-        Thought: The result gives gate B52, which is what was asked for.
-        Answer: Your flight leaves from gate B52.
 
         User: When is high tide at Obann?
         Thought: get_tide gives the time of high tide.
@@ -58,16 +54,6 @@ struct StepPrompts {
         Thought: I need a temperature. get_tide gives only times, and no other tool is made for this.
         Answer: I have no tool that gives the water's temperature.
 
-        User: Wake me when my train's ticket office opens.
-        Thought: Before I set an alarm, I must find the time.
-        Call: find_mail {"words": "train ticket office"}
-        Result: The ticket office is open from 07:30.
-        Thought: The result gives 07:30. The user asked for an alarm, which is not set yet.
-        Call: set_alarm {"time": "07:30"}
-        Result: Set.
-        Thought: The result shows that the alarm is set, so the task is done.
-        Answer: I have set an alarm for 07:30.
-
         User: I no longer need the alarm for the swim.
         Thought: I must see which alarm that is before I change anything.
         Call: list_alarms {}
@@ -78,35 +64,9 @@ struct StepPrompts {
         Thought: The result shows that it is gone, so the task is done.
         Answer: I have removed the 05:45 alarm.
 
-        User: The baker now stands at pitch 9. Put that right.
-        Thought: Before I change anything, I must find where it is and what it says now, so I will search for baker.
-        Call: find_mail {"words": "baker"}
-        Result: fair.example/stalls: Baker, pitch 4, from 08:00
-        Thought: The result shows "pitch 4" in fair.example/stalls. That must become "pitch 9", and the rest stays.
-        Call: amend_page {"url": "fair.example/stalls", "before": "pitch 4", "after": "pitch 9"}
-        Result: It now says: Baker, pitch 9, from 08:00
-        Thought: The result shows the new pitch, so the task is done.
-        Answer: The baker is now at pitch 9.
-
-        User: Why was the regatta put off?
-        Thought: I do not know this regatta, so it is one of the user's own affairs. I must look before I answer.
-        Call: find_mail {"words": "regatta"}
-        Result: The regatta is put off because of fog.
-        Thought: The result has the reason. The question asks for that, so I need to extract it, which takes no tool.
-        Answer: It was put off because of fog.
-
-        User: Which platform does my train leave from?
-        Thought: This is about the user's own affairs, so I must search for it.
-        Call: find_mail {"words": "train platform"}
-        Result: Your train leaves at 08:05.
-        Thought: The result is the right mail, but it has no platform, so I must say so.
-        Answer: I could not find the platform. The mail gives only the time.
-
         User: Good evening! Give me a rhyme for rain.
         Thought: This is just chat, so I need no tool.
         Answer: Good evening! How about "lane"?
-
-        That ends the examples.
         """
 
     /// How SmolLM3 words its thoughts where it departs from the examples.
@@ -128,15 +88,33 @@ struct StepPrompts {
     func prompt(for assignment: Assignment) throws -> TokenPrompt {
         let signatures = assignment.tools.map(\.signature).joined(separator: "\n")
         let tools = signatures.isEmpty ? "You can call no tool now." : "Your tools:\n\(signatures)"
-        let system = Message(
-            .system, String(paragraphs: Self.method, tools, assignment.advice, assignment.dialogue.instructions))
+        let common = String(
+            paragraphs: Self.method, Self.examples(of: assignment.tools), "That ends the examples.", tools)
+        let system = String(paragraphs: common, assignment.advice, assignment.dialogue.instructions)
         let turns = assignment.dialogue.questions.flatMap { question in
             [Message(.user, question.prompt + question.formatNote)] + question.steps.flatMap(Self.messages)
         }
-        let method = Message(.system, Self.method)
+        // A plugin's instructions may tell of the user's own data, so all before them is cached by itself.
+        let stable = assignment.hasShortlist ? [Self.method] : [Self.method, common, system]
         return try format.prompt(
-            [system] + turns, thinks: assignment.reasoningLevel != nil,
-            stable: assignment.hasShortlist ? [[method]] : [[method], [system]])
+            [Message(.system, system)] + turns, thinks: assignment.reasoningLevel != nil,
+            stable: stable.map { [Message(.system, $0)] })
+    }
+
+    /// The examples that come with some tools, but for any that calls another.
+    private static func examples(of tools: [OfferedTool]) -> String {
+        let usable = tools.flatMap(\.workedExamples).removingDuplicates(by: \.self).filter { example in
+            example.steps.allSatisfy { step in tools.contains { $0.name == step.tool } }
+        }
+        func line(_ thought: String) -> String { thought.isEmpty ? "" : "\(thoughtLabel) \(thought)\n" }
+        return usable.map { example in
+            let steps = example.steps.map {
+                "\(line($0.thought))\(StepCallSyntax().text(of: Call(name: $0.tool, arguments: $0.arguments)))\nResult: \($0.output)\n"
+            }
+            return
+                "\(userLabel) \(example.prompt)\n\(steps.joined())\(line(example.thought))\(answerLabel) \(example.answer)"
+        }
+        .joined(separator: "\n\n")
     }
 
     /// A thought is the last line of a step's reasoning. Any before it are a model's longer musings.

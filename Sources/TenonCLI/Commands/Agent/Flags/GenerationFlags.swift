@@ -3,7 +3,7 @@ import TenonSession
 
 /// The options that set the mode, the guards and the sampling. They replace what agents' files say.
 struct GenerationFlags: Sendable {
-    static let all: [Flag] = [mode, tool, maxRounds, maxTokens, deadline, temperature, .seed, reasoning]
+    static let all: [Flag] = [mode, tool, maxRounds, maxTokens, deadline, temperature, .seed, reasoning, noLookup]
 
     private static let mode = Flag(
         "mode", "Whether the model may, must not or must call tools (default: allowed).",
@@ -16,10 +16,12 @@ struct GenerationFlags: Sendable {
     private static let temperature = Flag("temperature", "Sample, rather than take the likeliest token.", value: "T")
     private static let reasoning = Flag(
         "reasoning", "How long a reasoning model thinks first.", choices: ["light", "moderate", "deep"])
+    private static let noLookup = Flag("no-lookup", "Do not let plugins look the message up before the first step.")
 
     let deadline: Duration?
     let options: GenerationOptions
     private let maximumRounds: Int?
+    private let looksUp: Bool
     private let seed: UInt64?
     private let reasoningLevel: ContextOptions.ReasoningLevel?
 
@@ -35,6 +37,7 @@ struct GenerationFlags: Sendable {
             toolCallingMode: arguments.string(Self.tool).map(GenerationOptions.ToolCallingMode.requiring)
                 ?? kind.map { GenerationOptions.ToolCallingMode(kind: $0) })
         maximumRounds = try arguments.number(Self.maxRounds, in: 0...1_000_000)
+        looksUp = !arguments.has(Self.noLookup)
         deadline = try arguments.seconds(Self.deadline)
         seed = try arguments.number(.seed, in: 0...UInt64.max)
         reasoningLevel = arguments.string(Self.reasoning).flatMap {
@@ -50,6 +53,7 @@ struct GenerationFlags: Sendable {
         agent.options.maximumResponseTokens = options.maximumResponseTokens ?? agent.options.maximumResponseTokens
         if agent.options.temperature ?? 0 > 0 { agent.options.samplingMode = .random(seed: seed) }
         agent.reasoningLevel = reasoningLevel ?? agent.reasoningLevel
+        agent.looksUp = looksUp
         agent.guards.maximumRounds = maximumRounds ?? agent.guards.maximumRounds
         agent.guards.deadline = deadline ?? agent.guards.deadline
     }

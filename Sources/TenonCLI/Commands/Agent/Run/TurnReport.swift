@@ -14,7 +14,7 @@ struct TurnReport {
     private let answer: JSON
     private let stop: StopReason
     private let usage: LanguageModelSession.Usage
-    private let calls: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)]
+    private let entries: ArraySlice<Transcript.Entry>
 
     private let thoughts: [String]
     private let unsupported: [String]
@@ -27,7 +27,7 @@ struct TurnReport {
         doubt = response.doubt
         thoughts = response.transcriptEntries.compactMap { if case .reasoning = $0 { $0.text } else { nil } }
         usage = response.usage
-        calls = response.transcriptEntries.completedCalls
+        entries = response.transcriptEntries
     }
 
     /// Prints all but a plain answer, and returns the command's status.
@@ -48,7 +48,7 @@ struct TurnReport {
 
     /// The first failure that no later call of the same tool made up for.
     private var lastingFailure: ToolFailure? {
-        let outputs = calls.map(\.output)
+        let outputs = entries.completedCalls.map(\.output)
         let failed: Transcript.ToolOutput? = outputs.first { output in
             output.isFailure && output == outputs.last { $0.toolName == output.toolName }
         }
@@ -56,10 +56,9 @@ struct TurnReport {
     }
 
     private func json(duration: Duration, failure: Failure?) -> JSON {
-        let calls = calls.map { $0.json(output: $1) }
-        return [
+        [
             "answer": answer, "stop": .string(stop.rawValue), "unsupported": .array(unsupported.map(JSON.string)),
-            "calls": .array(calls),
+            "calls": entries.callsJSON(), "lookups": entries.callsJSON(lookups: true),
             "reasoning": .array(thoughts.map(JSON.string)), "usage": usage.json,
             "seconds": JSON((duration.seconds * 1000).rounded() / 1000), "error": failure?.json,
         ]

@@ -29,7 +29,7 @@ package struct Binding: Sendable {
         try root.allow(
             keys: "version", "release", "name", "description", "instructions", "library", "types", "context", "tools",
             "concurrent", "config",
-            "secrets", "permissions")
+            "secrets", "permissions", "lookup", "worked_examples")
         let library = try root.required("library").string()
         guard !library.isEmpty else { throw root.fault(at: "library", "must name a library, such as libm.so.6.") }
         self.library = Self.file(ofLibrary: library, in: folder)?.path ?? library
@@ -65,7 +65,7 @@ package struct Binding: Sendable {
         func tool(_ field: JSONReader) throws -> (String, Function) {
             try field.allow(
                 keys: "name", "symbol", "description", "parameters", "returns", "examples", "changes_state",
-                "permissions")
+                "only_reads", "permissions")
             let name = try field.required("name").identifier()
             let function = try function(field, symbol: field["symbol"]?.string() ?? name)
             if function.yieldsContext { throw field.fault("makes a context, which only context.open may do.") }
