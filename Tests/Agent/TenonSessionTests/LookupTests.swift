@@ -4,7 +4,7 @@ import TenonTesting
 import Testing
 
 struct LookupTests {
-    private struct Search: AdvisedTool {
+    struct Search: AdvisedTool {
         @Generable struct Arguments { let query: String }
 
         let name = "search"
