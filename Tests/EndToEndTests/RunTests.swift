@@ -30,7 +30,10 @@ import Testing
         let run = try await stage.tenon("run", "Go", "--plugin", "calculator", "--json", "--strict")
         let report = try run.json
         #expect(run.status == 0)
-        #expect(report.object?.keys == ["answer", "stop", "unsupported", "calls", "reasoning", "usage", "seconds"])
+        #expect(
+            report.object?.keys == [
+                "answer", "stop", "unsupported", "calls", "lookups", "reasoning", "usage", "seconds",
+            ])
         #expect(report["calls"]?.array?.first?.object?.keys == ["name", "arguments", "error"])
         #expect(
             report["calls"]?.array?.last == ["name": "calculate", "arguments": ["expression": "6*7"], "output": "42"])

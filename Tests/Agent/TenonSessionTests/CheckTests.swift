@@ -55,7 +55,7 @@ struct CheckTests {
         session.guards.maximumObjections = limit
         _ = try await session.respond(to: "Go")
         #expect(log.lines == finding.1)
-        #expect(model.requests.last?.enabledToolDefinitions.count == (finding.1.isEmpty ? 1 : 2))
+        #expect(model.requests.last { $0.question == nil }?.enabledToolDefinitions.count == (finding.1.isEmpty ? 1 : 2))
     }
 
     @Test func inTheLibraryNoQuestionIsAskedUnlessThatIsTurnedOn() async throws {

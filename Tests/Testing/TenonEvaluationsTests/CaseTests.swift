@@ -94,7 +94,7 @@ import Testing
 
     @Test func aLoopIsAFlaw() async throws {
         let call = ScriptedModel.Reply.call("tide", #"{"port": "Oban"}"#)
-        #expect(try await run(#"{"prompt": "?"}"#, call, call, call, .answer("Noon.")).flaws == ["loop"])
+        #expect(try await run(#"{"prompt": "?"}"#, call, call, call, call, .answer("Noon.")).flaws == ["loop"])
     }
 
     @Test func untidyFilesReadLikeCleanOnes() throws {

@@ -6,6 +6,8 @@ import TenonSDK
 /// A model that insists gets its way, since a tool may give something new each time. The guards end such a loop.
 struct RepeatCheck: Check {
     func objection(to proposal: Proposal) -> Objection? {
+        // A skill's second call switches it off.
+        guard !proposal.calls.contains(where: { $0.tool is any InstructingTool }) else { return nil }
         let earlier = proposal.calls.map { Self.results(of: $0.call, in: proposal) }
         // Results that differ show that calling again is of use.
         guard earlier.allSatisfy({ Set($0.map(\.description)).count == 1 }), let call = proposal.calls.first?.call,
