@@ -27,9 +27,7 @@ package final class CPUEngine: Engine {
     package init(_ file: GGUFFile, options: EngineOptions = EngineOptions(), instructions: InstructionSet? = nil) throws
     {
         self.instructions = instructions ?? InstructionSet.supported[0]
-        guard let kernels = self.instructions.kernels else {
-            throw TenonError(.invalidInput, "This processor does not have the \(self.instructions) instructions.")
-        }
+        let kernels = try self.instructions.requiredKernels()
         let weights = try Weights(file)
         tokenizer = try BytePairTokenizer(file)
         modelIdentity = "embedded-\(Self.stateVersion)-\(self.instructions)-\(file.identity)"

@@ -1,9 +1,10 @@
-/// A value in a GGUF file's metadata. Integers of every width read as `Int`.
+/// A value in a GGUF file's metadata. Integers of every width read as `Int`, but for an array of bytes.
 package enum GGUFValue: Equatable, Sendable {
     case integer(Int)
     case float(Float)
     case bool(Bool)
     case string(String)
+    case bytes([UInt8])
     case integers([Int])
     case floats([Float])
     case strings(ByteStrings)
@@ -12,6 +13,8 @@ package enum GGUFValue: Equatable, Sendable {
     package var float: Float? { if case .float(let value) = self { value } else { nil } }
     package var bool: Bool? { if case .bool(let value) = self { value } else { nil } }
     package var string: String? { if case .string(let value) = self { value } else { nil } }
+    package var bytes: [UInt8]? { if case .bytes(let value) = self { value } else { nil } }
+    package var floats: [Float]? { if case .floats(let value) = self { value } else { nil } }
     package var integers: [Int]? { if case .integers(let value) = self { value } else { nil } }
     package var strings: ByteStrings? { if case .strings(let value) = self { value } else { nil } }
 }

@@ -20,4 +20,10 @@ extension TenonError {
             (`tenon pull OWNER/REPO:Q4_K_M`), and run that on llama.cpp.
             """)
     }
+
+    /// The same for an embedding model, which only the embedded engine runs.
+    init(cannotConvertEncoder model: String, feature: String) {
+        self.init(
+            .unsupportedModel, "\(model) uses \(feature), which Tenon cannot convert. For embeddings, use minilm.")
+    }
 }

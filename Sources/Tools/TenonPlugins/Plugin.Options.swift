@@ -1,4 +1,5 @@
 package import Foundation
+public import TenonSDK
 package import TenonSupport
 
 extension Plugin {
@@ -36,6 +37,8 @@ extension Plugin {
         public var trustsConfiguration: Bool = true
         /// Whether a plugin project may be built, which runs its build scripts with all of the user's rights.
         public var buildsProjects: Bool = true
+        /// What answers the plugin's requests for embeddings, such as a `LocalEmbeddingModel`. Without one they fail.
+        public var embeddingModel: (any EmbeddingModel)?
         /// Receives the plugin's log, progress and printed lines, on any thread.
         public var onEvent: @Sendable (Event) -> Void = { _ in }
 

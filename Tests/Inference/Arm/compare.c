@@ -96,11 +96,14 @@ static void attend(const tenon_kernels *kernels, float *output) {
     for (int position = 0; position < POSITIONS; position++)
         kernels->store(head, position, inputs + position * HEAD, inputs + (POSITIONS + position) * HEAD);
     memcpy(output, inputs + 7, sizeof(float) * 3 * QUERIES * HEAD);
-    kernels->attend((tenon_attention){head, output, QUERIES, QUERIES * HEAD, POSITIONS - 3, 3}, (float *)scratch);
+    kernels->attend((tenon_attention){head, output, QUERIES, QUERIES * HEAD, POSITIONS - 3, 3, false},
+                    (float *)scratch);
 }
 
 static void transform(const tenon_kernels *kernels, float *output) {
     kernels->normalize(inputs, inputs + COLUMNS, COLUMNS, 1e-5f, output);
+    kernels->center(output, COLUMNS);
+    kernels->gelu(output, COLUMNS);
     kernels->gate(output, inputs, COLUMNS);
     kernels->add(output, inputs, COLUMNS);
     kernels->rotate(output, HEAD, inputs, false);

@@ -20,7 +20,7 @@ import Testing
     @Test func readsWhatItWrote() throws {
         let metadata: [String: GGUFValue] = [
             "i": .integer(7), "f": .float(0.5), "b": .bool(true), "s": .string("潮"), "is": .integers([-1, 2]),
-            "fs": .floats([1.5]), "ss": .strings(ByteStrings(["a", "", "é"].map(\.utf8))),
+            "bs": .bytes([0, 255]), "fs": .floats([1.5]), "ss": .strings(ByteStrings(["a", "", "é"].map(\.utf8))),
         ]
         let file = try GGUFFile(write("a.gguf", metadata))
         #expect(file.metadata == metadata)

@@ -49,6 +49,30 @@ import Testing
         #expect(try engine.scores(of: [1, 2, 3]).allSatisfy(\.isFinite))
     }
 
+    @Test func refusesAnEncoderThatWouldGiveOtherVectors() async throws {
+        let config = """
+            "model_type": "bert", "num_hidden_layers": 1, "hidden_size": 32, "intermediate_size": 64, "vocab_size": 8,
+            "num_attention_heads": 2, "max_position_embeddings": 64, "type_vocab_size": 2
+            """
+        let sound = [
+            "config.json": "{\(config)}", "1_Pooling/config.json": #"{"pooling_mode_mean_tokens": true}"#,
+            "tokenizer.json": #"{"model": {"type": "WordPiece"}}"#,
+        ]
+        let cases: [(cause: String, change: [String: String])] = [
+            ("a tokenizer unlike", [:]), ("'relu'", ["config.json": #"{\#(config), "hidden_act": "relu"}"#]),
+            ("the mean", ["1_Pooling/config.json": #"{"pooling_mode_cls_token": true}"#]),
+            ("the mean", ["modules.json": #"[{"type": "sentence_transformers.models.Dense"}]"#]),
+        ]
+        for (cause, change) in cases {
+            let name = UUID().uuidString
+            for (path, text) in sound.merging(change, uniquingKeysWith: { $1 }) {
+                try folder.write(text, to: "\(name)/\(path)")
+            }
+            let error = await #expect(throws: TenonError.self) { try await store.pull(folder[name].path) }
+            #expect(error?.message.contains(cause) == true, "\(cause): \(error?.message ?? "")")
+        }
+    }
+
     /// With base 10,000 and 8 pairs, pair 4 turns 1.63 times in 1,024 positions: 21% of the way from 1 to 4.
     @Test func storesLlama3RopeScalingAsDivisors() async throws {
         var sample = SampleCheckpoint()

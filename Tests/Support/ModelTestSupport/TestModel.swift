@@ -10,4 +10,7 @@ package enum TestModel {
     package static func small(_ quantization: Quantization = .q8Type0) async throws -> URL {
         try await ModelStore().pull(smallName, quantization: quantization)
     }
+
+    /// The GGUF file of the embedding model, which is pulled likewise.
+    package static func embedding() async throws -> URL { try await ModelStore().pull(ModelStore.embeddingModel) }
 }

@@ -214,14 +214,27 @@ static inline tenon_result tenon_result_(tenon_call *call, tenon_text answer, co
                           tenon_member(call, answer, key), tenon_member(call, answer, "errors")};
 }
 
+/// Strings up to a NULL, as a JSON array.
+static inline const char *tenon_list_(tenon_call *call, const char *const *strings) {
+    size_t size = sizeof "[]";
+    // A byte takes at most six when it is quoted.
+    for (const char *const *string = strings; *string; string++)
+        size += 6 * strlen(*string) + sizeof "\"\",";
+    char *list = (char *)malloc(size), *out = list;
+    if (!list)
+        abort();
+    *out++ = '[';
+    for (const char *const *string = strings; *string; string++)
+        out += sprintf(out, "%s%s", string == strings ? "" : ",", tenon_quote(call, *string));
+    memcpy(out, "]", sizeof "]");
+    return tenon_keep(call, list);
+}
+
 /// Runs a program that the manifest declares. `words` are its name and its arguments, and end with NULL. No shell
 /// reads them. `input` may be NULL.
 static inline tenon_result tenon_run(tenon_call *call, const char *const *words, const char *input) {
-    const char *list = "";
-    for (const char *const *word = words + 1; *word; word++)
-        list = tenon_format(call, "%s%s%s", list, *list ? "," : "", tenon_quote(call, *word));
-    const char *json = tenon_format(call, "{\"program\":%s,\"arguments\":[%s],\"input\":%s}",
-                                    tenon_quote(call, words[0]), list, tenon_quote(call, input ? input : ""));
+    const char *json = tenon_format(call, "{\"program\":%s,\"arguments\":%s,\"input\":%s}", tenon_quote(call, words[0]),
+                                    tenon_list_(call, words + 1), tenon_quote(call, input ? input : ""));
     return tenon_result_(call, tenon_request(call, "program.run", json), "output");
 }
 
@@ -264,6 +277,36 @@ static inline void tenon_attach_image(tenon_call *call, const char *type, const 
     tenon_request(
         call, "output.image",
         tenon_format(call, "{\"type\":%s,\"base64\":\"%s\"}", tenon_quote(call, type), tenon_keep(call, text)));
+}
+
+/// The vectors of some texts. Each has a length of 1, so the dot product of two is their cosine.
+typedef struct {
+    /// Names what made the vectors. Store it with them, since those of two models cannot be compared.
+    const char *model;
+    /// `count` vectors of `width` numbers, back to back. If the host refused, it is NULL and the call has ended.
+    const float *vectors;
+    size_t count, width;
+} tenon_embeddings;
+
+/// Has the host's embedding model turn up to 512 texts into vectors. `texts` end with NULL.
+static inline tenon_embeddings tenon_embed(tenon_call *call, const char *const *texts) {
+    const tenon_text answer =
+        tenon_request(call, "text.embed", tenon_format(call, "{\"texts\":%s}", tenon_list_(call, texts)));
+    tenon_embeddings result = {tenon_member(call, answer, "model"), NULL, 0, 0};
+    if (!answer.bytes)
+        return result;
+    // A number takes at least two bytes of the answer.
+    float *numbers = (float *)calloc(answer.count / 2, sizeof *numbers), *out = numbers;
+    if (!numbers)
+        abort();
+    tenon_keep(call, (char *)numbers);
+    tenon_text vectors = tenon_json_items(tenon_json_member(answer, "vectors"));
+    for (tenon_text vector; (vector = tenon_json_next(&vectors)).count; result.count++)
+        for (tenon_text rest = tenon_json_items(vector), number; (number = tenon_json_next(&rest)).count;)
+            *out++ = (float)tenon_json_number(number, 0);
+    result.vectors = numbers;
+    result.width = result.count ? (size_t)(out - numbers) / result.count : 0;
+    return result;
 }
 
 typedef struct {

@@ -26,7 +26,7 @@ pub use call::{Call, Level};
 pub use changes::Preview;
 pub use json::Json;
 pub use plugin::Plugin;
-pub use services::{escape, ProgramResult, Response};
+pub use services::{escape, Embeddings, ProgramResult, Response};
 pub use tool::Tool;
 
 /// What a tool returns. The error's message goes back to the model.

@@ -25,6 +25,16 @@ pub struct Response {
     pub text: String,
 }
 
+/// The vectors of some texts. Each has a length of 1, so the dot product of two is their cosine.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Embeddings {
+    /// Names what made the vectors. Store it with them, since those of two models cannot be compared.
+    pub model: String,
+    /// One for each text, in order.
+    pub vectors: Vec<Vec<f32>>,
+}
+
 impl Call<'_> {
     /// The plugin's private folder, if it [stores data](crate::Plugin::stores_data).
     pub fn data_folder(&self) -> Result<&Path> {
@@ -51,6 +61,15 @@ impl Call<'_> {
         Ok(Response { status: status(&result), headers: result.get("headers").clone(), text: text(&result, "body") })
     }
 
+    /// Has the host's embedding model turn up to 512 texts into vectors. It fails if there is none.
+    pub fn embed(&self, texts: &[&str]) -> Result<Embeddings> {
+        let texts = Json::Array(texts.iter().map(|&text| text.into()).collect());
+        let result = self.request("text.embed", &Json::object([("texts", texts)]))?;
+        let vector = |json| items(json).iter().map(|number| number.as_f64().unwrap_or_default() as f32).collect();
+        let vectors = items(result.get("vectors")).iter().map(vector).collect();
+        Ok(Embeddings { model: text(&result, "model"), vectors })
+    }
+
     /// Adds an image to the call's output. `media_type` is one such as `image/png`.
     pub fn attach_image(&self, media_type: &str, bytes: &[u8]) -> Result<()> {
         let parameters = Json::object([("type", media_type.into()), ("base64", Json::String(base64(bytes)))]);
@@ -72,6 +91,13 @@ fn status(result: &Json) -> i64 {
 
 fn text(result: &Json, key: &str) -> String {
     result.get(key).as_str().unwrap_or_default().to_owned()
+}
+
+fn items(list: &Json) -> &[Json] {
+    match list {
+        Json::Array(items) => items,
+        _ => &[],
+    }
 }
 
 fn base64(bytes: &[u8]) -> String {

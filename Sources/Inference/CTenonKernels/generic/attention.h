@@ -1,4 +1,4 @@
-// Causal attention over paged half-float state. Keys are stored transposed, so both of its products have one shape:
+// Attention over paged half-float state. Keys are stored transposed, so both of its products have one shape:
 // a few rows of floats times a matrix of half floats, with no sums across lanes.
 #pragma once
 
@@ -69,10 +69,15 @@ INLINE float weigh(float *scores, ptrdiff_t visible, ptrdiff_t count, float scal
     return sum_lanes(total);
 }
 
+/// How many positions query number `query` sees.
+INLINE ptrdiff_t visible_to(const tenon_attention *task, ptrdiff_t query) {
+    return task->first_position + (task->is_bidirectional ? task->token_count : query / task->query_count + 1);
+}
+
 /// Attends with `rows` queries at once, from number `first` on, counting through the queries of each token in turn.
 INLINE void attend_tile(const tenon_attention *task, int rows, ptrdiff_t first, float *scratch) {
     const tenon_head *head = &task->head;
-    const ptrdiff_t length = task->first_position + (first + rows - 1) / task->query_count + 1;
+    const ptrdiff_t length = visible_to(task, first + rows - 1);
     const ptrdiff_t pages = (length + PAGE - 1) / PAGE;
     float *queries[TILE_QUERIES], *scores[TILE_QUERIES], totals[TILE_QUERIES];
     UNROLLED(r, rows) {
@@ -87,10 +92,8 @@ INLINE void attend_tile(const tenon_attention *task, int rows, ptrdiff_t first, 
         accumulate_strip(rows, queries, 0, head->size, keys_in(head, page) + within, upcoming + within, PAGE, sums);
         UNROLLED(r, rows) UNROLLED(v, STRIP_VECTORS) store_floats(scores[r] + start + v * LANES, sums[r][v]);
     }
-    for (int r = 0; r < rows; r++) {
-        const ptrdiff_t visible = task->first_position + (first + r) / task->query_count + 1;
-        totals[r] = weigh(scores[r], visible, pages * PAGE, 1 / __builtin_sqrtf(head->size));
-    }
+    for (int r = 0; r < rows; r++)
+        totals[r] = weigh(scores[r], visible_to(task, first + r), pages * PAGE, 1 / __builtin_sqrtf(head->size));
     for (ptrdiff_t start = 0; start < head->size; start += STRIP) {
         strip_sums sums = {};
         for (ptrdiff_t page = 0; page < pages; page++) {

@@ -13,6 +13,28 @@ static void normalize(const float *values, const float *weights, ptrdiff_t count
         output[i] = values[i] * factor * weights[i];
 }
 
+static void center(float *values, ptrdiff_t count) {
+    floats sums = 0;
+    for (ptrdiff_t i = 0; i < count; i += LANES)
+        sums += LOAD(floats, values + i);
+    const float mean = sum_lanes(sums) / count;
+    for (ptrdiff_t i = 0; i < count; i++)
+        values[i] -= mean;
+}
+
+/// The normal distribution's tail is formula 7.1.26 of Abramowitz and Stegun, which is right to seven places.
+static void gelu(float *values, ptrdiff_t count) {
+    static const float coefficients[] = {-1.453152027f, 1.421413741f, -0.284496736f, 0.254829592f};
+    for (ptrdiff_t i = 0; i < count; i += LANES) {
+        const floats x = LOAD(floats, values + i), z = __builtin_elementwise_abs(x) * 0.707106781f;
+        const floats t = 1 / multiply_add(z, 0.3275911f, 1);
+        floats series = 1.061405429f;
+        UNROLLED(term, 4) series = multiply_add(series, t, coefficients[term]);
+        const floats tail = 0.5f * t * series * exponential(-z * z);
+        store_floats(values + i, x * (x < 0 ? tail : 1 - tail));
+    }
+}
+
 static void gate(float *gates, const float *values, ptrdiff_t count) {
     for (ptrdiff_t i = 0; i < count; i += LANES) {
         const floats x = LOAD(floats, gates + i);
@@ -48,6 +70,8 @@ static const tenon_kernels kernels = {
     .store = store,
     .attend = attend,
     .normalize = normalize,
+    .center = center,
+    .gelu = gelu,
     .gate = gate,
     .add = add,
     .rotate = rotate,

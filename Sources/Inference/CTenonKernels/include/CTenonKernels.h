@@ -59,6 +59,8 @@ typedef struct {
     float *queries;
     ptrdiff_t query_count, token_stride;
     ptrdiff_t first_position, token_count;
+    /// Whether each token also sees the later ones of this call, as in an encoder.
+    bool is_bidirectional;
 } tenon_attention;
 
 /// Scratch space and quantized input must be aligned to 64 bytes.
@@ -75,6 +77,10 @@ typedef struct {
 
     /// RMS normalization of a multiple of 16 values. `output` may be `values`.
     void (*normalize)(const float *values, const float *weights, ptrdiff_t count, float epsilon, float *output);
+    /// Takes their mean from a multiple of 16 values. `normalize` then makes that layer normalization.
+    void (*center)(float *values, ptrdiff_t count);
+    /// GELU on a multiple of 16 values, in its exact form with the error function.
+    void (*gelu)(float *values, ptrdiff_t count);
     /// SwiGLU on a multiple of 16 values: `gates = silu(gates) * values`.
     void (*gate)(float *gates, const float *values, ptrdiff_t count);
     void (*add)(float *totals, const float *values, ptrdiff_t count);

@@ -1,4 +1,5 @@
 import CTenonKernels
+import TenonSupport
 
 /// A family of vector instructions that the kernels are compiled for.
 package enum InstructionSet: String, CaseIterable, Sendable {
@@ -14,6 +15,13 @@ package enum InstructionSet: String, CaseIterable, Sendable {
         case .neon: tenon_neon_kernels()?.pointee
         case .portable: tenon_portable_kernels()?.pointee
         }
+    }
+
+    func requiredKernels() throws -> Kernels {
+        guard let kernels else {
+            throw TenonError(.invalidInput, "This processor does not have the \(self) instructions.")
+        }
+        return kernels
     }
 }
 

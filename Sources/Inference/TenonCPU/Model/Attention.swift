@@ -95,7 +95,8 @@ final class Attention {
                 withHead(index, of: segments[tile.segment], layer: layer) { head in
                     let task = tenon_attention(
                         head: head, queries: queries[tile.rows.lowerBound] + index * group * size, query_count: group,
-                        token_stride: queries.width, first_position: position, token_count: tile.rows.count)
+                        token_stride: queries.width, first_position: position, token_count: tile.rows.count,
+                        is_bidirectional: false)
                     kernels.attend(task, scores[worker])
                 }
             }

@@ -23,7 +23,7 @@ struct PageLayout {
     var bytesPerToken: Int { headCount * (headSize + valueStride) * MemoryLayout<UInt16>.size }
     var count: Int { headCount * headStride }
 
-    private var headStride: Int { (headSize + valueStride) * Self.tokens }
+    var headStride: Int { (headSize + valueStride) * Self.tokens }
 
     func offset(layer: Int, head: Int) -> Int { (layer * headsInLayer + head) * headStride }
 

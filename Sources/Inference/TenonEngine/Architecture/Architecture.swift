@@ -1,4 +1,6 @@
+import FoundationEssentials
 package import TenonGGUF
+import TenonSupport
 
 /// The sizes and settings of a transformer like Llama: what the converter writes and the embedded engine reads.
 package struct Architecture: Sendable {
@@ -15,13 +17,6 @@ package struct Architecture: Sendable {
 
         /// Whether a layer has a rope. GGUF has no key for this, so it follows from the family.
         package func hasRope(inLayer layer: Int) -> Bool { self != .smollm3 || !(layer + 1).isMultiple(of: 4) }
-    }
-
-    /// A tensor that a model may hold, innermost dimension first.
-    package struct Slot: Sendable {
-        package let name: String
-        package let shape: [Int]
-        package let isRequired: Bool
     }
 
     package var family: Family
@@ -71,28 +66,29 @@ package struct Architecture: Sendable {
     }
 
     /// Every tensor of the family, in the order of use.
-    package var slots: [Slot] {
-        func slot(_ name: String, _ shape: Int..., isRequired: Bool = true) -> Slot {
-            Slot(name: name, shape: shape, isRequired: isRequired)
-        }
+    package var slots: [TensorSlot] {
         let queries = heads * headSize
         let keys = keyValueHeads * headSize
-        var layer: [Slot] = [slot("attn_norm.weight", width)]
+        var layer: [TensorSlot] = [TensorSlot("attn_norm.weight", width)]
         for (name, rows) in [("attn_q", queries), ("attn_k", keys), ("attn_v", keys)] {
-            layer += [slot("\(name).weight", width, rows), slot("\(name).bias", rows, isRequired: false)]
+            layer += [TensorSlot("\(name).weight", width, rows), TensorSlot("\(name).bias", rows, isRequired: false)]
         }
-        if family == .qwen3 { layer += [slot("attn_q_norm.weight", headSize), slot("attn_k_norm.weight", headSize)] }
+        if family == .qwen3 {
+            layer += [TensorSlot("attn_q_norm.weight", headSize), TensorSlot("attn_k_norm.weight", headSize)]
+        }
         layer += [
-            slot("attn_output.weight", queries, width), slot("ffn_norm.weight", width),
-            slot("ffn_gate.weight", width, feedForwardWidth), slot("ffn_up.weight", width, feedForwardWidth),
-            slot("ffn_down.weight", feedForwardWidth, width),
+            TensorSlot("attn_output.weight", queries, width), TensorSlot("ffn_norm.weight", width),
+            TensorSlot("ffn_gate.weight", width, feedForwardWidth),
+            TensorSlot("ffn_up.weight", width, feedForwardWidth),
+            TensorSlot("ffn_down.weight", feedForwardWidth, width),
         ]
-        let numbered: [Slot] = (0..<layers).flatMap { index in
-            layer.map { Slot(name: "blk.\(index).\($0.name)", shape: $0.shape, isRequired: $0.isRequired) }
+        let numbered: [TensorSlot] = (0..<layers).flatMap { index in
+            layer.map { TensorSlot("blk.\(index).\($0.name)", shape: $0.shape, isRequired: $0.isRequired) }
         }
-        return [slot("token_embd.weight", width, vocabularySize)] + numbered + [
-            slot("output_norm.weight", width), slot("output.weight", width, vocabularySize, isRequired: false),
-            slot(Rope.divisorsTensor, headSize / 2, isRequired: false),
+        return [TensorSlot("token_embd.weight", width, vocabularySize)] + numbered + [
+            TensorSlot("output_norm.weight", width),
+            TensorSlot("output.weight", width, vocabularySize, isRequired: false),
+            TensorSlot(Rope.divisorsTensor, headSize / 2, isRequired: false),
         ]
     }
 }
@@ -101,6 +97,10 @@ extension Architecture {
     /// Reads a file's metadata, and throws `unsupportedModel` if it is of another family or a variant of one.
     package init(_ file: GGUFFile) throws {
         let name = try file.required("general.architecture", \.string)
+        guard name != EncoderArchitecture.name else {
+            throw TenonError(
+                .invalidInput, "\(file.url.path) is an embedding model, which writes no text. Name a language model.")
+        }
         guard let family = Family(rawValue: name) else { throw file.unsupported("the architecture \(name.quoted)") }
         func optional(_ key: String) throws -> Int? {
             if file.metadata["\(name).\(key)"]?.integers != nil { throw file.unsupported("layers of different sizes") }

@@ -91,7 +91,13 @@ struct GGUFParser {
             var strings = ByteStrings()
             for _ in 0..<count { strings.append(try readBytes()) }
             return .strings(strings)
-        case .float32, .float64:
+        case .uint8:
+            return .bytes(Array(try take(count)))
+        case .int32:
+            return .integers(try readAll(count, of: Int32.self).map(Int.init))
+        case .float32:
+            return .floats(try readAll(count, of: Float.self))
+        case .float64:
             return .floats(try (0..<count).compactMap { _ in try readValue(of: type).float })
         default:
             return .integers(
@@ -154,6 +160,12 @@ struct GGUFParser {
 
     private mutating func read<Value: BitwiseCopyable>(_ type: Value.Type) throws -> Value {
         try take(MemoryLayout<Value>.size).loadUnaligned(as: type)
+    }
+
+    private mutating func readAll<Value: BitwiseCopyable>(_ count: Int, of type: Value.Type) throws -> [Value] {
+        let size = MemoryLayout<Value>.size
+        let stored = try take(count * size)
+        return (0..<count).map { stored.loadUnaligned(fromByteOffset: $0 * size, as: type) }
     }
 
     private mutating func take(_ count: Int) throws -> UnsafeRawBufferPointer {

@@ -135,6 +135,9 @@ extension [UInt8] {
         case .string(let text):
             put(type: .string)
             put(string: text.utf8)
+        case .bytes(let bytes):
+            put(type: .uint8, count: bytes.count)
+            append(contentsOf: bytes)
         case .integers(let numbers):
             put(type: .int32, count: numbers.count)
             for number in numbers { put(Int32(clamping: number)) }

@@ -6,47 +6,25 @@ import TenonSupport
 
 /// A model as the `transformers` library saves it, ready to be written as GGUF.
 struct Checkpoint: Sendable {
-    /// What each part of a GGUF tensor's name is called in a checkpoint.
-    private static let spellings: [Substring: Substring] = [
-        "token_embd": "model.embed_tokens", "output_norm": "model.norm", "output": "lm_head", "blk": "model.layers",
-        "attn_norm": "input_layernorm", "attn_q": "self_attn.q_proj", "attn_k": "self_attn.k_proj",
-        "attn_v": "self_attn.v_proj", "attn_output": "self_attn.o_proj", "attn_q_norm": "self_attn.q_norm",
-        "attn_k_norm": "self_attn.k_norm", "ffn_norm": "post_attention_layernorm", "ffn_gate": "mlp.gate_proj",
-        "ffn_up": "mlp.up_proj", "ffn_down": "mlp.down_proj",
-    ]
-
     private let name: String
-    private let configuration: ModelConfiguration
-    private var metadata: [String: GGUFValue]
+    private var blueprint: Blueprint
     private var tensors: [String: StoredTensor] = [:]
     private var shards: [Shard] = []
 
     /// Returns `nil` if the source has no `config.json`. Of the weights, this reads only the headers.
     init?(from source: any ModelSource) async throws {
-        func text(_ path: String) async throws -> TextFile? { try await source.file(path).map { try TextFile($0) } }
-        func json(_ path: String) async throws -> JSONReader? {
-            try await text(path).map { JSONReader(try $0.json(), source: "\(path) of \(source.name)") }
-        }
-        guard let settings = try await json("config.json") else { return nil }
+        guard let settings = try await source.json("config.json") else { return nil }
         name = source.name
-        configuration = try ModelConfiguration(settings, model: name)
-        guard let definition = try await json("tokenizer.json") else {
-            throw TenonError(.modelNotFound, "\(name) has no tokenizer.json.")
-        }
-        let tokenizer = TokenizerDefinition(
-            model: name, definition: definition, settings: try await json("tokenizer_config.json"),
-            modelSettings: settings, template: try await text("chat_template.jinja")?.text,
-            toolTemplate: try await text("additional_chat_templates/tool_use.jinja")?.text,
-            generationSettings: try await json("generation_config.json"))
-        metadata = try tokenizer.metadata(vocabularySize: configuration.architecture.vocabularySize)
-        metadata.merge(configuration.architecture.metadata) { $1 }
-        metadata["general.name"] = .string(name.plainFileName)
-        if let card = try? await text("README.md"), case let languages = ModelCard(card.text).languages,
+        let isEncoder = settings["model_type"]?.json.string == EncoderArchitecture.name
+        blueprint = try await isEncoder ? .encoder(settings, from: source) : .decoder(settings, from: source)
+        blueprint.metadata["general.name"] = .string(name.plainFileName)
+        if let card = try? await source.text("README.md"), case let languages = ModelCard(card.text).languages,
             !languages.isEmpty
         {
-            metadata["general.languages"] = .strings(ByteStrings(languages.map(\.utf8)))
+            blueprint.metadata["general.languages"] = .strings(ByteStrings(languages.map(\.utf8)))
         }
-        let paths: [JSON]? = try await json("model.safetensors.index.json")?.required("weight_map").object().values
+        let paths: [JSON]? = try await source.json("model.safetensors.index.json")?.required("weight_map").object()
+            .values
         for path in Set(paths?.compactMap(\.string) ?? ["model.safetensors"]).sorted() {
             let shard = try await source.required(path, from: source.shard)
             tensors.merge(try await StoredTensor.all(in: shard, at: shards.count)) { first, _ in first }
@@ -56,7 +34,7 @@ struct Checkpoint: Sendable {
 
     /// Writes the model as its weights are read.
     func write(to url: URL, quantization: Quantization, progress: @escaping PullProgress.Handler) async throws {
-        var writer = GGUFWriter(metadata: metadata)
+        var writer = GGUFWriter(metadata: blueprint.metadata)
         writer.metadata["general.file_type"] = .integer(quantization.fileType)
         writer.metadata["general.quantization_version"] = .integer(2)
 
@@ -65,16 +43,16 @@ struct Checkpoint: Sendable {
             matches.contains { $0.slot.name == "output.weight" } ? "output.weight" : "token_embd.weight"
         // Errors in the output weights reach the logits undamped, so those keep eight bits.
         let formats: [Quantization?] = matches.map { slot, _ in
-            slot.shape.count == 1 ? nil : slot.name == outputName ? .q8Type0 : quantization
+            !slot.isQuantized ? nil : slot.name == outputName ? .q8Type0 : quantization
         }
         for ((slot, _), format) in zip(matches, formats) {
             try writer.addTensor(slot.name, type: format?.tensorType ?? .f32, shape: slot.shape) { _ in }
         }
-        if let divisors = configuration.ropeDivisors { try writer.addTensor(Rope.divisorsTensor, values: divisors) }
+        if let divisors = blueprint.ropeDivisors { try writer.addTensor(Rope.divisorsTensor, values: divisors) }
 
         let (header, offsets, size) = writer.layout
         var fixed = [0: header]
-        if let divisors = configuration.ropeDivisors { fixed[offsets[matches.count]] = divisors.finiteBytes }
+        if let divisors = blueprint.ropeDivisors { fixed[offsets[matches.count]] = divisors.finiteBytes }
         var work: [(shard: Shard, pieces: [Draft.Piece])] = shards.map { ($0, []) }
         for (index, (slot, tensor)) in matches.enumerated() {
             work[tensor.shard].pieces += pieces(of: tensor, in: slot, as: formats[index], at: offsets[index])
@@ -83,12 +61,11 @@ struct Checkpoint: Sendable {
     }
 
     /// Pairs each slot with its tensor. One that is left over would change the model's output, so it is an error.
-    private func matchTensors() throws -> [(slot: Architecture.Slot, tensor: StoredTensor)] {
-        var unused: [String: StoredTensor] = tensors.filter { !$0.key.hasSuffix(".inv_freq") }
-        if configuration.tiesEmbeddings { unused["lm_head.weight"] = nil }
-        var matches: [(slot: Architecture.Slot, tensor: StoredTensor)] = []
-        for slot in configuration.architecture.slots {
-            let key = slot.name.split(separator: ".").map { Self.spellings[$0] ?? $0 }.joined(separator: ".")
+    private func matchTensors() throws -> [(slot: TensorSlot, tensor: StoredTensor)] {
+        var unused = tensors.filter { !blueprint.spareTensors.contains(where: $0.key.hasSuffix) }
+        var matches: [(slot: TensorSlot, tensor: StoredTensor)] = []
+        for slot in blueprint.slots {
+            let key = slot.name.split(separator: ".").map { blueprint.spellings[$0] ?? $0 }.joined(separator: ".")
             guard let tensor = unused.removeValue(forKey: key) else {
                 if slot.isRequired { throw TenonError(invalidModel: name, "the tensor '\(key)' is missing") }
                 continue
@@ -105,17 +82,14 @@ struct Checkpoint: Sendable {
     }
 
     /// Cuts a tensor into pieces of one head's worth of rows.
-    private func pieces(of tensor: StoredTensor, in slot: Architecture.Slot, as format: Quantization?, at offset: Int)
+    private func pieces(of tensor: StoredTensor, in slot: TensorSlot, as format: Quantization?, at offset: Int)
         -> [Draft.Piece]
     {
-        let headSize = configuration.architecture.headSize
+        let headSize = blueprint.headSize
         let count = slot.shape.reduce(1, *)
         let rowSize = slot.shape.dropLast().first ?? 1
         let rowBytes = (format?.tensorType ?? .f32).byteCount(shape: [rowSize]) ?? 0
-        // A checkpoint pairs each row with the one half a head later, which not every GGUF family does.
-        let interleaves =
-            configuration.architecture.family.ropeLayout == .neighbours
-            && [".attn_q.", ".attn_k."].contains { slot.name.contains($0) }
+        let interleaves = blueprint.interleavedTensors.contains { slot.name.contains($0) }
 
         return stride(from: 0, to: count, by: headSize * rowSize).map { start in
             Draft.Piece(
@@ -133,6 +107,14 @@ struct Checkpoint: Sendable {
                 }
             }
         }
+    }
+}
+
+extension ModelSource {
+    func text(_ path: String) async throws -> TextFile? { try await file(path).map { try TextFile($0) } }
+
+    func json(_ path: String) async throws -> JSONReader? {
+        try await text(path).map { JSONReader(try $0.json(), source: "\(path) of \(name)") }
     }
 }
 

@@ -33,7 +33,8 @@ struct StoredTensor: Sendable {
         else { throw invalid("it is truncated, or not a safetensors file") }
 
         var tensors: [String: StoredTensor] = [:]
-        for (name, entry) in header where name != "__metadata__" {
+        // An encoder may store the numbers of its positions, which are no weights.
+        for (name, entry) in header where name != "__metadata__" && !name.hasSuffix(".position_ids") {
             guard let type = entry["dtype"]?.string, let shape = entry["shape"]?.sizes,
                 let bounds = entry["data_offsets"]?.sizes, bounds.count == 2
             else { throw invalid("the tensor \(name.quoted) lacks a type, a shape or a place") }

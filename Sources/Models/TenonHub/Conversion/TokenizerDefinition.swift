@@ -3,16 +3,16 @@ import TenonGGUF
 import TenonJSON
 import TenonSupport
 
+/// The elements of `tokenizer.ggml.token_type`.
+enum TokenKind: Int {
+    case normal = 1
+    case control = 3
+    case userDefined = 4
+    case unused = 5
+}
+
 /// A checkpoint's tokenizer files, which become the `tokenizer.*` keys of a GGUF file.
 struct TokenizerDefinition {
-    /// The elements of `tokenizer.ggml.token_type`.
-    private enum Kind: Int {
-        case normal = 1
-        case control = 3
-        case userDefined = 4
-        case unused = 5
-    }
-
     let model: String
     /// `tokenizer.json`
     let definition: JSONReader
@@ -61,9 +61,9 @@ struct TokenizerDefinition {
     }
 
     /// A model may have more rows than its tokenizer has tokens, and each needs a unique name.
-    private func tokens(count: Int) throws -> [(text: String, kind: Kind)] {
-        var tokens: [(text: String, kind: Kind)] = (0..<count).map { ("[PAD\($0)]", .unused) }
-        func place(_ text: String, _ kind: Kind, at index: Int?) throws {
+    private func tokens(count: Int) throws -> [(text: String, kind: TokenKind)] {
+        var tokens: [(text: String, kind: TokenKind)] = (0..<count).map { ("[PAD\($0)]", .unused) }
+        func place(_ text: String, _ kind: TokenKind, at index: Int?) throws {
             guard let index, tokens.indices.contains(index) else {
                 throw TenonError(invalidModel: model, "the token \(text.quoted) is not among its \(count) embeddings")
             }
@@ -73,7 +73,7 @@ struct TokenizerDefinition {
             try place(text, .normal, at: index.int)
         }
         for added in try definition["added_tokens"]?.elements() ?? [] {
-            let kind: Kind = try added["special"]?.bool() == true ? .control : .userDefined
+            let kind: TokenKind = try added["special"]?.bool() == true ? .control : .userDefined
             try place(added.required("content").string(), kind, at: added["id"]?.json.int)
         }
         return tokens

@@ -14,6 +14,7 @@ package struct ModelStore: Sendable {
     }
 
     package static let defaultModel: String = "smollm3-3b"
+    package static let embeddingModel: String = "minilm"
 
     private let home: Home
     private let environment: [String: String]
@@ -34,6 +35,28 @@ package struct ModelStore: Sendable {
         try files(of: ModelReference(model), takingAny: true)?.first
     }
 
+    /// The GGUF file of a model that is about to be used, which is pulled first if that is needed and allowed.
+    package func file(
+        for model: String, downloading: Bool, progress: @escaping @Sendable (PullProgress) -> Void
+    ) async throws -> URL {
+        if let url = try installedFile(for: model) { return url }
+        guard downloading else {
+            throw TenonError(.modelNotFound, "The model '\(model)' is not on this machine. Run `tenon pull \(model)`.")
+        }
+        let url = try await pull(model, progress: progress)
+        // The model works without its companion, and whatever misses that says how to get it.
+        do { try await pullCompanion(of: model, progress: progress) } catch is TenonError {}
+        return url
+    }
+
+    /// Fetches the embedding model if `model` is the default one, which it comes with.
+    package func pullCompanion(of model: String, progress: @escaping @Sendable (PullProgress) -> Void) async throws {
+        guard try place(of: ModelReference(model).source) == place(of: ModelReference(Self.defaultModel).source) else {
+            return
+        }
+        _ = try await pull(Self.embeddingModel, progress: progress)
+    }
+
     /// Fetches and converts `model` unless that was done before, and returns its GGUF file.
     ///
     /// The file appears whole or not at all. After an interruption, the next call continues the download.
@@ -48,9 +71,10 @@ package struct ModelStore: Sendable {
             }
             reference.tag = quantization.rawValue
         }
+        let place = place(of: reference.source)
+        reference.tag = reference.tag ?? ModelAlias.all.first { $0.repositoryName == place }?.quantization?.rawValue
         if let file = soundFile(of: reference) { return file }
 
-        let place = place(of: reference.source)
         let stagingFolder = stagingFolder(for: place)
         try File.createFolder(stagingFolder.deletingLastPathComponent())
         let lock = try await File.lock(stagingFolder.appendingPathExtension("lock")) {

@@ -62,7 +62,9 @@ final class ModelHost: Sendable {
     func model(onEvent: @escaping @Sendable (LocalLanguageModel.LoadEvent) -> Void) async throws -> LoadedModel {
         if let model = loaded.withLock({ $0 }) { return model }
         try configuration.validate()
-        let url = try await fetch { onEvent(.pulling($0)) }
+        let url = try await store.file(for: configuration.model, downloading: configuration.downloadsModel) {
+            onEvent(.pulling($0))
+        }
         return try await offPool { [self] in
             try loading.withLock { _ in
                 if let model = loaded.withLock({ $0 }) { return model }
@@ -80,14 +82,4 @@ final class ModelHost: Sendable {
 
     /// Lets the model go once its running requests have ended. The next request loads it again.
     func unload() { _ = loaded.withLock { $0.take() } }
-
-    private func fetch(progress: @escaping @Sendable (PullProgress) -> Void) async throws -> URL {
-        if let url = try store.installedFile(for: configuration.model) { return url }
-        guard configuration.downloadsModel else {
-            throw TenonError(
-                .modelNotFound,
-                "The model '\(configuration.model)' is not on this machine. Run `tenon pull \(configuration.model)`.")
-        }
-        return try await store.pull(configuration.model, progress: progress)
-    }
 }

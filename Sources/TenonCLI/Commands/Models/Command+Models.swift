@@ -18,6 +18,7 @@ extension Command {
         notes: """
             Aliases: \(ModelAlias.all.map(\.name).joined(separator: ", "))
 
+            The default model comes with \(ModelStore.embeddingModel), which makes the embeddings for search by meaning.
             For a ready-made GGUF file, name its quantization: tenon pull OWNER/REPO:Q4_K_M
             HF_TOKEN opens gated repositories, and HF_ENDPOINT names a mirror. An interrupted download resumes.
             """
@@ -33,6 +34,12 @@ extension Command {
         let model = arguments.operands.first ?? ModelStore.defaultModel
         let file = try await ModelStore().pullShowingProgress(model, quantization: quantization)
         _ = try GGUFFile(file)
+        do {
+            try await ModelStore().pullCompanion(of: model) { Console.progress($0.description) }
+        } catch let error as TenonError {
+            Console.note(
+                "\(error.message)\nUntil 'tenon pull \(ModelStore.embeddingModel)' works, search is by words alone.")
+        }
         if arguments.has(.json) { Console.print(json: ["path": .string(file.path)]) } else { Console.print(file.path) }
         return .done
     }

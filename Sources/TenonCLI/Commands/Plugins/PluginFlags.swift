@@ -1,3 +1,4 @@
+import TenonLocal
 import TenonPlugins
 import TenonSupport
 
@@ -56,6 +57,9 @@ struct PluginFlags: Sendable {
         }
         if let timeout = try arguments.seconds(Self.timeout) { options.timeout = timeout }
         if let megabytes = try arguments.number(Self.memory, in: 64...1 << 20) { options.memoryLimit = megabytes << 20 }
+        // A plugin's request must not start a download.
+        options.embeddingModel = try LocalEmbeddingModel(
+            threads: arguments.number(.threads, in: 1...1024), downloadsModel: false)
         options.onEvent = PluginEventView(showsDebugMessages: arguments.has(Self.debug)).show
     }
 

@@ -48,6 +48,7 @@ final class Trial: Sendable {
         }
         options.workingDirectory = scratch.url.path
         options.timeout = conditions.timeout ?? options.timeout
+        options.embeddingModel = StandInEmbeddings()
         options.auditsAccess = conditions.auditsAccess
         options.onEvent = { [log, isShown = rights != nil, show = options.onEvent] event in
             log.record(event)

@@ -5,12 +5,15 @@ package import TenonJSON
 package import TenonSDK
 import TenonSupport
 
-/// The host services that depend on a plugin's grant, for one call. The rest are passed on to the session.
+/// The host services that depend on a plugin's grant or options, for one call. The rest are passed on to the session.
 package final class PluginServices: Sendable {
     /// Answers a request in place of the network, or returns `nil` to let it go out.
     package typealias StandIn = @Sendable (HTTPRequest) throws -> HTTPResponse?
 
     private static let mostImages: Int = 8
+    /// The vectors of this many texts fit an answer.
+    private static let mostTexts: Int = 512
+    private static let mostTextBytes: Int = 1 << 20
 
     private let manifest: Manifest
     private let grant: Grant
@@ -43,6 +46,7 @@ package final class PluginServices: Sendable {
         case .runProgram: return try await run(request)
         case .sendRequest: return try await fetcher.fetch(request)
         case .attachImage: return try attach(request)
+        case .embed: return try await embed(request)
         default: return try await session(method, parameters)
         }
     }
@@ -105,6 +109,21 @@ package final class PluginServices: Sendable {
             "status": JSON(status), "output": .string(String(decoding: outcome.output, as: UTF8.self)),
             "errors": .string(outcome.errors),
         ]
+    }
+
+    private func embed(_ request: JSONReader) async throws -> JSON {
+        let field = try request.required("texts")
+        let texts = try field.elements().map { try $0.string() }
+        guard texts.count <= Self.mostTexts, texts.reduce(0, { $0 + $1.utf8.count }) <= Self.mostTextBytes else {
+            throw field.fault(
+                "may hold \(Self.mostTexts) texts and \(Self.mostTextBytes >> 20) MB. Send them in parts.")
+        }
+        guard let model = options.embeddingModel else {
+            throw ToolFailure("The host has no embedding model. An app sets one as Plugin.Options.embeddingModel.")
+        }
+        let embeddings = try await model.embed(texts)
+        let vectors: [JSON] = embeddings.vectors.map { .array($0.map { JSON(Double($0)) }) }
+        return ["model": .string(embeddings.model), "vectors": .array(vectors)]
     }
 
     private func attach(_ request: JSONReader) throws -> JSON {

@@ -74,6 +74,19 @@ struct Ask: Tool {
     }
 }
 
+struct Embed: Tool {
+    @Generable
+    struct Arguments { var text: String }
+
+    let name: String = "embed"
+    let description: String = "Embeds its argument and a second text."
+
+    func call(arguments: Arguments) async throws -> String {
+        let result = try await PluginHost.embed([arguments.text, "ab"])
+        return ([result.model] + result.vectors.joined().map(\.description)).joined(separator: " ")
+    }
+}
+
 struct Sleep: Tool {
     let name: String = "sleep"
     let description: String = "Waits to be cancelled."
@@ -107,4 +120,4 @@ struct Trap: Tool {
 
 #exportPlugin(
     "probe", settings: [PluginSetting("module", description: "The module's name.", default: module)],
-    tools: [Runtime(), Visit(), Ask(), Sleep(), Meet(), Trap()])
+    tools: [Runtime(), Visit(), Ask(), Embed(), Sleep(), Meet(), Trap()])

@@ -76,6 +76,14 @@ extension PluginHost {
             .attachImage, ["type": .string(type), "base64": .string(Data(bytes).base64EncodedString())])
     }
 
+    /// Has the host's embedding model turn up to 512 texts into vectors. It throws ``ToolFailure`` if there is none.
+    public static func embed(_ texts: [String]) async throws -> Embeddings {
+        let result = try await request(.embed, ["texts": .array(texts.map(JSON.string))])
+        return Embeddings(
+            model: result["model"]?.string ?? "",
+            vectors: (result["vectors"]?.array ?? []).map { ($0.array ?? []).map { Float($0.double ?? 0) } })
+    }
+
     private static func request(_ method: HostServices.Method, _ parameters: JSON) async throws -> JSON {
         try await request(method.rawValue, GeneratedContent(exactly: parameters)).json
     }

@@ -25,6 +25,8 @@ package struct HostServices: Sendable {
         case sendRequest = "http.request"
         /// Takes `{"type", "base64"}`, and adds that image to the call's output.
         case attachImage = "output.image"
+        /// Takes `{"texts"}` and gives `{"model", "vectors"}`.
+        case embed = "text.embed"
     }
 
     package typealias Ask = @Sendable (_ prompt: String, _ instructions: String?) async throws -> String
@@ -86,7 +88,7 @@ package struct HostServices: Sendable {
             guard let record = parameters["record"] else { throw ToolFailure("\(method) needs the field 'record'.") }
             try await keepUndo(record)
             return .null
-        case .runProgram, .sendRequest, .attachImage:
+        case .runProgram, .sendRequest, .attachImage, .embed:
             throw ToolFailure("\(method) is only for a plugin, whose grant says what it may reach.")
         case nil:
             throw ToolFailure("The host has no service named '\(method)'.")

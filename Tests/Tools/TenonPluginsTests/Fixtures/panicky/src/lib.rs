@@ -1,4 +1,4 @@
-//! Panics on request, keeps state, and uses a host service.
+//! Panics on request, keeps state, and uses host services.
 
 use tenon::{Call, Json, Plugin, Result, Tool};
 
@@ -16,9 +16,15 @@ fn count(call: &Call) -> Result<String> {
     Ok(call.request("property.get", &Json::object([name()]))?.to_string())
 }
 
+fn embed(call: &Call) -> Result<String> {
+    let result = call.embed(&[call.string("text")?, "ab"])?;
+    Ok(result.vectors.concat().iter().fold(result.model, |line, number| format!("{line} {number:?}")))
+}
+
 fn plugin() -> Plugin {
     let picker = Tool::new("pick", "Pick a port.", pick).integer("index", "Which.");
-    Plugin::new("panicky").tool(picker).tool(Tool::new("count", "Count calls.", count))
+    let embedder = Tool::new("embed", "Embed a text.", embed).string("text", "Any.");
+    Plugin::new("panicky").tool(picker).tool(embedder).tool(Tool::new("count", "Count calls.", count))
 }
 
 tenon::export!(plugin);
