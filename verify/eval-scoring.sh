@@ -6,7 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 head -n "${CASES:-20}" "$data/data/calls.jsonl" >"$work/cases.jsonl"
 "$TENON" eval "$work/cases.jsonl" --json --max-tokens 300 "$@" >"$work/results.jsonl"
-PYTHONPATH=$data/tools "$PYTHON" -B - "$work/cases.jsonl" "$work/results.jsonl" <<'CHECK'
+PYTHONPATH=benchmarks/calls "$PYTHON" -B - "$work/cases.jsonl" "$work/results.jsonl" <<'CHECK'
 import sys
 
 from score_calls import passes, read

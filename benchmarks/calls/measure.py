@@ -7,13 +7,13 @@ COUNT shortens a run to that many cases. TENON_DATA names the folder of public d
 
 import json
 import random
-import runpy
 import statistics
 import sys
 from pathlib import Path
 
 import jsonschema
-from runners import TENON, Bench, data_folder, json_lines, leaderboard, output
+from runners import TENON, Bench, json_lines, leaderboard, output
+from score_calls import report
 
 # Cases that run together share the model's passes, which changes no result.
 TOGETHER = ["--jobs", "8"]
@@ -27,7 +27,6 @@ def check(label: str, value: float, least: float = float("-inf"), most: float = 
 
 
 def score(name: str, cases: list[dict], results: list[dict], seconds: float) -> float:
-    report = runpy.run_path(str(data_folder() / "tools/score_calls.py"))["report"]
     print(f"\n{name}, {seconds:.0f} s")
     return round(100 * report(cases, results), 6)
 

@@ -53,7 +53,7 @@ class Bench:
     def peer(self, cases: list[dict]) -> tuple[list[dict], float]:
         club = Path(tempfile.mkdtemp(dir=self.folder))
         output(*TASKS, "prepare", "club", club)
-        script = data_folder() / "tools/peer_tasks.py"
+        script = "benchmarks/peers/llama_agent.py"
         return self._timed(
             sys.executable, script, self._write(cases), self.model, club / "files", club / "club.db", *PEER_OPTIONS
         )
@@ -71,14 +71,14 @@ class Bench:
     def seconds_to_first_call(self, question: str, plugins: list[str]) -> float:
         """The live view shows a call before it runs, and the run is ended there."""
         command = [TENON, "run", question, *self.flags, *(f"--plugin={plugin}" for plugin in plugins)]
-        # The files plugin lists its folder in the prompt, so the cache must not lie there.
+        # The files plugin searches its folder, so the cache must not lie there.
         (folder := self.folder / "work").mkdir(exist_ok=True)
         start = time.perf_counter()
         with subprocess.Popen(
             command, env=self.environment, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         ) as process:
             for line in process.stderr:
-                if line.startswith("→"):
+                if line.startswith("→") and "(lookup)" not in line:
                     seconds = time.perf_counter() - start
                     process.terminate()
                     return seconds

@@ -28,7 +28,7 @@ def fetch_tokenizer() -> str:
 
 def main(tenon: str, data: str, tokenizer: str | None = None) -> int:
     cases = Path(data, "data/schemas.jsonl")
-    peer_script = Path(data, "tools/peer_masks.py")
+    peer_script = Path(__file__).with_name("peer.py")
     peer = json.loads(subprocess.check_output([sys.executable, peer_script, cases, tokenizer or fetch_tokenizer()]))
     ours = json.loads(subprocess.check_output([tenon, "bench", "masks", cases, "--json"]))
     print(f"tenon       {json.dumps(ours)}\nllguidance  {json.dumps(peer)}")

@@ -3,7 +3,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 /// Memory comes in whole cache lines, so reading one word of each draws it all.
@@ -18,7 +17,9 @@ int main(void) {
     if (!memory)
         return 1;
     madvise(memory, sizeof(line) * COUNT, MADV_HUGEPAGE);
-    memset(memory, 1, sizeof(line) * COUNT);
+    // A virtual machine's host may merge pages that are alike, and they would then all come from the cache.
+    for (uint64_t index = 0; index < COUNT; index++)
+        memory[index].words[0] = index;
     double best = 1e9;
     for (int run = 0; run < 10; run++) {
         const double start = omp_get_wtime();

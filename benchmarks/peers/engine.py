@@ -1,6 +1,6 @@
 """Compares `tenon bench engine` with llama.cpp, and checks how it grows with the context.
 
-Usage: engine.py TENON MODEL.gguf PEER_SCRIPT
+Usage: engine.py TENON MODEL.gguf
 """
 
 import json
@@ -30,12 +30,12 @@ def bandwidth() -> float:
         return float(subprocess.check_output(f"{folder}/read"))
 
 
-def main(tenon: str, model: str, peer_script: str) -> bool:
+def main(tenon: str, model: str) -> bool:
     def bench(*flags: str) -> dict:
         return measure(tenon, "bench", "engine", "--model", model, "--threads", "2", "--json", *flags)
 
     own = bench()
-    peer = measure(sys.executable, peer_script, model, "2")
+    peer = measure(sys.executable, "benchmarks/peers/llama_engine.py", model, "2")
     short, long = (bench("--prompt-tokens", count, "--runs", "1") for count in ("800", "8000"))
     runs = {"llama.cpp": peer, f"Tenon, {own['kernels']}": own, "Tenon, 800 tokens": short, "Tenon, 8000 tokens": long}
     if own["kernels"] == "avx512":

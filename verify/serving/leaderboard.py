@@ -37,4 +37,4 @@ def ask(client: OpenAI, case: dict) -> dict:
 with nullcontext((sys.argv[2], 0)) if sys.argv[2:] else served() as (url, _), ThreadPoolExecutor(8) as pool:
     client = OpenAI(base_url=f"{url}/v1", api_key="unused", timeout=3600)
     results = list(pool.map(lambda case: ask(client, case), cases))
-runpy.run_path(str(data / "tools/score_calls.py"))["report"](cases, results)
+runpy.run_path("benchmarks/calls/score_calls.py")["report"](cases, results)
