@@ -64,11 +64,17 @@ let sdk: [Target] = [
 
 let plugins: [Target] = [
     plugin("CalculatorPlugin", path: "Plugins/calculator", imports: ["TenonSDK"]),
-    plugin("FilesPlugin", path: "Plugins/files", imports: ["PluginSQL", "TenonSDK"]),
+    plugin(
+        "FilesPlugin", path: "Plugins/files",
+        imports: ["CNettle", "CYAML", "PluginDocuments", "PluginSQL", "TenonJSON", "TenonSDK"]),
     plugin("GitPlugin", path: "Plugins/git", imports: ["TenonSDK"]),
     plugin("SQLitePlugin", path: "Plugins/sqlite", imports: ["PluginSQL", "TenonSDK"]),
-    plugin("WebPlugin", path: "Plugins/web", imports: ["TenonSDK"]),
+    plugin("WebPlugin", path: "Plugins/web", imports: ["PluginDocuments", "TenonSDK"]),
+    module("PluginDocuments", in: "Plugins", imports: ["CArchive", "CGumbo", "CXML", "TenonSDK"]),
     module("PluginSQL", in: "Plugins", imports: ["CSQLite", "TenonSDK"]),
+    systemLibrary("CArchive", in: "Plugins", pkgConfig: "libarchive", apt: "libarchive-dev"),
+    systemLibrary("CGumbo", in: "Plugins", pkgConfig: "gumbo", apt: "libgumbo-dev"),
+    systemLibrary("CXML", in: "Plugins", pkgConfig: "libxml-2.0", apt: "libxml2-dev"),
     systemLibrary("CSQLite", in: "Plugins", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
 ]
 
@@ -76,6 +82,7 @@ let support: [Target] = [
     .target(name: "CTenonSpawn", path: "Sources/Support/CTenonSpawn"),
     systemLibrary("CCurl", in: "Sources/Support", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev"),
     systemLibrary("CNettle", in: "Sources/Support", pkgConfig: "nettle", apt: "nettle-dev"),
+    systemLibrary("CYAML", in: "Sources/Support", pkgConfig: "yaml-0.1", apt: "libyaml-dev"),
     module(
         "TenonSupport", in: "Sources/Support", imports: ["CNettle", "CTenonSpawn", "TenonJSON"], settings: optimized),
     module("TenonHTTP", in: "Sources/Support", imports: ["CCurl", "TenonSupport"]),
@@ -100,7 +107,6 @@ let inference: [Target] = [
 ]
 
 let agent: [Target] = [
-    systemLibrary("CYAML", in: "Sources/Agent", pkgConfig: "yaml-0.1", apt: "libyaml-dev"),
     module("TenonSession", in: "Sources/Agent", imports: ["TenonJSON", "TenonSDK", "TenonSchema", "TenonSupport"]),
     module("TenonUtilities", in: "Sources/Agent", imports: ["TenonJSON", "TenonSession"]),
     module(

@@ -17,13 +17,17 @@ fi
 
 need gcc command -v cc
 need pkg-config command -v pkg-config
+need libarchive-dev pkg-config libarchive
 need libcurl4-openssl-dev pkg-config libcurl
 need libffi-dev pkg-config libffi
+need libgumbo-dev pkg-config gumbo
 need libmicrohttpd-dev pkg-config libmicrohttpd
 need nettle-dev pkg-config nettle
 need libseccomp-dev pkg-config libseccomp
 need libsqlite3-dev pkg-config sqlite3
+need libxml2-dev pkg-config libxml-2.0
 need libyaml-dev pkg-config yaml-0.1
+need poppler-utils command -v pdftotext
 need tzdata test -e /usr/share/zoneinfo/Europe/Paris
 for purpose in "$@"; do
     case $purpose in

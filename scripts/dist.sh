@@ -13,7 +13,7 @@ licences=$root/share/tenon/licences
 scripts/install.sh "$1" "$root" 2>/dev/null
 install -d "$runtime" "$licences" dist
 
-# The C library, libcurl and libseccomp stay the system's own, so that they get its security updates.
+# The C library, libcurl, libseccomp, libarchive and libxml2 stay the system's own, for its security updates.
 ldd "$root/bin/tenon" "$root"/lib/tenon/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u |
     while read -r library path; do
         case $path in
@@ -21,7 +21,7 @@ ldd "$root/bin/tenon" "$root"/lib/tenon/*.so | awk '$2 == "=>" { print $1, $3 }'
             install -m 644 "$path" "$runtime/$library"
             install -m 644 "${path%/lib/swift/linux/*}/share/swift/LICENSE.txt" "$licences/swift.txt"
             ;;
-        */libffi.* | */libmicrohttpd.* | */libnettle.* | */libyaml-* | */libsqlite3.*)
+        */libffi.* | */libgumbo.* | */libmicrohttpd.* | */libnettle.* | */libyaml-* | */libsqlite3.*)
             install -m 644 "$path" "$runtime/$library"
             package=$(dpkg --search "*/$library" | cut -d: -f1 | head -n 1)
             install -m 644 "/usr/share/doc/$package/copyright" "$licences/$package.txt"

@@ -1,4 +1,5 @@
 import Glibc
+import PluginDocuments
 import TenonSDK
 
 /// The files that match a query, the best first. The whole query beats any of its words, and rare words beat common ones.
@@ -68,7 +69,7 @@ struct Search {
         fileCount = 0
         for file in try root.files() {
             fileCount += 1
-            let lines = try? file.lines()
+            let lines = try? Document(text: file.text(in: file.bytes())).lines.map(\.text)
             if lines == nil { skipped.append(file.name) }
             var hit = Hit(file: file)
             hit.terms = Set(Self.places(of: terms, in: file.name).keys)

@@ -1,8 +1,9 @@
+import PluginDocuments
 import TenonSDK
 
 #exportPlugin(
-    "web", description: "Reads web pages from the hosts that you allow.", permissions: [.host("*")],
-    tools: [FetchPage()])
+    "web", description: "Reads web pages and documents from the hosts that you allow.",
+    permissions: [.host("*"), .run(Document.pdfProgram)], tools: [FetchPage()])
 
 struct FetchPage: PluginTool {
     @Generable
@@ -12,10 +13,10 @@ struct FetchPage: PluginTool {
     }
 
     /// With its footer, a part is within the 8,000 scalars of an output that a session shows the model.
-    private static let partLength: Int = 7_800
+    private static let partLength: Int = 7_700
 
     let name: String = "fetch_page"
-    let description: String = "Read a web page as text."
+    let description: String = "Read a web page or a PDF as text."
 
     var examples: [ToolExample<Arguments>] {
         [ToolExample(Arguments(url: "file:///etc/hosts", part: nil), error: "web address")]
@@ -23,19 +24,25 @@ struct FetchPage: PluginTool {
 
     func call(arguments: Arguments) async throws -> String {
         let url = arguments.url.contains("://") ? arguments.url : "https://" + arguments.url
-        let response = try await PluginHost.fetch(url, headers: ["Accept": "text/html, text/*, application/json"])
-        guard response.status < 400 else { throw ToolFailure("\(url) answered with status \(response.status).") }
-        let type = response.headers["content-type"]?.lowercased() ?? ""
-        guard let source = response.text, !source.utf8.contains(0) else {
-            throw ToolFailure("\(url) is not UTF-8 text\(type.isEmpty ? "" : " but \(type)"), so it cannot be read.")
-        }
-        let text = (type.contains("html") ? HTMLText(source).text : source).unicodeScalars
+        let document = try await Self.document(at: url)
+        let text = document.lines.indices.map { document.text(at: $0) }.joined(separator: "\n").unicodeScalars
         let count = max((text.count + Self.partLength - 1) / Self.partLength, 1)
         let part = arguments.part ?? 1
         guard part <= count else { throw ToolFailure("The page ends at part \(count).") }
         let shown = String(text.dropFirst((part - 1) * Self.partLength).prefix(Self.partLength))
-        return shown.isEmpty
-            ? "The page has no text."
-            : shown + (part < count ? "\n[Cut. The page has \(count) parts; continue at part \(part + 1).]" : "")
+        guard !shown.isEmpty else { return "The page has no text." }
+        let rest = part < count ? ["[Cut. The page has \(count) parts; continue at part \(part + 1).]"] : []
+        return ([shown] + document.notes + rest).joined(separator: "\n")
+    }
+
+    private static func document(at url: String) async throws -> Document {
+        let accepted = "text/html, text/*, application/json, application/pdf, */*;q=0.1"
+        let response = try await PluginHost.fetch(url, headers: ["Accept": accepted])
+        guard response.status < 400 else { throw ToolFailure("\(url) answered with status \(response.status).") }
+        let type = response.headers["content-type"]?.lowercased() ?? ""
+        let start = String(decoding: response.bytes.prefix(200), as: UTF8.self)
+        let isHTML = type.contains("html") || (type.isEmpty && start.contains(/(?i)<(!doctype html|html)/))
+        let format = Format(of: response.bytes, extension: isHTML ? "html" : "")
+        return try await Document(response.bytes, format: format, name: url, encoding: WebText.charset(inType: type))
     }
 }

@@ -1,127 +1,81 @@
+import PluginSQL
 import TenonSDK
 
-/// A CSV file as a table, read as spreadsheets really save it: with any separator, a title, and formatted amounts.
+/// A grid as a table: its headings by their own names, and every row under them.
 struct Sheet {
-    struct Column {
-        /// The heading, in a form that SQL takes without quotes.
-        let name: String
-        let isNumeric: Bool
-    }
+    let grid: Grid
+    /// The grid's rows that are data. The first has the rowid 1.
+    let rows: Range<Int>
+    let columns: [Column]
+    /// What was left out or is missing, for the model to know.
+    let notes: [String]
 
-    private static let maximumColumns: Int = 2_000
-
-    private(set) var columns: [Column] = []
-    /// Nil stands for an empty cell.
-    private(set) var rows: [[String?]]
-    /// What was left out or may mislead, for the model to know.
-    private(set) var notes: [String] = []
-
-    init(lines: [String], name: String) throws {
-        let records = try CSV.records(in: lines, name: name)
-        let start = Self.placeOfHeadings(in: records.map(\.cells))
-        guard records.indices.contains(start) else { throw ToolFailure("\(name) is empty.") }
-        let headings = records[start].cells
-        guard headings.count <= Self.maximumColumns else {
-            throw ToolFailure("\(name) has more than \(Self.maximumColumns) columns.")
-        }
-        if start > 0 {
-            notes.append("[The headings are on line \(records[start].line). What is above them was left out.]")
-        }
-        rows = try records[(start + 1)...].map { record in
-            guard record.cells.dropFirst(headings.count).allSatisfy(\.isEmpty) else {
-                throw ToolFailure(
-                    "Line \(record.line) of \(name) has more cells than there are headings. Read it with read_file.")
-            }
-            return headings.indices.map {
-                $0 < record.cells.count && !record.cells[$0].isEmpty ? record.cells[$0] : nil
-            }
-        }
-        dropUnits()
-        let hasDecimalCommas = headings.indices.contains { index in
-            rows.count { $0[index].map(Amount.hasDecimalComma) == true } * 2 > rows.count
-        }
-        for (index, heading) in headings.enumerated() {
-            addColumn(at: index, heading: heading, besideDecimalCommas: hasDecimalCommas)
-        }
-        dropTotal()
-    }
-
-    /// Above the headings there may be a title of one cell, and then names for groups of columns, with gaps between.
-    private static func placeOfHeadings(in rows: [[String]]) -> Int {
-        let widths = rows.map { $0.count { !$0.isEmpty } }
-        guard let first = widths.firstIndex(where: { $0 > 1 }) else { return 0 }
-        let hasGroups =
-            first + 2 < rows.count && widths[first + 1] > widths[first]
-            && !rows[first + 1].contains(where: Amount.isOne) && rows[first + 2].contains(where: Amount.isOne)
-            && rows[first].dropFirst().count(where: { !$0.isEmpty }) < widths[first + 1] - 1
-        return hasGroups ? first + 1 : first
-    }
-
-    /// Leaves out a first row that has words only above amounts, and nothing above the other cells.
-    private mutating func dropUnits() {
-        guard rows.count > 1, case let pairs = Array(zip(rows[0], rows[1])),
-            pairs.contains(where: { $0 == nil && $1 != nil }),
-            pairs.allSatisfy({ unit, cell in unit.map { !Amount.isOne($0) && cell.map(Amount.isOne) != false } ?? true }
+    init(_ grid: Grid) throws {
+        guard !grid.rows.isEmpty else { throw ToolFailure("\(grid.name) is empty.") }
+        let headings = Headings(of: grid)
+        let top = headings.row ?? headings.firstDataRow
+        let rows = headings.firstDataRow..<grid.rows.count
+        // In a CSV file, a cell too many means that a separator in some text has pushed the others along.
+        let width = grid.separator == nil ? grid.rows[top...].map(\.width).max() ?? 0 : grid.rows[top].width
+        if let row = rows.first(where: { grid.rows[$0].width > width && grid.cells(at: $0)[width...].contains { !$0.isEmpty } }) {
+            throw ToolFailure(
+                "In \(grid.name), \(grid.place(of: row)) has more cells than \(grid.place(of: top)) has headings. Text with a separator in it needs quotes."
             )
-        else { return }
-        notes.append(
-            "[The row under the headings was taken for units: \(rows.removeFirst().compactMap(\.self).joined(separator: ", "))]"
-        )
+        }
+        let titles = (0..<width).map { column in headings.row.map { grid[$0, column] } ?? [] }
+        let readings = (0..<width).map { ColumnCells(grid: grid, rows: rows, index: $0) }
+            .filter { !titles[$0.index].isEmpty || $0.first { !$0.isEmpty } != nil }.map(Column.Readings.init)
+        let evidence = Set(readings.compactMap(\.evidence))
+        let names = Self.names(for: readings.map { titles[$0.cells.index].text })
+        self.grid = grid
+        self.rows = rows
+        columns = zip(names, readings).map { Column(name: $0, readings: $1, evidence: evidence) }
+        notes = Self.notes(on: headings, of: grid, width: (columns.last?.index ?? 0) + 1) + grid.notes
     }
 
-    /// Leaves out a last row that is labelled as a total and is one, since any sum would count it again.
-    private mutating func dropTotal() {
-        guard rows.count > 2, let last = rows.last,
-            last.contains(where: { $0?.contains(/(?i)total|\bsum|gesamt/) == true })
-        else { return }
-        let isSum = columns.indices.contains { index in
-            guard let total = last[index].flatMap(Double.init) else { return false }
-            return abs(rows.dropLast().compactMap { $0[index].flatMap(Double.init) }.reduce(0, +) - total) < 0.01
-        }
-        if isSum { rows.removeLast() }
-        notes.append(isSum ? "[The last row is a total, and was left out.]" : "[The last row may be a total.]")
-    }
-
-    /// Names a column, and makes its amounts plain numbers if most of its cells are amounts.
-    private mutating func addColumn(at index: Int, heading: String, besideDecimalCommas: Bool) {
-        var name = heading.split { !$0.isLetter && !$0.isNumber }.joined(separator: "_")
-        while name.isEmpty || columns.contains(where: { $0.name.lowercased() == name.lowercased() }) {
-            name += name.isEmpty ? "column_\(index + 1)" : "_\(index + 1)"
-        }
-        let cells = rows.compactMap { $0[index] }
-        // 1.300 may be a fraction or a count. Only the column's other cells, or the other columns, can tell.
-        let pointed = cells.filter { $0.contains(".") }
-        let mayBeThousands = pointed.allSatisfy { Amount.plain($0, point: ",") != nil }
-        let point: Character =
-            cells.contains(where: Amount.hasDecimalComma) || (besideDecimalCommas && mayBeThousands) ? "," : "."
-        let amounts = rows.map { $0[index].flatMap { Amount.plain($0, point: point) } }
-        let count = amounts.count { $0 != nil }
-        columns.append(Column(name: name, isNumeric: count * 2 > cells.count))
-        guard count * 2 > cells.count else {
-            if cells.count(where: DateColumn.isUnsortable) * 2 > cells.count {
-                rewriteDates(at: index)
-            } else if count > 0, cells.count(where: { $0.contains(where: \.isNumber) }) * 2 > cells.count {
-                notes.append("[\(cells.count - count) of the cells under \(name) are not numbers.]")
+    func load(into database: Database, as table: String) throws {
+        let name = table.asSQLName
+        try database.transaction {
+            try database.execute("CREATE TABLE \(name) (\(columns.map(\.declaration).joined(separator: ", ")))")
+            let insertion = try database.prepare("INSERT INTO \(name) VALUES (\(columns.map { _ in "?" }.joined(separator: ", ")))")
+            for row in rows {
+                for position in columns.indices {
+                    columns[position].bind(grid[row, columns[position].index], to: insertion, at: position)
+                }
+                _ = try insertion.step()
             }
-            return
-        }
-        for row in rows.indices { rows[row][index] = amounts[row] ?? rows[row][index] }
-        if count < cells.count { notes.append("[\(cells.count - count) of the cells under \(name) are not numbers.]") }
-        if point == ".", mayBeThousands, pointed.count < count, let cell = pointed.first {
-            notes.append("[Under \(name), the point in \(cell) was taken for a decimal point.]")
-        }
-        if let amount = Amount.plain(heading, point: point), !(1900...2100).contains(Int(amount) ?? 0) {
-            notes.append("[The first row was taken for headings, although it has the number \(heading).]")
         }
     }
 
-    private mutating func rewriteDates(at index: Int) {
-        let name = columns[index].name
-        guard let dates = DateColumn.sortable(rows.map { $0[index] }) else {
-            return notes.append(
-                "[The dates under \(name) do not start with the year, so they do not sort or compare by time.]")
+    /// A heading keeps its name, on one line. One that is missing or repeated gets a number.
+    private static func names(for titles: [String]) -> [String] {
+        var taken: Set<String> = []
+        return titles.enumerated().map { position, title in
+            let words = title.split { $0.isWhitespace || $0 == "\0" }
+            let base = words.isEmpty ? "column_\(position + 1)" : words.joined(separator: " ")
+            var (name, count) = (base, 1)
+            while !taken.insert(name.lowercased()).inserted {
+                count += 1
+                name = "\(base)_\(count)"
+            }
+            return name
         }
-        for row in rows.indices { rows[row][index] = dates[row] }
-        notes.append("[Here the dates under \(name) are written as YYYY-MM-DD.]")
+    }
+
+    private static func notes(on headings: Headings, of grid: Grid, width: Int) -> [String] {
+        let top = headings.row ?? headings.firstDataRow
+        var notes: [String] = []
+        if top > 0 {
+            let above = (0..<min(top, 10)).map(grid.line).joined(separator: "; ")
+            notes.append("[The table starts at \(grid.place(of: top)). Above it: \(above.prefix(150))\(above.count > 150 || top > 10 ? "…" : "")]")
+        }
+        if headings.row == nil { notes.append("[The first row looks like data, so the columns are numbered.]") }
+        if let row = headings.unitsRow {
+            notes.append("[The row under the headings was read as their units: \(grid.line(at: row))]")
+        }
+        if grid.separator != nil, let row = grid.rows.indices.dropFirst(headings.firstDataRow).first(where: { (2..<max(width, 2)).contains(grid.rows[$0].width) }) {
+            notes.append("[Some rows, first at \(grid.place(of: row)), have too few cells. The last columns are NULL there.]")
+        }
+        return notes
     }
 }

@@ -1,6 +1,6 @@
 import TenonSDK
 
-struct AppendFile: PluginTool {
+struct AppendFile: ChangingTool {
     @Generable
     struct Arguments {
         @Guide(description: "The file's path.") let path: String
@@ -9,8 +9,6 @@ struct AppendFile: PluginTool {
 
     let name: String = "append_file"
     let description: String = "Add a line to the end of an existing text file."
-    let changesState: Bool = true
-    let permissions: [PluginPermission] = [.write("{root}")]
 
     var examples: [ToolExample<Arguments>] {
         [
@@ -20,20 +18,23 @@ struct AppendFile: PluginTool {
         ]
     }
 
-    func call(arguments: Arguments) throws -> String {
-        let file: Root.Item
+    func file(for arguments: Arguments) throws -> Root.Item {
+        let root = try Root()
         do {
-            file = try Root().existingItem(at: arguments.path, otherwise: "")
-        } catch let failure as ToolFailure where (try? Root().item(at: arguments.path)) != nil {
+            return try root.existingItem(at: arguments.path, otherwise: "")
+        } catch let failure as ToolFailure where (try? root.item(at: arguments.path)) != nil {
             // Told only of a similar file, a model changes that one.
             throw ToolFailure(failure.message + " To create a new file, use write_file.")
         }
-        guard !arguments.text.isEmpty else { throw ToolFailure("text must not be empty.") }
-        try file.rewrite { $0.endingItsLine + arguments.text.endingItsLine }
-        return "Added to \(file.name): \(arguments.text)"
     }
-}
 
-extension String {
-    fileprivate var endingItsLine: String { last?.isNewline == false ? self + "\n" : self }
+    func planner(for arguments: Arguments, on file: Root.Item) throws -> Planner {
+        guard !arguments.text.isEmpty else { throw ToolFailure("text must not be empty.") }
+        return { old in
+            func missingEnd(of text: [UInt8]) -> [UInt8] { text.last ?? 0x0A == 0x0A ? [] : [0x0A] }
+            let (lines, end) = (old.normalized(arguments.text), old.text.count)
+            let addition = TextFile.Replacement(range: end..<end, text: missingEnd(of: old.text) + lines + missingEnd(of: lines))
+            return Change(bytes: try old.bytes(after: [addition]), report: "Added to \(file.name): \(arguments.text)")
+        }
+    }
 }

@@ -28,6 +28,7 @@ final class CurlTransfer: @unchecked Sendable {
     private let connection: CurlConnection
     private let handle: UnsafeMutableRawPointer
     private let timeout: Duration
+    private let unpackingLimit: Int
     private let onEnd: @Sendable () -> Void
     private let isCancelled = Atomic<Bool>(false)
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
@@ -49,6 +50,7 @@ final class CurlTransfer: @unchecked Sendable {
         self.connection = connection
         self.onEnd = onEnd
         timeout = request.timeout
+        unpackingLimit = request.unpackingLimit ?? .max
         errorText.initialize(to: 0)
         describe(request)
         pinAddresses(of: request)
@@ -122,6 +124,7 @@ final class CurlTransfer: @unchecked Sendable {
         tenon_curl_set_text(handle, CURLOPT_USERAGENT, "tenon/\(tenonVersion)")
         tenon_curl_set_number(handle, CURLOPT_NOSIGNAL, 1)
         tenon_curl_set_number(handle, CURLOPT_BUFFERSIZE, Self.receiveSize)
+        if request.unpackingLimit != nil { tenon_curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "") }
         // A proxy's own answer to CONNECT must not pass for the server's.
         tenon_curl_set_number(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1)
         if let body = request.body {
@@ -168,7 +171,10 @@ final class CurlTransfer: @unchecked Sendable {
             return count
         }
         tenon_curl_set_writer(handle, CURLOPT_WRITEFUNCTION) { start, _, count, context in
-            CurlTransfer.from(context)?.received += UnsafeRawBufferPointer(start: start, count: count)
+            guard let transfer = CurlTransfer.from(context), transfer.received.count <= transfer.unpackingLimit else {
+                return 0
+            }
+            transfer.received += UnsafeRawBufferPointer(start: start, count: count)
             return count
         }
     }

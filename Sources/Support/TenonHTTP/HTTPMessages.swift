@@ -8,6 +8,8 @@ package struct HTTPRequest: Sendable {
     package var body: [UInt8]?
     /// Where the URL's host is, if that has been looked up already.
     package var addresses: [IPAddress] = []
+    /// If this is set, a compressed body is unpacked, and it breaks off soon after this many bytes are waiting.
+    package var unpackingLimit: Int?
     /// How long the server may stay silent, before or during its response.
     package var timeout: Duration
 

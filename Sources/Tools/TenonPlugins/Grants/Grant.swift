@@ -30,9 +30,9 @@ package struct Grant: Sendable {
 
         var permissions = try options.grantedPermissions().union(installed.permissions)
         if file.origin == .installed { permissions.programs += manifest.programs(beside: file, options: options) }
-        if file.origin == .bundled, options.trustsConfiguration || given.isEmpty {
+        if file.origin == .bundled {
             let declared = manifest.permissions.substituting(configuration).resolved(from: options.workingDirectory)
-            permissions.read += declared.read
+            if options.trustsConfiguration || given.isEmpty { permissions.read += declared.read }
             permissions.programs += declared.programs
         }
         if let dataFolder {

@@ -57,6 +57,7 @@ struct Fetcher {
             throw parameters.fault(at: "method", "must be one of \(Self.methods.joined(separator: ", ")).")
         }
         var request = HTTPRequest(method, try Self.address(parameters.required("url").string()), timeout: timeout)
+        request.unpackingLimit = Self.bodyLimit
         request.body = try parameters["body"].map { Array(try $0.string().utf8) }
         for (name, value) in try parameters.table("headers") {
             guard name.isIdentifier, !Self.reservedHeaders.contains(name.lowercased()) else {
@@ -127,10 +128,13 @@ struct Fetcher {
         // A server may repeat the key, which the plugin must not learn that way.
         let clean = redactor.scrub(bytes: body)
         let text = String(validating: clean, as: UTF8.self)
+        var headers = response.headers
+        // These were true of the body before it was unpacked.
+        if headers["Content-Encoding"] != nil { (headers["Content-Encoding"], headers["Content-Length"]) = (nil, nil) }
         return [
             "status": JSON(response.status), "url": .string(redactor.scrub(url.absoluteString)),
             "headers": .object(
-                JSON.Object(response.headers.fields.map { ($0.lowercased(), .string(redactor.scrub($1))) })),
+                JSON.Object(headers.fields.map { ($0.lowercased(), .string(redactor.scrub($1))) })),
             "body": text.map(JSON.string), "base64": text == nil ? .string(Data(clean).base64EncodedString()) : nil,
         ]
     }

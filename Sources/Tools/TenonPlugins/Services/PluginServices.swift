@@ -92,16 +92,19 @@ package final class PluginServices: Sendable {
             guard !key.hasPrefix("LD_"), !key.contains("=") else { throw value.fault("may not be set.") }
             environment[key] = try value.string()
         }
-        let outcome = try await Subprocess.run(
-            input: Array(request["input"]?.string().utf8 ?? "".utf8), limit: Packet.maximumBody / 4
-        ) { streams in
-            try Subprocess(
-                path, arguments: [name] + request.strings("arguments"), environment: environment,
-                directory: URL(
-                    filePath: (request["directory"]?.string() ?? ".").resolvingPath(from: options.workingDirectory)),
-                streams: streams,
-                in: isSandboxed ? ProgramSandbox(permissions: permissions, memoryLimit: options.memoryLimit) : nil)
+        let input = try request["base64"].map(Self.bytes) ?? Array(request["input"]?.string().utf8 ?? "".utf8)
+        let arguments = try [name] + request.strings("arguments")
+        let directory = try (request["directory"]?.string() ?? ".").resolvingPath(from: options.workingDirectory)
+        let sandbox = isSandboxed ? ProgramSandbox(permissions: permissions, memoryLimit: options.memoryLimit) : nil
+        let seconds = min(max(request["seconds"]?.json.double ?? .infinity, 0), Double(Int32.max))
+        let outcome = try await withDeadline(.now + .seconds(seconds)) { [environment] in
+            try await Subprocess.run(input: input, limit: Packet.maximumBody / 4) { streams in
+                try Subprocess(
+                    path, arguments: arguments, environment: environment, directory: URL(filePath: directory),
+                    streams: streams, in: sandbox)
+            }
         }
+        guard let outcome else { throw ToolFailure("\(name) was stopped at its limit of \(JSON(seconds).text()) s.") }
         guard case .exited(let status) = outcome.termination else {
             throw ToolFailure("\(name) \(outcome.termination).")
         }
@@ -124,6 +127,11 @@ package final class PluginServices: Sendable {
         let embeddings = try await model.embed(texts)
         let vectors: [JSON] = embeddings.vectors.map { .array($0.map { JSON(Double($0)) }) }
         return ["model": .string(embeddings.model), "vectors": .array(vectors)]
+    }
+
+    private static func bytes(in base64: JSONReader) throws -> [UInt8] {
+        guard let data = Data(base64Encoded: try base64.string()) else { throw base64.fault("is not base 64.") }
+        return Array(data)
     }
 
     private func attach(_ request: JSONReader) throws -> JSON {

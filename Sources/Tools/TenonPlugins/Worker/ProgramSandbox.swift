@@ -67,7 +67,8 @@ struct Program {
         let file = URL(filePath: path)
         return [file, file.resolvingSymlinksInPath()].flatMap { file -> [String] in
             let folder = file.deletingLastPathComponent()
-            let parts = folder.lastPathComponent == "bin" ? ["lib", "lib64", "pyvenv.cfg", "share/zoneinfo"] : []
+            let shared = ["lib", "lib64", "pyvenv.cfg", "share/zoneinfo", "share/poppler"]
+            let parts = folder.lastPathComponent == "bin" ? shared : []
             return [file.path] + parts.map { folder.deletingLastPathComponent().appending(path: $0).path }
         }
     }

@@ -33,13 +33,25 @@ extension PluginHost {
         _ program: String, _ arguments: [String] = [], input: String? = nil, directory: String? = nil,
         environment: [String: String] = [:]
     ) async throws -> ProgramResult {
-        let result = try await request(
-            .runProgram,
-            [
-                "program": .string(program), "arguments": .array(arguments.map(JSON.string)),
-                "input": input.map(JSON.string), "directory": directory.map(JSON.string),
-                "environment": .object(JSON.Object(environment.map { ($0, .string($1)) })),
-            ])
+        try await run([
+            "program": .string(program), "arguments": .array(arguments.map(JSON.string)),
+            "input": input.map(JSON.string), "directory": directory.map(JSON.string),
+            "environment": .object(JSON.Object(environment.map { ($0, .string($1)) })),
+        ])
+    }
+
+    /// Runs a program on input that need not be text, and throws if it has not ended within `timeLimit`.
+    public static func run(_ program: String, _ arguments: [String] = [], bytes: [UInt8], timeLimit: Duration? = nil)
+        async throws -> ProgramResult
+    {
+        try await run([
+            "program": .string(program), "arguments": .array(arguments.map(JSON.string)),
+            "base64": .string(Data(bytes).base64EncodedString()), "seconds": timeLimit.map { JSON($0 / .seconds(1)) },
+        ])
+    }
+
+    private static func run(_ parameters: JSON) async throws -> ProgramResult {
+        let result = try await request(.runProgram, parameters)
         return ProgramResult(
             status: result["status"]?.int ?? 0, output: result["output"]?.string ?? "",
             errors: result["errors"]?.string ?? "")

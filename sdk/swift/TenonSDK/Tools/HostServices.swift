@@ -19,7 +19,8 @@ package struct HostServices: Sendable {
         case plan = "call.plan"
         /// Takes `{"record"}`, and keeps it for the tool's undo.
         case keepUndo = "call.undo"
-        /// Takes `{"program", "arguments"?, "input"?, "directory"?, "environment"?}` and gives `{"status", "output", "errors"}`.
+        /// Takes `{"program", "arguments"?, "input"? or "base64"?, "directory"?, "environment"?, "seconds"?}`
+        /// and gives `{"status", "output", "errors"}`.
         case runProgram = "program.run"
         /// Takes `{"url", "method"?, "headers"?, "body"?}` and gives `{"status", "url", "headers", "body" or "base64"}`.
         case sendRequest = "http.request"

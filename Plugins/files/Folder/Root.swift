@@ -4,35 +4,12 @@ import TenonSDK
 
 /// The folder that the tools are confined to. This holds without the sandbox too, symbolic links included.
 struct Root {
-    /// A file or folder beneath the root.
-    struct Item {
-        /// The path that the model sees.
-        let name: String
-        /// The absolute path, free of symbolic links.
-        let path: String
-
-        var exists: Bool { mode != nil }
-        var isFolder: Bool { kind == S_IFDIR }
-        var isFile: Bool { kind == S_IFREG }
-        /// Replacing a file takes only the right to write its folder, so the kernel would not refuse.
-        var isReadOnly: Bool { mode.map { $0 & 0o222 == 0 } ?? false }
-
-        /// The last step of the path, in lower case.
-        var fileName: String { Root.steps(of: name).last?.lowercased() ?? "" }
-        var stem: String { String(fileName[..<(fileName.lastIndex(of: ".") ?? fileName.endIndex)]) }
-
-        private var kind: mode_t? { mode.map { $0 & S_IFMT } }
-
-        private var mode: mode_t? {
-            var status = stat()
-            return stat(path, &status) == 0 ? status.st_mode : nil
-        }
-    }
-
     /// How many files are looked at for one that a wrong path may have meant.
     private static let mostSuspects: Int = 5_000
 
     private let steps: [String]
+    /// The hidden paths that the user lets the tools see.
+    private let unhidden: [[String]]
 
     init() throws {
         let folder = PluginHost.setting("root") ?? "."
@@ -40,7 +17,13 @@ struct Root {
             throw ToolFailure("The root, \(folder), is not a folder. Set files.root to one.")
         }
         steps = Self.steps(of: path)
+        unhidden = (PluginHost.setting("unhide") ?? "").split(separator: ",").map { entry in
+            Self.steps(of: String(entry.drop(while: \.isWhitespace))).filter { $0 != "." }
+        }
     }
+
+    /// The absolute path, free of symbolic links.
+    var path: String { Self.path(of: steps) }
 
     /// What a path from the model stands for. It need not exist.
     func item(at name: String) throws -> Item {
@@ -61,18 +44,11 @@ struct Root {
         if name.unicodeScalars.contains("\u{FFFD}"), Self.realPath(Self.path(of: resolved)) == nil {
             throw ToolFailure("The name of \(name) is not UTF-8, so it cannot be opened. The user must rename it.")
         }
-        let inside: ArraySlice<String> = resolved.dropFirst(steps.count)
-        guard !inside.contains(where: Self.isHidden) else { throw ToolFailure("\(name) is hidden, and not available.") }
-        return Item(name: inside.joined(separator: "/"), path: Self.path(of: resolved))
-    }
-
-    /// The file to read for a path, with a note if that is not the one named but the only one like it.
-    func fileToRead(at name: String) throws -> (file: Item, notes: [String]) {
-        let item = try item(at: name)
-        if !item.exists, case let namesakes = try namesakes(of: item), namesakes.count == 1 {
-            return (namesakes[0], ["[There is no \(name). This is from \(namesakes[0].name).]"])
+        let inside = Array(resolved.dropFirst(steps.count))
+        if let hidden = hiddenPart(of: inside) {
+            throw ToolFailure("\(name) is hidden. The user can allow it with --config files.unhide=\(hidden)")
         }
-        return (try existingItem(at: name), [])
+        return Item(name: inside.joined(separator: "/"), path: Self.path(of: resolved))
     }
 
     /// An item that exists, or else an error that names what may have been meant.
@@ -81,22 +57,46 @@ struct Root {
     {
         let item = try item(at: name)
         guard !item.exists else { return item }
-        let wanted = Self.steps(of: item.name)
         let namesakes = try namesakes(of: item)
         guard namesakes.isEmpty else {
             let names = namesakes.prefix(5).map(\.name).joined(separator: " or ")
             throw ToolFailure("\(name) does not exist. Did you mean \(names)?")
         }
-        // A name that was made up is usually made of words from the file that was meant.
-        if let search = try? Search(item.stem, in: self), !search.isPartial, let hit = search.hits.first {
-            throw ToolFailure("\(name) does not exist, but \(hit.file.name) has those words. Read that.")
-        }
-        let parent: Item? = try? self.item(at: wanted.dropLast().joined(separator: "/"))
+        let parent: Item? = try? self.item(at: Self.steps(of: item.name).dropLast().joined(separator: "/"))
         let nearby: [Item] = try children(of: parent.flatMap { $0.isFolder ? $0 : nil } ?? self.item(at: "."))
-        let names = nearby.prefix(20).map(\.name).joined(separator: ", ")
-        throw ToolFailure(
-            "\(name) does not exist."
-                + (nearby.isEmpty ? "" : " These do: \(names).\(advice)"))
+        let names = nearby.prefix(20).map(\.name).joined(separator: ", ") + (nearby.count > 20 ? " and more" : "")
+        throw ToolFailure("\(name) does not exist." + (nearby.isEmpty ? "" : " These do: \(names).\(advice)"))
+    }
+
+    /// What a folder holds, by name, less what is hidden or leads outside.
+    func children(of folder: Item) -> [Item] { entries(of: folder).map(\.item) }
+
+    /// Every file, the nearest first. It ends early if the task is cancelled.
+    func files() throws -> some Sequence<Item> {
+        var waiting: ArraySlice = [(item: try item(at: "."), isFolder: true)]
+        var visited: Set<String> = []
+        return AnyIterator<Item> {
+            while !Task.isCancelled, let (item, isFolder) = waiting.popFirst() {
+                guard visited.insert(item.path).inserted else { continue }
+                guard isFolder else { return item }
+                waiting += entries(of: item)
+            }
+            return nil
+        }
+    }
+
+    /// Only a link is resolved, as the folder itself says what everything else is.
+    private func entries(of folder: Item) -> [(item: Item, isFolder: Bool)] {
+        let inside = Self.steps(of: String(folder.path.utf8.dropFirst(path.utf8.count)) ?? "")
+        let mayHide = inside.contains(where: Self.isHidden)
+        return Self.listing(of: folder.path).compactMap { step, type in
+            if mayHide || Self.isHidden(step), hiddenPart(of: inside + [step]) != nil { return nil }
+            let name = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
+            guard type == DT_LNK || type == DT_UNKNOWN else {
+                return (Item(name: name, path: (folder.path == "/" ? "/" : folder.path + "/") + step), type == DT_DIR)
+            }
+            return (try? item(at: name)).map { (Item(name: name, path: $0.path), $0.isFolder) }
+        }
     }
 
     /// The files of the same name in any folder or, failing those, with any extension.
@@ -106,41 +106,34 @@ struct Root {
         return exact.isEmpty ? suspects.filter { $0.stem == item.stem } : exact
     }
 
-    /// What a folder holds, by name, less what is hidden or leads outside.
-    func children(of folder: Item) -> [Item] {
-        ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted().compactMap { step in
-            let name = folder.name.isEmpty ? step : "\(folder.name)/\(step)"
-            if step.unicodeScalars.contains("\u{FFFD}"), !Self.isHidden(step) {
-                return Item(name: name, path: (try? item(at: name))?.path ?? "")
-            }
-            return Self.isHidden(step) ? nil : (try? item(at: name)).map { Item(name: name, path: $0.path) }
-        }
-    }
-
-    /// Every file, the nearest first. It ends early if the task is cancelled.
-    func files() throws -> some Sequence<Item> {
-        var waiting: ArraySlice<Item> = [try item(at: ".")]
-        var visited: Set<String> = []
-        return AnyIterator<Item> {
-            while !Task.isCancelled, let item = waiting.popFirst() {
-                guard visited.insert(item.path).inserted else { continue }
-                guard item.isFolder else { return item }
-                waiting += children(of: item)
-            }
-            return nil
-        }
+    /// A path up to its last step that starts with a dot, unless the user named that or something beneath it.
+    private func hiddenPart(of inside: [String]) -> String? {
+        guard let last = inside.lastIndex(where: Self.isHidden) else { return nil }
+        let isNamed = unhidden.contains { $0.count > last && (inside.starts(with: $0) || $0.starts(with: inside)) }
+        return isNamed ? nil : inside[...last].joined(separator: "/")
     }
 
     /// The name as the folder has it. An accent can be written in two ways, which Swift takes as equal and the kernel does not.
     private static func spelling(of step: String, in folder: [String]) -> String {
         guard !step.allSatisfy(\.isASCII), realPath(path(of: folder + [step])) == nil else { return step }
-        return (try? FileManager.default.contentsOfDirectory(atPath: path(of: folder)))?.first { $0 == step } ?? step
+        return listing(of: path(of: folder)).first { $0.step == step }?.step ?? step
+    }
+
+    private static func listing(of path: String) -> [(step: String, type: Int)] {
+        guard let folder = opendir(path) else { return [] }
+        defer { closedir(folder) }
+        var found: [(step: String, type: Int)] = []
+        while let entry = readdir(folder), let name = entry.pointer(to: \.d_name) {
+            let step = String(cString: UnsafeRawPointer(name).assumingMemoryBound(to: CChar.self))
+            if step != ".", step != ".." { found.append((step, Int(entry.pointee.d_type))) }
+        }
+        return found.sorted { $0.step < $1.step }
     }
 
     private static func isHidden(_ step: String) -> Bool { step.utf8.first == UInt8(ascii: ".") }
 
     /// Splits bytes, since a slash that a combining mark follows is not the character "/".
-    private static func steps(of path: String) -> [String] {
+    static func steps(of path: String) -> [String] {
         path.utf8.split(separator: UInt8(ascii: "/")).map { String(decoding: $0, as: UTF8.self) }
     }
 

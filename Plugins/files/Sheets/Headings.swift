@@ -1,0 +1,96 @@
+/// Where a grid's headings are. Above them there may be a title, facts such as an account's number, or names for groups.
+struct Headings {
+    private static let sampleCount: Int = 100
+
+    /// The row of the headings, or `nil` if the data starts at once.
+    let row: Int?
+    let firstDataRow: Int
+    /// The row of units under the headings.
+    let unitsRow: Int?
+
+    /// The grid must have a row.
+    init(of grid: Grid) {
+        let rows = grid.rows.indices.prefix(Self.sampleCount).map { Shape(grid.cells(at: $0)) }
+        let found = Self.row(among: rows, of: grid)
+        let below = rows.dropFirst(found + 1)
+        guard !rows[found].isData(like: below) else {
+            (row, firstDataRow, unitsRow) = (nil, found, nil)
+            return
+        }
+        let hasUnits = below.first?.isUnits(of: below.dropFirst()) == true
+        let hasRule = below.first?.cells.allSatisfy { $0.count > 2 && $0.allSatisfy("-=:".utf8.contains) } == true
+        (row, firstDataRow, unitsRow) = (found, found + (hasUnits || hasRule ? 2 : 1), hasUnits ? found + 1 : nil)
+    }
+
+    private static func row(among rows: [Shape], of grid: Grid) -> Int {
+        func isUsual(_ measure: KeyPath<Shape, Int>, _ test: (Int) -> Bool) -> Bool {
+            // The later rows are data, even after a long preamble.
+            let later = rows.suffix(from: rows.count / 2)
+            return later.count { test($0[keyPath: measure]) } * 2 > later.count
+        }
+        let candidates = rows.indices.filter { index in
+            let row = rows[index]
+            let spansTheData = isUsual(\.extent) { row.extent >= $0 } || (row.filled > 2 && isUsual(\.filled) { row.filled + 1 >= $0 })
+            return spansTheData && isUsual(\.filled) { row.filled * 2 >= $0 } && !row.isRemark
+                && (row.filled > 1 || rows.allSatisfy { $0.filled == 1 } || index + 1 < rows.count && rows[index + 1].hasValues && row.extent > 1)
+        }
+        guard let first = candidates.first, first + 1 < rows.count || rows.count == 1 else { return 0 }
+        // Facts above a narrow table are as wide as it is, and only a gap sets them apart.
+        if let next = candidates.first(where: { $0 > first && grid.rows[$0].followsGap }), next + 1 < rows.count,
+            rows[first].filled <= 2, next - first <= 12, !rows[next].hasValues, rows[next + 1].hasValues,
+            !grid.rows[next + 1].followsGap, rows[first].hasValues || rows[next].filled > rows[first].filled || next == first + 1 || rows[first..<next].allSatisfy({ $0.cells.first?.isEmpty == false && $0.isValue.first == false })
+        {
+            return next
+        }
+        let hasGroups =
+            first + 2 < rows.count && rows[first + 1].filled > rows[first].filled && !rows[first + 1].hasValues
+            && rows[first + 2].hasValues
+        return hasGroups ? first + 1 : first
+    }
+}
+
+/// What a row looks like.
+private struct Shape {
+    let cells: [Cell]
+    /// Which cells are numbers or dates.
+    let isValue: [Bool]
+
+    init(_ cells: [Cell]) {
+        self.cells = cells
+        isValue = cells.map { cell in
+            (Amount(cell, mark: .point) ?? Amount(cell, mark: .comma)).map { !$0.unit.contains(where: \.isLetter) }
+                ?? (WrittenDate(cell) != nil)
+        }
+    }
+
+    var filled: Int { cells.count { !$0.isEmpty } }
+    var extent: Int { (cells.lastIndex { !$0.isEmpty } ?? 0) + 1 }
+    var hasValues: Bool { isValue.contains(true) }
+
+    /// A label with its value, as in `Account:,1234`.
+    var isRemark: Bool {
+        let texts = cells.filter { !$0.isEmpty }
+        return texts.count == 2 && texts.map { $0.last == UInt8(ascii: ":") } == [true, false]
+    }
+
+    /// Whether it has values just where the rows below do. Years and months are often headings, and so are not enough.
+    func isData(like below: ArraySlice<Shape>) -> Bool {
+        let values = cells.indices.filter { isValue[$0] }
+        let arePeriods =
+            values.allSatisfy { (1900...2100).contains(Int(cells[$0].text) ?? 0) }
+            || (values.count > 1 && values.allSatisfy { WrittenDate(cells[$0]) != nil })
+        return !arePeriods && !below.isEmpty && cells.first?.isEmpty == false
+            && cells.indices.allSatisfy { cells[$0].isEmpty || isValue[$0] == Self.hasValues(at: $0, in: below) }
+    }
+
+    /// Whether it has words only above values, and nothing above the other cells.
+    func isUnits(of below: ArraySlice<Shape>) -> Bool {
+        guard let next = below.first, !hasValues, filled < next.filled || cells.allSatisfy({ "([".utf8.contains($0.first ?? 0) }) else { return false }
+        return cells.indices.allSatisfy { cells[$0].isEmpty || Self.hasValues(at: $0, in: below) }
+    }
+
+    private static func hasValues(at column: Int, in rows: ArraySlice<Shape>) -> Bool {
+        rows.count { column < $0.cells.count && $0.isValue[column] } * 2
+            > rows.count { column < $0.cells.count && !$0.cells[column].isEmpty }
+    }
+}
