@@ -6,8 +6,9 @@ import TenonSDK
     instructions: """
         The user's notes, lists and records are in these files:
         {list_files}
-        Read a file before you change it. If no name fits, find the file with search_files.
-        To add an item, use append_file.
+        If no name fits, find the file with search_files.
+        To change what a file says, use revise_file, once for each file.
+        To add a line to a list or a log, use append_file.
         For a total or a count in a CSV or Excel file, use query_csv.
         """,
     settings: [
@@ -16,5 +17,5 @@ import TenonSDK
             "unhide", description: "Hidden paths that the tools may use, such as .github,.gitignore.", default: ""),
     ],
     permissions: [.read("{root}"), .run(Document.pdfProgram), .data],
-    tools: [ListFiles(), ReadFile(), SearchFiles(), QueryCSV(), WriteFile(), AppendFile(), EditFile()]
+    tools: [ListFiles(), ReadFile(), SearchFiles(), QueryCSV(), WriteFile(), AppendFile(), EditFile(), ReviseFile()]
 ) { try SavedCopies().rollBackUnfinished(in: Root()) }

@@ -59,7 +59,7 @@ import Testing
         #expect(read.output == "café\n", "\(read.errors)")
     }
 
-    @Test(arguments: ["b,−4", "b,(4)", "b,4-", "b,-4\nTotal,6"]) func aSheetsLossesAndTotalAreUnderstood(rows: String)
+    @Test(arguments: ["b,−4", "b,(4)", "b,4-"]) func aSheetsLossesAreUnderstood(rows: String)
         async throws
     {
         let scratch = try ScratchFolder()

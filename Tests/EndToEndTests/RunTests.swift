@@ -20,7 +20,7 @@ import Testing
     func aToolThatLacksAPermissionIsNamedWithItsFlag(flag: String, isNamed: Bool) async throws {
         let stage = try Stage(says("I cannot."))
         let run = try await stage.tenon("run", "Add milk to my list.", "--plugin", "files", flag)
-        let note = /Not offered without --allow-write \S+: write_file, append_file, edit_file\n/
+        let note = /Not offered without --allow-write \S+: write_file, append_file, edit_file, revise_file\n/
         #expect(run.status == 0)
         #expect(run.errors.contains(note) == isNamed)
     }

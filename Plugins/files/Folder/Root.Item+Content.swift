@@ -41,11 +41,13 @@ extension Root.Item {
     /// Whether its name says that it is a table in plain text.
     var isDelimited: Bool { ["csv", "tsv"].contains(suffix) }
 
+    var isMarkdown: Bool { ["md", "markdown"].contains(suffix) }
+
     private func document(in bytes: [UInt8], encoding: String?, isSource: Bool = false) async throws -> Document {
         switch format(of: bytes, encoding: encoding) {
         case .workbook: Self.rows(of: try SheetFile(self, bytes: bytes, encoding: nil).grids())
         case let format where format == .text || (format == .html && isSource):
-            Document(text: try text(in: bytes, encoding: encoding), isMarkdown: ["md", "markdown"].contains(suffix))
+            Document(text: try text(in: bytes, encoding: encoding), isMarkdown: isMarkdown)
         case let format: try await Document(bytes, format: format, name: name, path: path, encoding: encoding)
         }
     }

@@ -19,7 +19,7 @@ struct Column {
         init(_ cells: ColumnCells) {
             self.cells = cells
             point = NumberSurvey(of: cells, mark: .point)
-            let isCertain = cells.grid.fractionColumns.contains(cells.index) || ["$", "£"].contains(point.unit) && point.fit.isWhole
+            let isCertain = cells.grid.fractionColumns.contains(cells.index) || (["$", "£"].contains(point.unit) && point.fit.isWhole)
             comma = isCertain || cells.first(where: Self.hasMark) == nil ? nil : NumberSurvey(of: cells, mark: .comma)
         }
 
@@ -39,6 +39,8 @@ struct Column {
     private(set) var notes: [String] = []
     /// Why a column of mostly numbers is text.
     private(set) var objection: String?
+    /// Whether that is because some cells hold no number, and not because the numbers are codes.
+    private(set) var hasStrayText: Bool = false
 
     /// `evidence` is the decimal marks that the sheet's columns have for certain.
     init(name: String, readings: Readings, evidence: Set<Amount.Mark>) {
@@ -46,10 +48,11 @@ struct Column {
         index = readings.cells.index
         let (survey, note) = Self.choose(from: readings, evidence: evidence)
         guard survey.fit.isMostly else {
-            readDates(readings.cells)
+            let dates = DateSurvey(of: readings.cells, name: name)
+            (kind, notes) = (dates.order.map(Kind.dates) ?? .text, dates.notes)
             return
         }
-        objection = survey.objection
+        (objection, hasStrayText) = (survey.objection, !survey.fit.isWhole)
         kind = objection == nil ? .numbers(survey) : .numericText(survey.mark)
         notes = note.map { ["[Under \(name), \($0).]"] } ?? []
     }
@@ -82,50 +85,18 @@ struct Column {
     /// 1,659 is a fraction or a count. If no cell of the column tells, the rest of the file decides, and a note says how.
     private static func choose(from readings: Readings, evidence: Set<Amount.Mark>) -> (NumberSurvey, note: String?) {
         let point = readings.point
-        guard let comma = readings.comma, let sample = readings.cells.first(where: {
-            Readings.hasMark($0) && (Amount($0, mark: .point) ?? Amount($0, mark: .comma)) != nil
-        }) else { return (point, nil) }
-        let hasComma = sample.contains(0x2C)
-        let hasSemicolons = readings.cells.grid.separator == UInt8(ascii: ";")
+        guard let comma = readings.comma, point.fit.readCount <= comma.fit.readCount, comma.fit.isMostly,
+            let sample = readings.cells.first(where: { Amount($0, mark: .comma)?.real != Amount($0, mark: .point)?.real })
+        else { return (point, nil) }
+        let written: Amount.Mark = sample.contains(Amount.Mark.comma.rawValue) ? .comma : .point
+        // Where the decimal mark is a comma, programs put semicolons between cells.
+        let usual: Amount.Mark = written == .comma && readings.cells.grid.separator == UInt8(ascii: ";") ? .comma : .point
         let isTie = point.fit.readCount == comma.fit.readCount
-        let prefersComma = evidence.count == 1 ? evidence == [.comma] : hasComma && hasSemicolons
-        let survey = (isTie ? prefersComma : comma.fit.readCount > point.fit.readCount) ? comma : point
+        let mark = !isTie ? .comma : evidence.count == 1 ? evidence.first ?? usual : usual
         // Points that only ever group digits may be those of a network address.
-        let isBorneOut = isTie ? evidence == [survey.mark] && (hasComma == prefersComma || !hasSemicolons && hasComma)
-            : survey.mark == .point || survey.hasFractions
-        let role = hasComma == (survey.mark == .comma) ? "a decimal mark" : "a separator of thousands"
-        return (survey, isBorneOut ? nil : "the \(hasComma ? "comma" : "point") in \(sample.text) was read as \(role)")
-    }
-
-    private mutating func readDates(_ cells: ColumnCells) {
-        var orders = WrittenDate.Order.allCases
-        var zones: Set<Cell> = []
-        var (isISO, ambiguous): (Bool, Cell?) = (true, nil)
-        let fit = cells.fit { _, cell in
-            guard let date = WrittenDate(cell), orders.contains(where: date.isValid) else { return false }
-            orders.removeAll { !date.isValid(in: $0) }
-            if orders.count > 1, date.iso(in: orders[0]) != date.iso(in: orders[1]) { ambiguous = ambiguous ?? cell }
-            if !date.zone.isEmpty { zones.insert(date.zone) }
-            isISO = isISO && cell.count >= 10 && cell[cell.startIndex + 4] == 0x2D && cell[cell.startIndex + 7] == 0x2D
-            return true
-        }
-        let sqlName = name.asSQLName
-        let cause: String
-        if orders.count > 1, let ambiguous {
-            cause = "\(ambiguous.text) may have the day or the month first. Use iso_date(\(sqlName), 'dmy') or 'mdy'"
-        } else if fit.isWhole {
-            kind = .dates(orders[0])
-            if !isISO { notes.append("[Here the dates under \(name) are written as YYYY-MM-DD.]") }
-            if zones.count > 1 { notes.append("[\(name) has several time zones. Compare datetime(\(sqlName)).]") }
-            return
-        } else if let miss = fit.firstMiss, fit.isMostly {
-            cause = "\(cells.citation(of: miss)). Use iso_date(\(sqlName), '\(orders[0].rawValue)'), which is NULL for such a cell"
-        } else if let miss = fit.firstMiss, cells.rows.prefix(9).count(where: { WrittenDate.isLikeOne(cells[$0].text) }) * 2 > min(cells.rows.count, 9) {
-            cause = cells.citation(of: miss)
-        } else {
-            return
-        }
-        notes.append("[The dates under \(name) are text, and do not sort or compare by time: \(cause).]")
+        let isBorneOut = isTie ? evidence == [usual] : comma.hasFractions
+        let role = mark == written ? "a decimal mark" : "a separator of thousands"
+        return (mark == .comma ? comma : point, isBorneOut ? nil : "the \(written) in \(sample.text) was read as \(role)")
     }
 }
 

@@ -1,6 +1,7 @@
 /// Where a grid's headings are. Above them there may be a title, facts such as an account's number, or names for groups.
 struct Headings {
     private static let sampleCount: Int = 100
+    private static let mostFacts: Int = 12
 
     /// The row of the headings, or `nil` if the data starts at once.
     let row: Int?
@@ -23,29 +24,28 @@ struct Headings {
     }
 
     private static func row(among rows: [Shape], of grid: Grid) -> Int {
-        func isUsual(_ measure: KeyPath<Shape, Int>, _ test: (Int) -> Bool) -> Bool {
-            // The later rows are data, even after a long preamble.
-            let later = rows.suffix(from: rows.count / 2)
-            return later.count { test($0[keyPath: measure]) } * 2 > later.count
+        let candidates = rows.indices.filter { couldHead(at: $0, of: rows) }
+        guard let first = candidates.first, first + 1 < rows.count else { return 0 }
+        func isFollowedByValues(_ row: Int) -> Bool {
+            row + 1 < rows.count && !rows[row].hasValues && rows[row + 1].hasValues && !grid.rows[row + 1].followsGap
         }
-        let candidates = rows.indices.filter { index in
-            let row = rows[index]
-            let spansTheData = isUsual(\.extent) { row.extent >= $0 } || (row.filled > 2 && isUsual(\.filled) { row.filled + 1 >= $0 })
-            return spansTheData && isUsual(\.filled) { row.filled * 2 >= $0 } && !row.isRemark
-                && (row.filled > 1 || rows.allSatisfy { $0.filled == 1 } || index + 1 < rows.count && rows[index + 1].hasValues && row.extent > 1)
-        }
-        guard let first = candidates.first, first + 1 < rows.count || rows.count == 1 else { return 0 }
-        // Facts above a narrow table are as wide as it is, and only a gap sets them apart.
-        if let next = candidates.first(where: { $0 > first && grid.rows[$0].followsGap }), next + 1 < rows.count,
-            rows[first].filled <= 2, next - first <= 12, !rows[next].hasValues, rows[next + 1].hasValues,
-            !grid.rows[next + 1].followsGap, rows[first].hasValues || rows[next].filled > rows[first].filled || next == first + 1 || rows[first..<next].allSatisfy({ $0.cells.first?.isEmpty == false && $0.isValue.first == false })
+        // Facts above a table of two columns are as wide as it is, and only a gap sets them apart.
+        if rows[first].filled <= 2, let next = candidates.first(where: { $0 > first && grid.rows[$0].followsGap }),
+            next - first <= mostFacts, isFollowedByValues(next), rows[first..<next].allSatisfy({ !$0.isValue[0] })
         {
             return next
         }
-        let hasGroups =
-            first + 2 < rows.count && rows[first + 1].filled > rows[first].filled && !rows[first + 1].hasValues
-            && rows[first + 2].hasValues
-        return hasGroups ? first + 1 : first
+        // Names for groups of columns have gaps between them.
+        return rows[first + 1].filled > rows[first].filled && isFollowedByValues(first + 1) ? first + 1 : first
+    }
+
+    /// Whether a row is about as wide and as full as most of the later ones, which are data even after a long preamble.
+    private static func couldHead(at index: Int, of rows: [Shape]) -> Bool {
+        let (row, later) = (rows[index], rows[(rows.count / 2)...])
+        func holdsForMost(_ test: (Shape) -> Bool) -> Bool { later.count(where: test) * 2 > later.count }
+        let isTitle = row.filled == 1 && rows.contains { $0.filled > 1 } && (row.extent == 1 || rows.dropFirst(index + 1).first?.hasValues != true)
+        return !isTitle && !row.isRemark && holdsForMost { row.filled * 2 >= $0.filled }
+            && holdsForMost { row.extent >= $0.extent || (row.filled > 2 && row.filled + 1 >= $0.filled) }
     }
 }
 

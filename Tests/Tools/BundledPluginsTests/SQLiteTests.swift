@@ -38,8 +38,9 @@ private final class Owner {
     @Test(arguments: ["WAL", "DELETE"]) func readsAnIdleDatabaseAndLeavesNoTrace(journal: String) async throws {
         _ = try Owner(database, journal: journal)
         let sqlite = try await sqlite()
-        #expect(try await sqlite.output("list_tables") == "tides(port, height)")
-        #expect(try await sqlite.output("describe_table", ["table": "tides"]) == "port TEXT PRIMARY KEY\nheight REAL")
+        let card = "Table tides, 1 row:\n- port TEXT PRIMARY KEY: 'Oban'\n- height REAL: 3.5\nRows:\nOban | 3.5"
+        #expect(try await sqlite.output("list_tables") == card)
+        #expect(try await sqlite.output("describe_table", ["table": "tides"]) == card)
         #expect(try await sqlite.output("query", ["sql": "SELECT * FROM tides;"]) == "port | height\nOban | 3.5")
         #expect(
             try await sqlite.failure("query", ["sql": "SELECT * FROM tide"])?.contains("tides(port, height)") == true)
@@ -94,9 +95,40 @@ private final class Owner {
 
     @Test func theModelIsToldTheTablesUnlessTheyAreTooMany() async throws {
         let owner = try Owner(database)
-        #expect(try await sqlite().instructions.contains("\ntides(port, height)\n"))
+        #expect(try await sqlite().instructions.contains("\nTable tides, 1 row:\n"))
+        for number in 1...40 { try owner.run("CREATE TABLE buoys_\(number) (port REFERENCES tides, lit)") }
+        #expect(try await sqlite().instructions.contains("\nbuoys_1(port REFERENCES tides(port), lit)\n"))
         for number in 1...100 { try owner.run("CREATE TABLE soundings_\(number) (port, depth)") }
         #expect(try await sqlite().instructions.contains("\n(Call list_tables to see.)\n"))
+    }
+
+    @Test func aNameInDoubleQuotesIsNeverAStringUnlessAViewSaysSo() async throws {
+        try Owner(database).run(#"CREATE VIEW west AS SELECT * FROM tides WHERE port = "Oban""#)
+        let sqlite = try await sqlite()
+        let failure = try await sqlite.failure("query", ["sql": #"SELECT * FROM tides WHERE port = "Oban""#])
+        #expect(failure?.contains("no such column: Oban. If it is a value, write 'Oban'.") == true)
+        #expect(try await sqlite.output("query", ["sql": #"SELECT "port", '"x"' AS y FROM west -- "z""#]) == "port | y\nOban | \"x\"")
+    }
+
+    @Test func otherEnginesDateFunctionsGetSQLitesOwn() async throws {
+        _ = try Owner(database)
+        let sqlite = try await sqlite()
+        let idioms = [
+            "YEAR(port)": "strftime('%Y'", "EXTRACT(MONTH FROM port)": "%m", "DATEDIFF(port, port)": "julianday(b)",
+            "port - INTERVAL 3 DAY": "'-30 days'", "NOW()": "date('now')",
+        ]
+        for (call, advice) in idioms {
+            #expect(try await sqlite.failure("query", ["sql": .string("SELECT \(call) FROM tides")])?.contains(advice) == true, "\(call)")
+        }
+    }
+
+    @Test func onlyADivisionThatLosesARemainderIsPointedOut() async throws {
+        _ = try Owner(database)
+        let sqlite = try await sqlite()
+        #expect(try await sqlite.output("query", ["sql": "SELECT 8 / 2 AS a, height / 2 AS b, '7/2' AS c FROM tides"]) == "a | b | c\n4 | 1.75 | 7/2")
+        #expect(
+            try await sqlite.output("query", ["sql": "SELECT count(*) / 8 * 100 AS a FROM tides"])
+                == "a\n0\n[Dividing whole numbers dropped a remainder. With * 1.0 / in place of /, the result is 12.5]")
     }
 
     @Test func anExtremeComesWithItsRow() async throws {

@@ -11,7 +11,7 @@ final class SheetDatabase {
 
         func card() throws -> String {
             let units = sheet.columns.reduce(into: [:]) { $0[$1.name] = $1.unit }
-            let objections = sheet.columns.compactMap { column in
+            let objections = sheet.columns.filter(\.hasStrayText).compactMap { column in
                 column.objection.map { "[\(column.name) is text, as \($0). For its numbers, use \(column.conversion).]" }
             }
             let doubts = sheet.doubtfulRows()

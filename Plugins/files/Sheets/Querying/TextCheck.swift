@@ -112,7 +112,7 @@ final class TextCheck {
                 let search = "SELECT _rowid_ FROM \(table.name.asSQLName) WHERE \(column.name.asSQLName) = ? LIMIT 1"
                 guard let rowID = try database.rows(search, .text(text)).first?[0].integer else { continue }
                 let cause = column.objection ?? "\(table.sheet.grid.place(of: table.sheet.rows.lowerBound + rowID - 1)) has \(cell)"
-                let remedy = column.objection == nil ? "To count rows, use count(*)." : "To use the number in each cell and skip the cells without one, write \(column.conversion) in its place."
+                let remedy = column.objection == nil ? "To count rows, use count(*)." : "To use the cells that are numbers and skip the rest, write \(column.conversion) in its place."
                 return ToolFailure("\(column.name) is text, not numbers: \(cause). \(remedy)")
             }
         }
