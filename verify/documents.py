@@ -81,7 +81,10 @@ def main() -> bool:
     write_workbook("mac.xlsx", starts_in_1904=True)
     for kind in "docx:MS Word 2007 XML", "odt", "html", "pdf":
         convert("letter.docx", kind)
-    lock = {"EncryptFile": {"type": "boolean", "value": "true"}, "DocumentOpenPassword": {"type": "string", "value": "a"}}
+    lock = {
+        "EncryptFile": {"type": "boolean", "value": "true"},
+        "DocumentOpenPassword": {"type": "string", "value": "a"},
+    }
     convert("letter.docx", f"pdf:writer_pdf_Export:{json.dumps(lock)}", folder="locked")
     convert("fees.xlsx", "xlsx:Calc MS Excel 2007 XML")
     convert("fees.xlsx", "csv")
@@ -92,7 +95,11 @@ def main() -> bool:
     results.append(expect(["encrypted"], "read_file", path="locked/letter.pdf"))
     for path in "fees.xlsx", "mac.xlsx", "office/fees.xlsx":
         results += [expect([f"\n{row}\n"], "query_csv", path=path, sql=sql) for sql, row in QUERIES.items()]
-    for path, part in ("office/fees.xlsx", "\n2405.977\n"), ("office/fees.csv", "\n2405.977\n"), ("fees.xlsx", "=E4*F4"):
+    for path, part in (
+        ("office/fees.xlsx", "\n2405.977\n"),
+        ("office/fees.csv", "\n2405.977\n"),
+        ("fees.xlsx", "=E4*F4"),
+    ):
         results.append(expect([part], "query_csv", path=path, sql="SELECT sum(due) FROM csv"))
     return all(results)
 

@@ -72,7 +72,9 @@ package struct Document: Sendable {
     /// A line as the model is shown it: after its page's number, if it is the first of that page to be shown.
     package func text(at index: Int, isFirstShown: Bool = false) -> String {
         let line = lines[index]
-        guard let page = line.page, isFirstShown || index == 0 || lines[index - 1].page != page else { return line.text }
+        guard let page = line.page, isFirstShown || index == 0 || lines[index - 1].page != page else {
+            return line.text
+        }
         return "[Page \(page)]\n\(line.text)"
     }
 }

@@ -52,7 +52,9 @@ package enum Format: Equatable, Sendable {
             self = .word
         } else if parts.contains("xl/workbook.xml") {
             self = .workbook
-        } else if (try? archive?.part("mimetype"))?.elementsEqual("application/vnd.oasis.opendocument.text".utf8) == true {
+        } else if (try? archive?.part("mimetype"))?.elementsEqual("application/vnd.oasis.opendocument.text".utf8)
+            == true
+        {
             self = .openDocument
         } else {
             self = Self.binary

@@ -11,7 +11,9 @@ package struct TextEncoding: Equatable, Sendable {
 
     /// The encoding that a byte-order mark announces.
     package init?(markOf bytes: [UInt8]) {
-        let marks: [String: [UInt8]] = ["UTF-8": [0xEF, 0xBB, 0xBF], "UTF-16LE": [0xFF, 0xFE], "UTF-16BE": [0xFE, 0xFF]]
+        let marks: [String: [UInt8]] = [
+            "UTF-8": [0xEF, 0xBB, 0xBF], "UTF-16LE": [0xFF, 0xFE], "UTF-16BE": [0xFE, 0xFF],
+        ]
         guard let mark = marks.first(where: { bytes.starts(with: $0.value) }) else { return nil }
         name = mark.key
     }
@@ -27,7 +29,8 @@ package struct TextEncoding: Equatable, Sendable {
         self == .utf8 ? text : try convert(text, from: .utf8, to: self, replacement: nil)
     }
 
-    private func convert(_ bytes: [UInt8], from source: Self, to target: Self, replacement: String?) throws -> [UInt8]? {
+    private func convert(_ bytes: [UInt8], from source: Self, to target: Self, replacement: String?) throws -> [UInt8]?
+    {
         guard !name.isEmpty, !name.contains("/"), let converter = iconv_open(target.name, source.name),
             Int(bitPattern: converter) != -1
         else { throw ToolFailure("There is no encoding named '\(name)'. One that exists is windows-1252.") }

@@ -28,12 +28,15 @@ package struct Card: Sendable {
         }
         let countLimit = rowLimit.map { $0 * 100 }
         let count = try database.rows("SELECT count(*) FROM \(source(countLimit))")[0][0].integer ?? 0
-        var title = "Table \(table.asSQLName), \(count == countLimit ? "at least " : "")\(count) row\(count == 1 ? "" : "s")"
+        var title =
+            "Table \(table.asSQLName), \(count == countLimit ? "at least " : "")\(count) row\(count == 1 ? "" : "s")"
         if let rowLimit, count > rowLimit { title += " (values are from the first \(rowLimit))" }
 
         let described = try columns.prefix(Self.mostDescribed).map { column in
             let head = [column.name.asSQLName, column.type, units[column.name].map { "in \($0)" } ?? "", column.keys]
-            let values = count == 0 || column.parent != nil ? nil : try Self.values(of: column, in: source(rowLimit), of: database)
+            let values =
+                count == 0 || column.parent != nil
+                ? nil : try Self.values(of: column, in: source(rowLimit), of: database)
             return "- " + head.filter { !$0.isEmpty }.joined(separator: " ") + (values.map { ": \($0)" } ?? "")
         }
         let others = columns.dropFirst(Self.mostDescribed).map(\.name.asSQLName).joined(separator: ", ")
@@ -55,8 +58,10 @@ package struct Card: Sendable {
         let isOrdered = some.allSatisfy { $0.text?.starts(with: /\d{4}-\d\d-\d\d/) ?? true }
         guard isOrdered, some.count > 2 else {
             let isWhole = some.count <= longestList
-            return some.prefix(isWhole ? longestList : 2).map(\.literal).joined(separator: ", ") + (isWhole ? "" : " and more")
+            return some.prefix(isWhole ? longestList : 2).map(\.literal).joined(separator: ", ")
+                + (isWhole ? "" : " and more")
         }
-        return try database.rows("SELECT min(\(name)), max(\(name)) FROM \(source)")[0].map(\.literal).joined(separator: " to ")
+        return try database.rows("SELECT min(\(name)), max(\(name)) FROM \(source)")[0].map(\.literal).joined(
+            separator: " to ")
     }
 }

@@ -71,7 +71,8 @@ struct HTMLReader {
         var waiting = [(node: root, isEnd: false)]
         while let (node, isEnd) = waiting.popLast() {
             switch node.pointee.type {
-            case GUMBO_NODE_TEXT, GUMBO_NODE_WHITESPACE, GUMBO_NODE_CDATA: write(String(cString: node.pointee.v.text.text))
+            case GUMBO_NODE_TEXT, GUMBO_NODE_WHITESPACE, GUMBO_NODE_CDATA:
+                write(String(cString: node.pointee.v.text.text))
             case GUMBO_NODE_ELEMENT:
                 let element = Element(node.pointee.v.element)
                 if isEnd {
@@ -122,7 +123,8 @@ struct HTMLReader {
             writer.endLine()
             verbatimDepth -= 1
         case "a" where verbatimDepth == 0:
-            guard let link = element["href"], !link.isEmpty, !["#", "javascript:", "data:"].contains(where: link.hasPrefix)
+            guard let link = element["href"], !link.isEmpty,
+                !["#", "javascript:", "data:"].contains(where: link.hasPrefix)
             else { return separate(element) }
             write(" (\(link))")
         default: separate(element)

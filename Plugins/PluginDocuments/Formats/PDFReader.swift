@@ -44,7 +44,11 @@ struct PDFReader {
         var end = 0
         for word in line.split(separator: 0x20) {
             let text = String(decoding: word, as: UTF8.self)
-            if pieces.isEmpty || word.startIndex - end > 2 { pieces.append(text) } else { pieces[pieces.count - 1] += " " + text }
+            if pieces.isEmpty || word.startIndex - end > 2 {
+                pieces.append(text)
+            } else {
+                pieces[pieces.count - 1] += " " + text
+            }
             end = word.endIndex
         }
         return pieces

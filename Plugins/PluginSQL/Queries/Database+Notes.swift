@@ -4,7 +4,8 @@ extension Database {
 
     package func notes(on result: QueryResult, of sql: SQLText) throws -> [String] {
         let isEmpty = result.rows.joined().allSatisfy { $0 == .null || $0.real == 0 }
-        let notes = try (isEmpty ? spellings(for: sql) : []) + lostRemainder(in: result, of: sql) + rowOfExtreme(in: sql)
+        let notes =
+            try (isEmpty ? spellings(for: sql) : []) + lostRemainder(in: result, of: sql) + rowOfExtreme(in: sql)
         try Task.checkCancellation()
         return notes
     }
@@ -39,8 +40,10 @@ extension Database {
             try columns(of: table).filter { names.contains($0.name.lowercased()) }.compactMap { column in
                 let name = column.name.asSQLName
                 func values(where test: String, _ values: [Value] = []) throws -> [Value] {
-                    try prepare("SELECT DISTINCT \(name) FROM \(table.asSQLName) WHERE typeof(\(name)) = 'text' AND (\(test))")
-                        .rows(values, limit: Self.maximumSpellings + 1).map { $0[0] }
+                    try prepare(
+                        "SELECT DISTINCT \(name) FROM \(table.asSQLName) WHERE typeof(\(name)) = 'text' AND (\(test))"
+                    )
+                    .rows(values, limit: Self.maximumSpellings + 1).map { $0[0] }
                 }
                 let all = try values(where: "1")
                 let likeness = (["0"] + sought.map { _ in "\(name) LIKE '%' || ? || '%'" }).joined(separator: " OR ")

@@ -10,7 +10,9 @@ package struct SQLText {
         /// A keyword, a symbol or a name without quotes, in lower case.
         package var word: String { text.lowercased() }
 
-        package var isNumber: Bool { text.utf8.drop { $0 == UInt8(ascii: ".") }.first.map { 0x30...0x39 ~= $0 } == true }
+        package var isNumber: Bool {
+            text.utf8.drop { $0 == UInt8(ascii: ".") }.first.map { 0x30...0x39 ~= $0 } == true
+        }
 
         /// The content of a string.
         var string: String? { content(between: "'") }
@@ -33,7 +35,8 @@ package struct SQLText {
     package let tokens: [Token]
 
     package init(_ source: String) {
-        let pattern = #/
+        let pattern =
+            #/
             ( (?: \s | --[^\n]* | /\* [\s\S]*? (?: \*/ | \z ) )*+ )
             ( [xX]?' (?: [^'] | '' )*+ ' | " (?: [^"] | "" )*+ " | ` (?: [^`] | `` )*+ ` | \[ [^\]]* \]
             | (?: [0-9]+ \.? [0-9]* | \. [0-9]+ ) (?: [eE] [\-+]? [0-9]+ )? \w* | [\w$\u{80}-\u{10FFFF}]+

@@ -29,7 +29,8 @@ extension SQLiteError {
 
     /// The error, with SQLite's own way to say what the query may have meant. `tables` describes what it can use.
     package func explained(for sql: SQLText, tables: () throws -> String) rethrows -> ToolFailure {
-        let isAboutWording = ["no such", "ambiguous", "syntax", "incomplete", "unrecognized"].contains(where: message.contains)
+        let isAboutWording = ["no such", "ambiguous", "syntax", "incomplete", "unrecognized"].contains(
+            where: message.contains)
         guard isAboutWording else { return ToolFailure(description) }
         // A word is a function before a bracket, and INTERVAL is a keyword before a value.
         let used = zip(sql.tokens, sql.tokens.dropFirst()).filter { token, next in
@@ -37,7 +38,9 @@ extension SQLiteError {
         }.map(\.0.word)
         let idioms = Self.idioms.filter { !$0.words.isDisjoint(with: used) }.map(\.advice)
         guard idioms.isEmpty else { return ToolFailure(([description] + idioms).joined(separator: " ")) }
-        let quoted = missingColumn.flatMap { name in sql.tokens.contains { $0.content(between: "\"") == name } ? name : nil }
+        let quoted = missingColumn.flatMap { name in
+            sql.tokens.contains { $0.content(between: "\"") == name } ? name : nil
+        }
         let quotes = quoted.map { " If it is a value, write \(Value.text($0).literal)." } ?? ""
         return ToolFailure("\(description)\(quotes) Use only these tables and columns:\n\(try tables())")
     }

@@ -16,7 +16,8 @@ package enum Value: Hashable, Sendable {
             let text = UnsafeBufferPointer(start: sqlite3_value_text(value), count: Int(sqlite3_value_bytes(value)))
             self = .text(String(decoding: text, as: UTF8.self))
         case SQLITE_BLOB:
-            self = .blob(Array(UnsafeRawBufferPointer(start: sqlite3_value_blob(value), count: Int(sqlite3_value_bytes(value)))))
+            self = .blob(
+                Array(UnsafeRawBufferPointer(start: sqlite3_value_blob(value), count: Int(sqlite3_value_bytes(value)))))
         default: self = .null
         }
     }

@@ -26,7 +26,9 @@ extension Reversal {
     }
 
     func revert() async throws -> String {
-        guard version == Self.currentVersion else { throw ToolFailure("A later release made this change. Undo it with that.") }
+        guard version == Self.currentVersion else {
+            throw ToolFailure("A later release made this change. Undo it with that.")
+        }
         let item = try Root().item(at: path)
         let report = try await item.change(willChange: nil) { bytes in
             let digest = bytes.digest

@@ -55,7 +55,8 @@ extension Root.Item {
     private static func rows(of grids: [(sheet: String, grid: Grid)]) -> Document {
         Document(
             lines: grids.flatMap { sheet, grid in
-                [Document.Line("# \(sheet)", headingLevel: 1)] + grid.rows.indices.map { Document.Line(grid.line(at: $0)) }
+                [Document.Line("# \(sheet)", headingLevel: 1)]
+                    + grid.rows.indices.map { Document.Line(grid.line(at: $0)) }
             }, notes: grids.flatMap(\.grid.notes))
     }
 }

@@ -19,7 +19,9 @@ struct Column {
         init(_ cells: ColumnCells) {
             self.cells = cells
             point = NumberSurvey(of: cells, mark: .point)
-            let isCertain = cells.grid.fractionColumns.contains(cells.index) || (["$", "£"].contains(point.unit) && point.fit.isWhole)
+            let isCertain =
+                cells.grid.fractionColumns.contains(cells.index)
+                || (["$", "£"].contains(point.unit) && point.fit.isWhole)
             comma = isCertain || cells.first(where: Self.hasMark) == nil ? nil : NumberSurvey(of: cells, mark: .comma)
         }
 
@@ -86,17 +88,22 @@ struct Column {
     private static func choose(from readings: Readings, evidence: Set<Amount.Mark>) -> (NumberSurvey, note: String?) {
         let point = readings.point
         guard let comma = readings.comma, point.fit.readCount <= comma.fit.readCount, comma.fit.isMostly,
-            let sample = readings.cells.first(where: { Amount($0, mark: .comma)?.real != Amount($0, mark: .point)?.real })
+            let sample = readings.cells.first(where: {
+                Amount($0, mark: .comma)?.real != Amount($0, mark: .point)?.real
+            })
         else { return (point, nil) }
         let written: Amount.Mark = sample.contains(Amount.Mark.comma.rawValue) ? .comma : .point
         // Where the decimal mark is a comma, programs put semicolons between cells.
-        let usual: Amount.Mark = written == .comma && readings.cells.grid.separator == UInt8(ascii: ";") ? .comma : .point
+        let usual: Amount.Mark =
+            written == .comma && readings.cells.grid.separator == UInt8(ascii: ";") ? .comma : .point
         let isTie = point.fit.readCount == comma.fit.readCount
         let mark = !isTie ? .comma : evidence.count == 1 ? evidence.first ?? usual : usual
         // Points that only ever group digits may be those of a network address.
         let isBorneOut = isTie ? evidence == [usual] : comma.hasFractions
         let role = mark == written ? "a decimal mark" : "a separator of thousands"
-        return (mark == .comma ? comma : point, isBorneOut ? nil : "the \(written) in \(sample.text) was read as \(role)")
+        return (
+            mark == .comma ? comma : point, isBorneOut ? nil : "the \(written) in \(sample.text) was read as \(role)"
+        )
     }
 }
 

@@ -43,7 +43,9 @@ struct Headings {
     private static func couldHead(at index: Int, of rows: [Shape]) -> Bool {
         let (row, later) = (rows[index], rows[(rows.count / 2)...])
         func holdsForMost(_ test: (Shape) -> Bool) -> Bool { later.count(where: test) * 2 > later.count }
-        let isTitle = row.filled == 1 && rows.contains { $0.filled > 1 } && (row.extent == 1 || rows.dropFirst(index + 1).first?.hasValues != true)
+        let isTitle =
+            row.filled == 1 && rows.contains { $0.filled > 1 }
+            && (row.extent == 1 || rows.dropFirst(index + 1).first?.hasValues != true)
         return !isTitle && !row.isRemark && holdsForMost { row.filled * 2 >= $0.filled }
             && holdsForMost { row.extent >= $0.extent || (row.filled > 2 && row.filled + 1 >= $0.filled) }
     }
@@ -85,7 +87,9 @@ private struct Shape {
 
     /// Whether it has words only above values, and nothing above the other cells.
     func isUnits(of below: ArraySlice<Shape>) -> Bool {
-        guard let next = below.first, !hasValues, filled < next.filled || cells.allSatisfy({ "([".utf8.contains($0.first ?? 0) }) else { return false }
+        guard let next = below.first, !hasValues,
+            filled < next.filled || cells.allSatisfy({ "([".utf8.contains($0.first ?? 0) })
+        else { return false }
         return cells.indices.allSatisfy { cells[$0].isEmpty || Self.hasValues(at: $0, in: below) }
     }
 

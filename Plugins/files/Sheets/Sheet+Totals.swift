@@ -21,7 +21,8 @@ extension Sheet {
             let labels = labels(of: row).filter { !Self.totalWords.isDisjoint(with: $0) }
             if labels.contains(where: { $0 == ["grand", "total"] || $0.count == 1 }) { return true }
             guard labels.isEmpty else { return hasGaps || sums(in: row, ofAtLeast: 2) > 0 }
-            return isAtEnd && sums(in: row, ofAtLeast: hasGaps ? 2 : 3) * 2 >= max(columns.count { $0.numbers != nil }, 1)
+            return isAtEnd
+                && sums(in: row, ofAtLeast: hasGaps ? 2 : 3) * 2 >= max(columns.count { $0.numbers != nil }, 1)
         }
         return totals + (data.isEmpty ? [] : remarks.reversed())
     }
@@ -29,7 +30,10 @@ extension Sheet {
     /// The words of each short cell of text near the row's start.
     private func labels(of row: Int) -> [[String]] {
         columns.prefix(3).filter { $0.numbers == nil }.map { grid[row, $0.index] }
-            .filter { $0.count <= 40 && $0.contains { $0 | 0x20 == UInt8(ascii: "t") || $0 | 0x20 == UInt8(ascii: "m") || $0 > 0x7F } }
+            .filter {
+                $0.count <= 40
+                    && $0.contains { $0 | 0x20 == UInt8(ascii: "t") || $0 | 0x20 == UInt8(ascii: "m") || $0 > 0x7F }
+            }
             .map { $0.text.lowercased().split { !$0.isLetter }.map(String.init) }
     }
 

@@ -17,7 +17,9 @@ struct Sheet {
         let rows = headings.firstDataRow..<grid.rows.count
         // In a CSV file, a cell too many means that a separator in some text has pushed the others along.
         let width = grid.separator == nil ? grid.rows[top...].map(\.width).max() ?? 0 : grid.rows[top].width
-        if let row = rows.first(where: { grid.rows[$0].width > width && grid.cells(at: $0)[width...].contains { !$0.isEmpty } }) {
+        if let row = rows.first(where: {
+            grid.rows[$0].width > width && grid.cells(at: $0)[width...].contains { !$0.isEmpty }
+        }) {
             throw ToolFailure(
                 "In \(grid.name), \(grid.place(of: row)) has more cells than \(grid.place(of: top)) has headings. Text with a separator in it needs quotes."
             )
@@ -37,7 +39,8 @@ struct Sheet {
         let name = table.asSQLName
         try database.transaction {
             try database.execute("CREATE TABLE \(name) (\(columns.map(\.declaration).joined(separator: ", ")))")
-            let insertion = try database.prepare("INSERT INTO \(name) VALUES (\(columns.map { _ in "?" }.joined(separator: ", ")))")
+            let insertion = try database.prepare(
+                "INSERT INTO \(name) VALUES (\(columns.map { _ in "?" }.joined(separator: ", ")))")
             for row in rows {
                 for position in columns.indices {
                     columns[position].bind(grid[row, columns[position].index], to: insertion, at: position)
@@ -67,14 +70,21 @@ struct Sheet {
         var notes: [String] = []
         if top > 0 {
             let above = (0..<min(top, 10)).map(grid.line).joined(separator: "; ")
-            notes.append("[The table starts at \(grid.place(of: top)). Above it: \(above.prefix(150))\(above.count > 150 || top > 10 ? "…" : "")]")
+            notes.append(
+                "[The table starts at \(grid.place(of: top)). Above it: \(above.prefix(150))\(above.count > 150 || top > 10 ? "…" : "")]"
+            )
         }
         if headings.row == nil { notes.append("[The first row looks like data, so the columns are numbered.]") }
         if let row = headings.unitsRow {
             notes.append("[The row under the headings was read as their units: \(grid.line(at: row))]")
         }
-        if grid.separator != nil, let row = grid.rows.indices.dropFirst(headings.firstDataRow).first(where: { (2..<max(width, 2)).contains(grid.rows[$0].width) }) {
-            notes.append("[Some rows, first at \(grid.place(of: row)), have too few cells. The last columns are NULL there.]")
+        if grid.separator != nil,
+            let row = grid.rows.indices.dropFirst(headings.firstDataRow).first(where: {
+                (2..<max(width, 2)).contains(grid.rows[$0].width)
+            })
+        {
+            notes.append(
+                "[Some rows, first at \(grid.place(of: row)), have too few cells. The last columns are NULL there.]")
         }
         return notes
     }

@@ -33,7 +33,8 @@ struct AppendFile: ChangingTool {
         return { old in
             func missingEnd(of text: [UInt8]) -> [UInt8] { text.last ?? 0x0A == 0x0A ? [] : [0x0A] }
             let (lines, end) = (old.normalized(arguments.text), old.text.count)
-            let addition = TextFile.Replacement(range: end..<end, text: missingEnd(of: old.text) + lines + missingEnd(of: lines))
+            let addition = TextFile.Replacement(
+                range: end..<end, text: missingEnd(of: old.text) + lines + missingEnd(of: lines))
             return Change(bytes: try old.bytes(after: [addition]), report: "Added to \(file.name): \(arguments.text)")
         }
     }

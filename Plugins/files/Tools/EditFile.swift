@@ -43,8 +43,11 @@ struct EditFile: ChangingTool {
         guard places.count == 1 else { return "Changed \(name) in \(places.count) places." }
         guard !edit.new.isEmpty else { return "Deleted from \(name): \(edit.old)" }
         let (place, lines) = (places[0], file.wholeLines(around: places[0]))
-        let now = file.text[lines.lowerBound..<place.lowerBound] + edit.new.utf8 + file.text[place.upperBound..<lines.upperBound]
+        let now =
+            file.text[lines.lowerBound..<place.lowerBound] + edit.new.utf8
+            + file.text[place.upperBound..<lines.upperBound]
         return now.count <= longestShown
-            ? "Changed \(name). It now says: \(now.text)" : "Changed \(name) at line \(file.line(at: place.lowerBound))."
+            ? "Changed \(name). It now says: \(now.text)"
+            : "Changed \(name) at line \(file.line(at: place.lowerBound))."
     }
 }

@@ -5,7 +5,8 @@ struct QueryCSV: PluginTool {
     @Generable
     struct Arguments {
         @Guide(description: "The file's path.") let path: String
-        @Guide(description: "One SELECT statement, on the table csv. Other files are tables by their names.") let sql: String
+        @Guide(description: "One SELECT statement, on the table csv. Other files are tables by their names.") let sql:
+            String
         @Guide(description: "Only if the file is not UTF-8.") var encoding: String?
     }
 

@@ -29,7 +29,8 @@ struct ReadFile: PluginTool {
         let (encoding, isSource) = (arguments.encoding, arguments.source == true)
         let content: Content =
             arguments.line == nil && !isSource
-            ? try await file.content(encoding: encoding) : .text(try await file.document(encoding: encoding, isSource: isSource))
+            ? try await file.content(encoding: encoding)
+            : .text(try await file.document(encoding: encoding, isSource: isSource))
         switch content {
         case .text(let document): return try Self.page(of: document, named: file.name, from: arguments)
         case .cards(let cards): return Self.page(of: cards)

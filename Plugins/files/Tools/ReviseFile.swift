@@ -14,7 +14,9 @@ struct ReviseFile: ChangingTool {
 
     /// The model takes too long to be run under the lock, so the change holds only for the file as it is now.
     func planner(for arguments: Arguments, on file: Root.Item) async throws -> Planner {
-        guard arguments.request.contains(where: { !$0.isWhitespace }) else { throw ToolFailure("request must not be empty.") }
+        guard arguments.request.contains(where: { !$0.isWhitespace }) else {
+            throw ToolFailure("request must not be empty.")
+        }
         let old = try file.textToChange()
         let revision = Revision(file: old, request: arguments.request, userMessage: try await PluginHost.userMessage)
         return Plan(try await revision.change(), of: old).change

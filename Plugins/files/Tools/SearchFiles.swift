@@ -27,7 +27,8 @@ struct SearchFiles: PluginTool {
         var lines: [String]
         if let best = search.hits.first {
             lines = (search.isPartial ? ["[No file has all of the words. These have some.]"] : []) + matches(of: search)
-            if let whole = try? Document(text: best.file.text(in: best.file.bytes())).lines.map(\.text), whole.count(where: { !$0.isEmpty }) > best.lineCount,
+            if let whole = try? Document(text: best.file.text(in: best.file.bytes())).lines.map(\.text),
+                whole.count(where: { !$0.isEmpty }) > best.lineCount,
                 whole.joined().count <= Self.longestShown
             {
                 lines += ["[All of \(best.file.name):]"] + whole + whole.legend

@@ -19,7 +19,8 @@ struct WriteFile: ChangingTool {
     func planner(for arguments: Arguments, on file: Root.Item) -> Planner {
         { old in
             let bytes = try old.bytes(holding: old.normalized(arguments.content))
-            return Change(bytes: bytes, report: "Wrote \(bytes.count) \(bytes.count == 1 ? "byte" : "bytes") to \(file.name).")
+            return Change(
+                bytes: bytes, report: "Wrote \(bytes.count) \(bytes.count == 1 ? "byte" : "bytes") to \(file.name).")
         }
     }
 }

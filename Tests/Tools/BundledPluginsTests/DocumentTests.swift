@@ -18,7 +18,10 @@ import Testing
 
     @Test func columnsOfProseAreReadOneAfterTheOther() async throws {
         let lines = (0..<12).flatMap { row in
-            [(50, 700 - 12 * row, "the left column has its own line \(row)"), (320, 700 - 12 * row, "and the right one has another \(row)")]
+            [
+                (50, 700 - 12 * row, "the left column has its own line \(row)"),
+                (320, 700 - 12 * row, "and the right one has another \(row)"),
+            ]
         }
         let text = try await WorkingFolder(["paper.pdf": pdf([lines])]).read("paper.pdf")
         #expect(text.contains("line 0\nthe left column has its own line 1\n"), "\(text)")
@@ -40,7 +43,8 @@ import Testing
                 "word/notes.xml": #"<notes><footnote id="2"><p><r><t> With tax</t></r></p></footnote></notes>"#,
             ], to: "fees.docx")
         #expect(
-            try await folder.read("fees.docx") == "## Fees\nNow 480[^2]\n- 10^6\nOban | | 12\n# Footnotes\n[^2]: With tax")
+            try await folder.read("fees.docx")
+                == "## Fees\nNow 480[^2]\n- 10^6\nOban | | 12\n# Footnotes\n[^2]: With tax")
     }
 
     @Test func anOpenDocumentHasItsStructureAndNoDeletedText() async throws {
@@ -73,7 +77,8 @@ import Testing
     }
 
     @Test func aBadDocumentIsRefusedByNameAndCause() async throws {
-        let lock = "/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(\(String(repeating: "o", count: 32)))/U(\(String(repeating: "u", count: 32)))>>/ID[(a)(a)]"
+        let lock =
+            "/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(\(String(repeating: "o", count: 32)))/U(\(String(repeating: "u", count: 32)))>>/ID[(a)(a)]"
         let folder = try await WorkingFolder([
             "scan.pdf": pdf([[]]), "torn.pdf": "%PDF-1.4\n1 0 obj", "locked.pdf": pdf([[(9, 9, "a")]], trailer: lock),
             "plain.docx": "Dear harbour master", "deep.html": String(repeating: "<div>", count: 6_000),
@@ -115,18 +120,24 @@ import Testing
         let server = try LoopbackServer { $1.send(headers: headers, body: body) }
         var options = Plugin.Options()
         options.permissions.hosts = ["127.0.0.1:\(server.url.port ?? 0)"]
-        let (web, arguments): (Plugin, JSON) = (try await Plugin("web", options: options), ["url": .string("\(server.url)/")])
+        let (web, arguments): (Plugin, JSON) = (
+            try await Plugin("web", options: options), ["url": .string("\(server.url)/")]
+        )
         if let failure = try await web.failure("fetch_page", arguments) { return "Error: \(failure)" }
         return try await web.output("fetch_page", arguments)
     }
 
-    @Test(arguments: [
-        ([0x35, 0x80, 0xE9], "text/plain; charset=ISO-8859-1", "5€é"),
-        (Array("<meta charset=shift_jis>".utf8) + [0x8D, 0x60], "text/html", "港"),
-        (Array("<!-- ".utf8) + [0xA9] + " -->Open".utf8, "text/html; charset=utf-8", "Open"),
-        ([0x61, 0xE9], "text/plain", "a\u{FFFD}\n[Each \u{FFFD} stands for a character that could not be decoded.]"),
-        (Array(pdf([[(50, 700, "Tides")]]).utf8), "application/octet-stream", "[Page 1]\nTides"),
-    ] as [([UInt8], String, String)])
+    @Test(
+        arguments: [
+            ([0x35, 0x80, 0xE9], "text/plain; charset=ISO-8859-1", "5€é"),
+            (Array("<meta charset=shift_jis>".utf8) + [0x8D, 0x60], "text/html", "港"),
+            (Array("<!-- ".utf8) + [0xA9] + " -->Open".utf8, "text/html; charset=utf-8", "Open"),
+            (
+                [0x61, 0xE9], "text/plain",
+                "a\u{FFFD}\n[Each \u{FFFD} stands for a character that could not be decoded.]"
+            ),
+            (Array(pdf([[(50, 700, "Tides")]]).utf8), "application/octet-stream", "[Page 1]\nTides"),
+        ] as [([UInt8], String, String)])
     func aPageIsDecodedAsItIsDeclared(body: [UInt8], type: String, text: String) async throws {
         #expect(try await fetch(body, ["Content-Type": type]) == text)
     }
@@ -134,7 +145,8 @@ import Testing
     @Test func aCompressedPageIsUnpackedUpToTheLimit() async throws {
         let folder = try await WorkingFolder()
         _ = try await folder.python(
-            "import gzip\nfor name, count in ('a', 1), ('b', 3000000): open(name, 'wb').write(gzip.compress(b'High water' * count))")
+            "import gzip\nfor name, count in ('a', 1), ('b', 3000000): open(name, 'wb').write(gzip.compress(b'High water' * count))"
+        )
         #expect(try await fetch(folder.bytes(of: "a"), ["Content-Encoding": "gzip"]) == "High water")
         #expect(try await fetch(folder.bytes(of: "b"), ["Content-Encoding": "gzip"]).contains("over the limit of 4 MB"))
     }

@@ -15,7 +15,9 @@ import Testing
         let folder = try await WorkingFolder()
         var random = SeededGenerator(seed: 24)
         func pieces(_ counts: ClosedRange<Int>, ends: [String]) -> [String] {
-            (0..<Int.random(in: counts, using: &random)).compactMap { _ in (["a", "b", " ", "-", "é", "*"] + ends).randomElement(using: &random) }
+            (0..<Int.random(in: counts, using: &random)).compactMap { _ in
+                (["a", "b", " ", "-", "é", "*"] + ends).randomElement(using: &random)
+            }
         }
         func shown(_ pieces: some Sequence<String>) -> [String] { pieces.map { $0 == "\r\n" ? "\n" : $0 } }
         var madeCount = 0
@@ -24,7 +26,9 @@ import Testing
             let mark = round % 5 == 0 ? "\u{FEFF}" : ""
             let file = pieces(4...24, ends: ends) + [ends[0]]
             let start = Int.random(in: 0..<file.count, using: &random)
-            let old = shown(round % 4 == 0 ? pieces(1...3, ends: ends)[...] : file[start...].prefix(.random(in: 1...5, using: &random)))
+            let old = shown(
+                round % 4 == 0
+                    ? pieces(1...3, ends: ends)[...] : file[start...].prefix(.random(in: 1...5, using: &random)))
             let new = pieces(0...4, ends: ends.count == 1 ? ends : [])
             try folder.put((mark + file.joined()).utf8, at: "a.txt")
 
@@ -70,30 +74,40 @@ import Testing
         try await folder.call("append_file", ["path": "a.txt", "text": "c"])
         #expect(write(log, "d", 1) == 1)
         #expect(try folder.text(of: "a.txt") == "b\nc\nd" && folder.text(of: "twin.txt") == "b\nc\nd")
-        #expect(try FileManager.default.attributesOfItem(atPath: folder["a.txt"].path)[.posixPermissions] as? Int == 0o640)
+        #expect(
+            try FileManager.default.attributesOfItem(atPath: folder["a.txt"].path)[.posixPermissions] as? Int == 0o640)
     }
 
     @Test func whatIsNotTextIsNeverReplaced() async throws {
-        let folder = try await WorkingFolder(["bill.txt": pdf([[]]), "tides.db": "SQLite format 3\0", "a.png": "\u{89}PNG\0"])
+        let folder = try await WorkingFolder([
+            "bill.txt": pdf([[]]), "tides.db": "SQLite format 3\0", "a.png": "\u{89}PNG\0",
+        ])
         try await folder.zip(["word/document.xml": "<a/>"], to: "a.docx")
         try folder.put([0x63, 0xE9], at: "latin.txt")
         for path in ["bill.txt", "tides.db", "a.png", "a.docx", "latin.txt", "new.xlsx"] {
             let before = try? folder.bytes(of: path)
-            #expect(try await folder.call("write_file", ["path": .string(path), "content": "x"]).hasPrefix("Error"), "\(path)")
+            #expect(
+                try await folder.call("write_file", ["path": .string(path), "content": "x"]).hasPrefix("Error"),
+                "\(path)")
             #expect((try? folder.bytes(of: path)) == before)
         }
     }
 
     @Test func validJSONAndYAMLStayValid() async throws {
-        let texts = ["a.json": "{\"a\": 1}\n", "a.yml": "a: 1\n", "a.jsonl": "{}\n", "lax.json": "{\"a\": 1, // b\n}", "torn.json": "{"]
+        let texts = [
+            "a.json": "{\"a\": 1}\n", "a.yml": "a: 1\n", "a.jsonl": "{}\n", "lax.json": "{\"a\": 1, // b\n}",
+            "torn.json": "{",
+        ]
         let folder = try await WorkingFolder(texts)
         let faults = [
-            ("a.json", "\"b\": 2", "valid JSON: line 2, column 1"), ("a.json", "// b", "valid JSON"), ("lax.json", "}", "valid JSON"),
+            ("a.json", "\"b\": 2", "valid JSON: line 2, column 1"), ("a.json", "// b", "valid JSON"),
+            ("lax.json", "}", "valid JSON"),
             ("a.yml", "b: [", "valid YAML: line "), ("a.yml", "a: 2", "line 2: the key 'a' is there twice"),
             ("a.jsonl", "{", "valid JSON Lines: line 2"),
         ]
         for (path, text, fault) in faults {
-            #expect(try await folder.call("append_file", ["path": .string(path), "text": .string(text)]).contains(fault))
+            #expect(
+                try await folder.call("append_file", ["path": .string(path), "text": .string(text)]).contains(fault))
             #expect(try folder.text(of: path) == texts[path])
         }
         for path in ["a.json", "a.yml", "lax.json"] {
@@ -103,20 +117,32 @@ import Testing
     }
 
     @Test func onlyTheHiddenPathsThatAreNamedCanBeUsed() async throws {
-        let texts = [".github/ci.yml": "a: 1", ".github/.key": "k", ".config/app/a": "a", ".config/other": "b", ".env": "c"]
+        let texts = [
+            ".github/ci.yml": "a: 1", ".github/.key": "k", ".config/app/a": "a", ".config/other": "b", ".env": "c",
+        ]
         let folder = try await WorkingFolder(texts, settings: ["unhide": ".github/, .config/app"])
-        #expect(try await folder.call("list_files", [:]) == ".config/\n.config/app/\n.config/app/a\n.github/\n.github/ci.yml")
+        #expect(
+            try await folder.call("list_files", [:])
+                == ".config/\n.config/app/\n.config/app/a\n.github/\n.github/ci.yml")
         #expect(try await folder.call("edit_file", edit("1", "2", in: ".github/ci.yml")).hasPrefix("Changed"))
         for path in [".github/.key", ".config/other", ".env"] {
-            #expect(try await folder.read(path).hasPrefix("Error: \(path) is hidden. The user can allow it with --config files.unhide="))
+            #expect(
+                try await folder.read(path).hasPrefix(
+                    "Error: \(path) is hidden. The user can allow it with --config files.unhide="))
         }
     }
 
     /// The copies are as the first release with them stored them.
-    @Test(arguments: [("ab NEW lines", "ab old lines"), ("ab NEW Lines", "ab old lines"), ("ab NEW L", "ab NEW L"), ("ab own work", "ab own work")])
+    @Test(arguments: [
+        ("ab NEW lines", "ab old lines"), ("ab NEW Lines", "ab old lines"), ("ab NEW L", "ab NEW L"),
+        ("ab own work", "ab own work"),
+    ])
     func aWriteThatWasCutShortIsRolledBackAtTheNextStart(found: String, settled: String) async throws {
         let folder = try await WorkingFolder(["a.txt": found])
-        let head: JSON = ["version": 1, "path": .string(folder["a.txt"].resolvingSymlinksInPath().path), "offset": 3, "old": 9, "new": 5]
+        let head: JSON = [
+            "version": 1, "path": .string(folder["a.txt"].resolvingSymlinksInPath().path), "offset": 3, "old": 9,
+            "new": 5,
+        ]
         try folder.scratch.write(head.text() + "\nold linesNEW L", to: "data/unfinished/\(UUID())")
         _ = try await Plugin("files", options: folder.options)
         #expect(try folder.text(of: "a.txt") == settled)
@@ -127,10 +153,12 @@ import Testing
         let text = String(repeating: "High water\n", count: 5_000) + "end\n"
         let folder = try await WorkingFolder(["a.txt": text])
         // A limit on a file's size fails a write half way, as a full disk does.
-        let command = "trap '' XFSZ; ulimit -f 64; exec \"$0\" call files edit_file \"$1\" --allow-write . --yes --in-process"
+        let command =
+            "trap '' XFSZ; ulimit -f 64; exec \"$0\" call files edit_file \"$1\" --allow-write . --yes --in-process"
         let arguments = edit("end", String(repeating: "Low water\n", count: 2_000)).text()
         let outcome = try await ChildProcess(
-            ["bash", "-c", command, tenonPath, arguments], in: folder[""], environment: ["TENON_HOME": folder.scratch["home"].path]
+            ["bash", "-c", command, tenonPath, arguments], in: folder[""],
+            environment: ["TENON_HOME": folder.scratch["home"].path]
         ).outcome()
         #expect(outcome.status == 1 && outcome.errors.contains("It is as it was."), "\(outcome.errors)")
         #expect(try folder.text(of: "a.txt") == text)
@@ -139,10 +167,14 @@ import Testing
     @Test func noneOf500ChangesThatArriveTogetherIsLost() async throws {
         var random = SeededGenerator(seed: 24)
         let isEdit = (0..<500).map { _ in Bool.random(using: &random) }
-        let folder = try await WorkingFolder(["a.txt": isEdit.indices.filter { isEdit[$0] }.map { "berth \($0) is free\n" }.joined()])
+        let folder = try await WorkingFolder([
+            "a.txt": isEdit.indices.filter { isEdit[$0] }.map { "berth \($0) is free\n" }.joined()
+        ])
         func call(_ number: Int) -> (tool: String, arguments: JSON) {
             let line = "berth \(number) is taken"
-            return isEdit[number] ? ("edit_file", edit("berth \(number) is free", line)) : ("append_file", ["path": "a.txt", "text": .string(line)])
+            return isEdit[number]
+                ? ("edit_file", edit("berth \(number) is free", line))
+                : ("append_file", ["path": "a.txt", "text": .string(line)])
         }
         let order = isEdit.indices.shuffled(using: &random)
         // Four servers, each with a home of its own and all of its calls at once, and this process.
@@ -151,7 +183,9 @@ import Testing
                 let parameters: JSON = ["name": .string(call(number).tool), "arguments": call(number).arguments]
                 return ["jsonrpc": "2.0", "id": JSON(number), "method": "tools/call", "params": parameters]
             }
-            let hello: JSON = ["jsonrpc": "2.0", "id": "hello", "method": "initialize", "params": ["protocolVersion": "2025-11-25"]]
+            let hello: JSON = [
+                "jsonrpc": "2.0", "id": "hello", "method": "initialize", "params": ["protocolVersion": "2025-11-25"],
+            ]
             return try ChildProcess(
                 [tenonPath, "mcp", "--plugin", "files", "--allow-write", "."], in: folder[""],
                 environment: ["TENON_HOME": folder.scratch["home\(server)"].path],
@@ -162,6 +196,8 @@ import Testing
             let replies = try await server.outcome().output.split(separator: "\n").map { try JSON(parsing: String($0)) }
             #expect(replies.count { $0["result"]?["content"] != nil && $0["result"]?["isError"] != true } == 100)
         }
-        #expect(try folder.text(of: "a.txt").split(separator: "\n").sorted() == isEdit.indices.map { "berth \($0) is taken" }.sorted())
+        #expect(
+            try folder.text(of: "a.txt").split(separator: "\n").sorted()
+                == isEdit.indices.map { "berth \($0) is taken" }.sorted())
     }
 }

@@ -143,7 +143,10 @@ import Testing
         #expect(error?.message.contains("--allow-write") == true)
 
         let writer = try await files(.sandboxed, write: [scratch["root"].path])
-        #expect(writer.tools.filter(\.changesState).map(\.name) == ["write_file", "append_file", "edit_file", "revise_file"])
+        #expect(
+            writer.tools.filter(\.changesState).map(\.name) == [
+                "write_file", "append_file", "edit_file", "revise_file",
+            ])
         try await writer.output("write_file", arguments)
         #expect(try scratch["root/new"].children.map { try TextFile($0).text } == ["07:40"])
     }

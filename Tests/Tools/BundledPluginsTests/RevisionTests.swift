@@ -24,7 +24,8 @@ private final class Surroundings: Sendable {
     }
 
     func preview(_ name: String, _ arguments: JSON) async throws -> ToolPreview {
-        try #require(await serving(plan: nil) { try await tool(name).preview(content: GeneratedContent(exactly: arguments)) })
+        try #require(
+            await serving(plan: nil) { try await tool(name).preview(content: GeneratedContent(exactly: arguments)) })
     }
 
     func undo(_ number: Int) async throws -> String {
@@ -49,7 +50,8 @@ private final class Surroundings: Sendable {
 private func replacing(_ old: String, with new: String) -> @Sendable (String) -> String {
     { prompt in
         guard !prompt.contains("Which part") else { return "1" }
-        return "Here it is:\n```text" + prompt.components(separatedBy: "```").dropLast().suffix(1).joined().replacing(old, with: new) + "```"
+        return "Here it is:\n```text"
+            + prompt.components(separatedBy: "```").dropLast().suffix(1).joined().replacing(old, with: new) + "```"
     }
 }
 
@@ -59,17 +61,21 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
     @Test func aShortFileIsWrittenAnewAndTheResultIsItsDiff() async throws {
         let folder = try await WorkingFolder(["a.yml": "\u{FEFF}\r\nweb: 80\r\ndb: 80\nend: 0\r\n\r\n"])
         let session = Surroundings(folder, model: replacing("db: 80", with: "db: 81"))
-        #expect(try await session.call("revise_file", request) == "Changed a.yml:\n@@ -2,3 +2,3 @@\n web: 80\n-db: 80\n+db: 81\n end: 0")
+        #expect(
+            try await session.call("revise_file", request)
+                == "Changed a.yml:\n@@ -2,3 +2,3 @@\n web: 80\n-db: 80\n+db: 81\n end: 0")
         #expect(try folder.bytes(of: "a.yml") == Array("\u{FEFF}\r\nweb: 80\r\ndb: 81\nend: 0\r\n\r\n".utf8))
         #expect(session.prompts.withLock { $0.count == 1 && $0[0].contains("In my own words") })
     }
 
     @Test func onlyThePartOfALongFileThatIsMeantIsRewritten() async throws {
         func text(port: Int) -> String {
-            (0..<120).map { "\($0 == 70 ? "db" : "app\($0)"):\n  image: base\n  port: \($0 == 70 ? port : 80)\n" }.joined()
+            (0..<120).map { "\($0 == 70 ? "db" : "app\($0)"):\n  image: base\n  port: \($0 == 70 ? port : 80)\n" }
+                .joined()
         }
         let folder = try await WorkingFolder(["a.yml": text(port: 80)])
-        let session = Surroundings(folder, model: replacing("db:\n  image: base\n  port: 80", with: "db:\n  image: base\n  port: 81"))
+        let session = Surroundings(
+            folder, model: replacing("db:\n  image: base\n  port: 80", with: "db:\n  image: base\n  port: 81"))
         #expect(try await session.call("revise_file", request).contains("[Only lines "))
         #expect(try folder.text(of: "a.yml") == text(port: 81))
         #expect(session.prompts.withLock { $0.last?.count ?? .max } < 1_000)
@@ -79,11 +85,14 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
         let text = (1...9).map { "key\($0): 80\n" }.joined()
         let folder = try await WorkingFolder(["a.yml": text])
         let models: [(@Sendable (String) throws -> String, String)] = [
-            ({ _ in throw ToolFailure("The answer was cut off.") }, "cut off"), ({ _ in "```\nkey1: 81\nkey2" }, "whole code block"),
-            ({ _ in "```\n\(text)```\nbecomes\n```\n\(text)```" }, "whole code block"), ({ _ in "```\nkey1: 81\n```" }, "leaves lines out"),
+            ({ _ in throw ToolFailure("The answer was cut off.") }, "cut off"),
+            ({ _ in "```\nkey1: 81\nkey2" }, "whole code block"),
+            ({ _ in "```\n\(text)```\nbecomes\n```\n\(text)```" }, "whole code block"),
+            ({ _ in "```\nkey1: 81\n```" }, "leaves lines out"),
             (replacing("key8: 80\nkey9: 80", with: "# ..."), "leaves lines out"),
             (replacing("key7: 80\nkey8: 80\nkey9: 80", with: "# Rest wie zuvor"), "leaves lines out"),
-            (replacing("db", with: "db"), "the same as the old"), (replacing("key1: 80", with: "key1: [81"), "valid YAML"),
+            (replacing("db", with: "db"), "the same as the old"),
+            (replacing("key1: 80", with: "key1: [81"), "valid YAML"),
         ]
         for (model, cause) in models {
             let answer = try await Surroundings(folder, model: model).call("revise_file", request)
@@ -95,7 +104,8 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
     @Test func whatWasPreviewedIsWhatHappensUnlessTheFileHasChanged() async throws {
         let folder = try await WorkingFolder(["a.yml": "db: 80"])
         let preview = try await Surroundings(folder, model: replacing("80", with: "81")).preview("revise_file", request)
-        #expect(preview.isDiff && preview.text.hasPrefix("--- a.yml\n+++ a.yml\n@@ -1,1 +1,1 @@\n-db: 80\n\\ No newline"))
+        #expect(
+            preview.isDiff && preview.text.hasPrefix("--- a.yml\n+++ a.yml\n@@ -1,1 +1,1 @@\n-db: 80\n\\ No newline"))
         #expect(try folder.text(of: "a.yml") == "db: 80")
 
         let later = Surroundings(folder, model: replacing("80", with: "99"))
@@ -113,9 +123,15 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
         try await session.call("append_file", ["path": "a.txt", "text": "tar"])
         try await session.call("edit_file", ["path": "a.txt", "old": "rope\n", "new": ""])
         try await session.call("write_file", ["path": "new/deep/b.txt", "content": "b"])
-        await #expect(throws: ToolFailure("a.txt has changed since, and undoing would lose that.")) { try await session.undo(0) }
-        #expect(try await [session.undo(2), session.undo(1), session.undo(0)] == ["Deleted new/deep/b.txt.", "Restored a.txt.", "Restored a.txt."])
-        #expect(try await [session.undo(2), session.undo(0)] == ["new/deep/b.txt is as it was.", "a.txt is as it was."])
+        await #expect(throws: ToolFailure("a.txt has changed since, and undoing would lose that.")) {
+            try await session.undo(0)
+        }
+        #expect(
+            try await [session.undo(2), session.undo(1), session.undo(0)] == [
+                "Deleted new/deep/b.txt.", "Restored a.txt.", "Restored a.txt.",
+            ])
+        #expect(
+            try await [session.undo(2), session.undo(0)] == ["new/deep/b.txt is as it was.", "a.txt is as it was."])
         #expect(try folder.bytes(of: "a.txt") == Array(original.utf8))
         #expect(try FileManager.default.contentsOfDirectory(atPath: folder[""].path) == ["a.txt"])
     }
@@ -126,7 +142,8 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
         try await session.call("write_file", ["path": "a.txt", "content": "b"])
         let copy = try #require(session.records.withLock { $0[0]["copy"]?.string })
         try FileManager.default.setAttributes(
-            [.modificationDate: Date(timeIntervalSinceNow: -31 * 86_400)], ofItemAtPath: folder.scratch["data/undo/\(copy)"].path)
+            [.modificationDate: Date(timeIntervalSinceNow: -31 * 86_400)],
+            ofItemAtPath: folder.scratch["data/undo/\(copy)"].path)
         _ = try await Plugin("files", options: folder.options)
         let failure = await #expect(throws: ToolFailure.self) { try await session.undo(0) }
         #expect(try failure?.message.contains("kept for 30 days") == true && folder.text(of: "a.txt") == "b")

@@ -107,7 +107,9 @@ private final class Owner {
         let sqlite = try await sqlite()
         let failure = try await sqlite.failure("query", ["sql": #"SELECT * FROM tides WHERE port = "Oban""#])
         #expect(failure?.contains("no such column: Oban. If it is a value, write 'Oban'.") == true)
-        #expect(try await sqlite.output("query", ["sql": #"SELECT "port", '"x"' AS y FROM west -- "z""#]) == "port | y\nOban | \"x\"")
+        #expect(
+            try await sqlite.output("query", ["sql": #"SELECT "port", '"x"' AS y FROM west -- "z""#])
+                == "port | y\nOban | \"x\"")
     }
 
     @Test func otherEnginesDateFunctionsGetSQLitesOwn() async throws {
@@ -118,14 +120,18 @@ private final class Owner {
             "port - INTERVAL 3 DAY": "'-30 days'", "NOW()": "date('now')",
         ]
         for (call, advice) in idioms {
-            #expect(try await sqlite.failure("query", ["sql": .string("SELECT \(call) FROM tides")])?.contains(advice) == true, "\(call)")
+            #expect(
+                try await sqlite.failure("query", ["sql": .string("SELECT \(call) FROM tides")])?.contains(advice)
+                    == true, "\(call)")
         }
     }
 
     @Test func onlyADivisionThatLosesARemainderIsPointedOut() async throws {
         _ = try Owner(database)
         let sqlite = try await sqlite()
-        #expect(try await sqlite.output("query", ["sql": "SELECT 8 / 2 AS a, height / 2 AS b, '7/2' AS c FROM tides"]) == "a | b | c\n4 | 1.75 | 7/2")
+        #expect(
+            try await sqlite.output("query", ["sql": "SELECT 8 / 2 AS a, height / 2 AS b, '7/2' AS c FROM tides"])
+                == "a | b | c\n4 | 1.75 | 7/2")
         #expect(
             try await sqlite.output("query", ["sql": "SELECT count(*) / 8 * 100 AS a FROM tides"])
                 == "a\n0\n[Dividing whole numbers dropped a remainder. With * 1.0 / in place of /, the result is 12.5]")

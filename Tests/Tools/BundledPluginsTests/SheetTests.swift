@@ -20,20 +20,27 @@ import Testing
         let texts = [
             "Item,Net cost\nRope,\"1,200.50\"\nOar,3\n", "\u{FEFF}Item;Net cost\r\n\r\nRope;1.200,50 €\r\nOar;3\r\n",
             "Stores for May\n\nItem\tNet cost\nRope\t$1200.5\nOar\t3", "Item|Net cost\rRope|1'200.5\rOar|3\r",
-            "Item, Net cost\n\"Rope,\n\"\"long\"\"\", 1200.5\n\"5\" oar, 3", "sep=;\nItem;\"Net\ncost\"\nRope;1 200,5 kr\nOar;3 kr",
+            "Item, Net cost\n\"Rope,\n\"\"long\"\"\", 1200.5\n\"5\" oar, 3",
+            "sep=;\nItem;\"Net\ncost\"\nRope;1 200,5 kr\nOar;3 kr",
             "Account:,00000000\nPeriod:,January\n\nDate,Text,Net cost\n2026-01-02,Rent,(500)\n2026-01-03,Pay,1703.5\n",
             "Account,Main\nFrom,2026-01-01\n\nItem,Net cost\nRope,USD 1207.5\nOar,USD 4-\n",
-            "Stores,,\n,,\nItem,Net cost,\nRope,１２０７.５,\nOar,−4,\n", "```csv\nItem,Net cost\n---,---\nRope,1.2005e+3\nOar,3\n```\n",
-            "Item,Shelf,Net cost\n,,EUR\nRope,a,1200.5\nOar,b,3\n", "Details,,Values\nItem,Shelf,Net cost\nRope,a,1200.5\nOar,b,3\n",
+            "Stores,,\n,,\nItem,Net cost,\nRope,１２０７.５,\nOar,−4,\n",
+            "```csv\nItem,Net cost\n---,---\nRope,1.2005e+3\nOar,3\n```\n",
+            "Item,Shelf,Net cost\n,,EUR\nRope,a,1200.5\nOar,b,3\n",
+            "Details,,Values\nItem,Shelf,Net cost\nRope,a,1200.5\nOar,b,3\n",
             ",Item,Net cost\n0,Rope,1200.5\n1,Oar,3\n",
         ]
-        for (text, answer) in zip(texts, try await answers(to: #"SELECT count(*), sum("Net cost") FROM csv"#, on: texts)) {
+        for (text, answer) in zip(
+            texts, try await answers(to: #"SELECT count(*), sum("Net cost") FROM csv"#, on: texts))
+        {
             #expect(answer.split(separator: "\n").dropFirst().first == "2 | 1203.5", "\(text) gave \(answer)")
         }
     }
 
     @Test func aMarkThatHasTwoReadingsIsNamed() async throws {
-        let texts = ["x;y\n1,659;a\n1,729;b", "x,y\n\"1,659\",a\n12,b", "x;y\n1.300;46,50\n12;7,10", "x,y\n1.300,46.5\n12,7"]
+        let texts = [
+            "x;y\n1,659;a\n1,729;b", "x,y\n\"1,659\",a\n12,b", "x;y\n1.300;46,50\n12;7,10", "x,y\n1.300,46.5\n12,7",
+        ]
         #expect(
             try await answers(to: "SELECT sum(x) AS n FROM csv", on: texts) == [
                 "n\n3.388\n[Under x, the comma in 1,659 was read as a decimal mark.]",
@@ -44,8 +51,10 @@ import Testing
 
     @Test func codesStayAsTheyAreWritten() async throws {
         let codes = [
-            ["4471", "15E2621", "12E3"], ["70001234567890123451", "70001234567890123452"], ["02134", "90210"], ["1.9", "1.10"],
-            ["+4412345678", "+4412345679"], ["ab", "AB"], ["5a", "6a"], ["$5", "€5"], ["5%", "0.05"], ["INV 12", "INV 13"],
+            ["4471", "15E2621", "12E3"], ["70001234567890123451", "70001234567890123452"], ["02134", "90210"],
+            ["1.9", "1.10"],
+            ["+4412345678", "+4412345679"], ["ab", "AB"], ["5a", "6a"], ["$5", "€5"], ["5%", "0.05"],
+            ["INV 12", "INV 13"],
         ]
         let answers = try await answers(to: "SELECT DISTINCT x FROM csv", on: codes.map(column))
         #expect(answers == codes.map { (["x"] + $0).joined(separator: "\n") })
@@ -54,18 +63,24 @@ import Testing
     @Test func arithmeticOnTextShowsTheCellAndACallThatWorks() async throws {
         let folder = try await WorkingFolder(["a.csv": column(["1,200.5", "n/a", "9", "30"])])
         let queries = [
-            "sum(x) FROM csv", "avg(DISTINCT x) FROM csv", "x * 2 FROM csv", "1 - (x) FROM csv", "CAST(x AS REAL) FROM csv",
+            "sum(x) FROM csv", "avg(DISTINCT x) FROM csv", "x * 2 FROM csv", "1 - (x) FROM csv",
+            "CAST(x AS REAL) FROM csv",
             "y FROM csv WHERE x > 20", "y FROM csv WHERE 20 < x", "y FROM csv WHERE x NOT BETWEEN 1 AND 5",
             "sum(z) FROM (SELECT x AS z FROM csv)", "sum(CASE WHEN y = 'k' THEN x END) FROM csv",
         ]
         for sql in queries {
             let answer = try await folder.query("SELECT \(sql)")
-            #expect(answer.hasPrefix("Error: x is text, not numbers: line 3 has 'n/a'.") && answer.contains("number(x)"), "\(sql): \(answer)")
+            #expect(
+                answer.hasPrefix("Error: x is text, not numbers: line 3 has 'n/a'.") && answer.contains("number(x)"),
+                "\(sql): \(answer)")
         }
         #expect(try await folder.query("SELECT sum(number(x)) AS n FROM csv") == "n\n1239.5")
-        #expect(try await folder.query("SELECT sum(x) AS n, -1, count(*) * 2 FROM csv WHERE length(x) < 3").hasSuffix("\n39 | -1 | 4"))
+        #expect(
+            try await folder.query("SELECT sum(x) AS n, -1, count(*) * 2 FROM csv WHERE length(x) < 3").hasSuffix(
+                "\n39 | -1 | 4"))
         #expect(try await folder.query("SELECT sum(y = 'k') AS n FROM csv") == "n\n4")
-        #expect(try await folder.query("SELECT x FROM csv ORDER BY x DESC").hasPrefix("x\n1,200.5\n30\n9\nn/a\n[x is text"))
+        #expect(
+            try await folder.query("SELECT x FROM csv ORDER BY x DESC").hasPrefix("x\n1,200.5\n30\n9\nn/a\n[x is text"))
     }
 
     @Test func datesAreRewrittenOnlyIfTheyHaveOneReading() async throws {
@@ -86,7 +101,8 @@ import Testing
         let folder = try await WorkingFolder(["a.csv": column(doubtful[0]), "b.csv": column(["2026-01-31"])])
         #expect(try await folder.query("SELECT max(iso_date(x, 'dmy')) AS d FROM csv").hasPrefix("d\n2026-02-01"))
         #expect(try await folder.query("SELECT x - 1 FROM b").contains("is a date"))
-        #expect(try await folder.query("SELECT x FROM b WHERE strftime('%Y', x) = 2026").contains("uses the text '2026'"))
+        #expect(
+            try await folder.query("SELECT x FROM b WHERE strftime('%Y', x) = 2026").contains("uses the text '2026'"))
     }
 
     @Test func noRowIsDroppedAndATotalIsPointedOut() async throws {
@@ -96,7 +112,9 @@ import Testing
         ]
         let answers = try await answers(to: "SELECT sum(x) AS n FROM csv", on: texts)
         #expect(answers[..<2] == ["n\n60", "n\n97"])
-        #expect(answers[2].hasPrefix("n\n14\n[The row 'Total | 7'") && answers[2].hasSuffix("rowid != 1. The result is then 7]"))
+        #expect(
+            answers[2].hasPrefix("n\n14\n[The row 'Total | 7'")
+                && answers[2].hasSuffix("rowid != 1. The result is then 7]"))
         #expect(answers[3].hasSuffix("rowid != 3. The result is then 7]"))
         #expect(try await self.answers(to: "SELECT sum(x) AS n FROM csv WHERE rowid != 1", on: [texts[2]]) == ["n\n7"])
     }
@@ -106,19 +124,23 @@ import Testing
             "a.csv": "id,who,note\n1,2,from a\n2,2,from table\n", "old/Client list.csv": "id,name\n1,Ada\n2,Ben\n",
             "2025/fees.csv": "x\n1\n", "2026/fees.csv": "x\n2\n", "notes.txt": "Door code\n4417\n",
         ])
-        #expect(try await folder.query("SELECT name FROM a JOIN client_list c ON c.id = who WHERE note = 'from a'") == "name\nBen")
+        #expect(
+            try await folder.query("SELECT name FROM a JOIN client_list c ON c.id = who WHERE note = 'from a'")
+                == "name\nBen")
         #expect(try await folder.query(#"SELECT count(*) AS n FROM "Client list.csv", csv"#) == "n\n4")
         #expect(try await folder.query("SELECT x FROM fees").hasSuffix(#"Write "2025/fees.csv" or "2026/fees.csv"."#))
         #expect(try await folder.query(#"SELECT x FROM "2026/fees.csv""#) == "x\n2")
         let unknown = try await folder.query("SELECT * FROM orders")
-        #expect(unknown.hasPrefix("Error: SQLite says: no such table: orders.") && unknown.contains("a, "), "\(unknown)")
+        #expect(
+            unknown.hasPrefix("Error: SQLite says: no such table: orders.") && unknown.contains("a, "), "\(unknown)")
         #expect(try await folder.query(#"SELECT sum("whom") FROM csv"#).contains("no such column: whom"))
         #expect(try await folder.query("SELECT * FROM csv", on: "notes.txt").contains("is not a table"))
         #expect(try await folder.query("DELETE FROM csv").contains("read-only"))
     }
 
     @Test func aFileThatCannotBeATableSaysWhere() async throws {
-        let answers = try await answers(to: "SELECT * FROM csv", on: ["a,b\n1,2\n3,4,5\n6,7\n8,9\n", "a,b\n1,\"2\n", "\n"])
+        let answers = try await answers(
+            to: "SELECT * FROM csv", on: ["a,b\n1,2\n3,4,5\n6,7\n8,9\n", "a,b\n1,\"2\n", "\n"])
         #expect(answers[0].contains("line 3 has more cells") && answers[1].contains("line 2 of a.csv is never closed"))
         #expect(answers[2] == "Error: a.csv is empty.")
         let folder = try await WorkingFolder()
@@ -144,13 +166,17 @@ import Testing
                 3 | Wick | 3.5 | 2026-01-13
                 [Use query_csv to look up, count or add up rows.]
                 """)
-        #expect(try await folder.call("read_file", ["path": "Harbour fees.csv", "line": 101]) == "100,Oban,$100.50,2026-01-10")
+        #expect(
+            try await folder.call("read_file", ["path": "Harbour fees.csv", "line": 101])
+                == "100,Oban,$100.50,2026-01-10")
     }
 
     @Test(arguments: [("0", "2026-01-31 12:00:00"), ("1", "2030-02-01 12:00:00")])
     func aWorkbookGivesItsStoredValues(startsIn1904: String, day: String) async throws {
         let folder = try await WorkingFolder()
-        func words(_ words: String...) -> String { words.map { #"<c t="inlineStr"><is><t>\#($0)</t></is></c>"# }.joined() }
+        func words(_ words: String...) -> String {
+            words.map { #"<c t="inlineStr"><is><t>\#($0)</t></is></c>"# }.joined()
+        }
         let fees = """
             <row r="2">\(words("port", "day", "zip", "fee"))</row>
             <row r="3"><c t="s"><v>0</v></c><c s="1"><v>46053.5</v></c><c s="2"><v>2134</v></c><c><f>A1</f><v>1.6589999999999999</v></c></row>
@@ -169,7 +195,8 @@ import Testing
                 <styles><numFmt numFmtId="164" formatCode="00000"/><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styles>
                 """,
                 "xl/a.xml": "<sheet>\(fees)</sheet>",
-                "xl/b.xml": "<sheet><row>\(words("port", "due"))</row><row>\(words("Wick"))<c><f>1+1</f><v/></c></row></sheet>",
+                "xl/b.xml":
+                    "<sheet><row>\(words("port", "due"))</row><row>\(words("Wick"))<c><f>1+1</f><v/></c></row></sheet>",
             ], to: "a.xlsx")
         #expect(
             try await folder.query("SELECT * FROM csv", on: "a.xlsx") == """
@@ -178,15 +205,23 @@ import Testing
                 Wick | NULL | NULL | 2.0
                 [csv is the sheet Fees. The other sheets are the tables due_2.]
                 """)
-        #expect(try await folder.query("SELECT fee FROM fees JOIN due_2 USING (port)", on: "a.xlsx").hasPrefix("fee\n2.0\n[Some formulas"))
+        #expect(
+            try await folder.query("SELECT fee FROM fees JOIN due_2 USING (port)", on: "a.xlsx").hasPrefix(
+                "fee\n2.0\n[Some formulas"))
         #expect(try await folder.query("SELECT sum(due) FROM due_2", on: "a.xlsx").contains("row 2 has '=1+1'"))
         #expect(try await folder.read("a.xlsx").hasPrefix("# Fees\nport | day | zip | fee\nOban | "))
     }
 
     @Test func anyTextGivesATableOrAnError() async throws {
         var random = SeededGenerator(seed: 24)
-        let pieces = [",", ",", ";", "\n", "\n", "\r\n", "\"", " ", "1", "23", "000", ".", "-", "/", "e", "$", "(", ")", "é", "Total", ":", "2026-01-31"]
-        let texts = (0..<150).map { _ in (0..<Int.random(in: 0...40, using: &random)).compactMap { _ in pieces.randomElement(using: &random) }.joined() }
+        let pieces = [
+            ",", ",", ";", "\n", "\n", "\r\n", "\"", " ", "1", "23", "000", ".", "-", "/", "e", "$", "(", ")", "é",
+            "Total", ":", "2026-01-31",
+        ]
+        let texts = (0..<150).map { _ in
+            (0..<Int.random(in: 0...40, using: &random)).compactMap { _ in pieces.randomElement(using: &random) }
+                .joined()
+        }
         for (text, answer) in zip(texts, try await answers(to: "SELECT * FROM csv ORDER BY 1", on: texts)) {
             #expect(!answer.hasPrefix("Error") || answer.contains("a.csv"), "\(text.debugDescription) gave \(answer)")
         }

@@ -13,7 +13,9 @@ extension Root.Item {
     /// Makes the change that `plan` works out from the file's present bytes, and gives its report.
     ///
     /// `willChange` is told how to revert the change before anything is written. Without it, no copy is kept.
-    func change(willChange: ((Reversal) async throws -> Void)?, plan: ([UInt8]?) throws -> Change) async throws -> String {
+    func change(willChange: ((Reversal) async throws -> Void)?, plan: ([UInt8]?) throws -> Change) async throws
+        -> String
+    {
         let deadline = ContinuousClock.now + Self.patience
         while ContinuousClock.now < deadline {
             if !exists {
@@ -54,7 +56,9 @@ extension Root.Item {
         return try file.tryLock() && !file.isGone ? file : nil
     }
 
-    private func overwrite(_ file: OpenFile, unchangedSince stamp: Stamp, saving copy: SavedCopy, keepsCopy: Bool) throws {
+    private func overwrite(_ file: OpenFile, unchangedSince stamp: Stamp, saving copy: SavedCopy, keepsCopy: Bool)
+        throws
+    {
         let copies = try SavedCopies()
         try copies.begin(copy, of: name)
         // Other programs take no lock. What they add to a log is safe from an append, and from nothing else.
@@ -69,7 +73,8 @@ extension Root.Item {
             try file.synchronize()
         } catch let failure as ToolFailure {
             guard (try? copy.restore(file)) != nil else {
-                throw ToolFailure("\(failure.message) It is partly written, and is put back when the plugin next starts.")
+                throw ToolFailure(
+                    "\(failure.message) It is partly written, and is put back when the plugin next starts.")
             }
             copies.finish(copy.name, keeping: false)
             throw ToolFailure("\(failure.message) It is as it was.")

@@ -22,7 +22,8 @@ struct SavedCopies {
         mkdir(kept, 0o700)
         do {
             let file = try OpenFile(
-                "\(unfinished)/\(copy.name)", flags: O_WRONLY | O_CREAT | O_EXCL, called: "a copy of \(name) in \(unfinished)")
+                "\(unfinished)/\(copy.name)", flags: O_WRONLY | O_CREAT | O_EXCL,
+                called: "a copy of \(name) in \(unfinished)")
             try file.write(copy.stored[...], at: 0)
             try file.synchronize()
         } catch let failure as ToolFailure {
@@ -46,7 +47,8 @@ struct SavedCopies {
         for copy in unfinishedCopies() where copy.path == item.path {
             if copy.isTorn(try file.bytes()) {
                 try copy.restore(file)
-                PluginHost.log("A change to \(item.name) was cut short. The file is now as it was before.", level: .warning)
+                PluginHost.log(
+                    "A change to \(item.name) was cut short. The file is now as it was before.", level: .warning)
             }
             finish(copy.name, keeping: true)
         }
@@ -61,7 +63,9 @@ struct SavedCopies {
             do {
                 if let file = try item.locked() { try rollBackUnfinished(of: item, in: file) }
             } catch  where (try? item.bytes()).map(copy.isTorn) == true {
-                PluginHost.log("A change to \(item.name) was cut short. To have it put back, pass --allow-write. \(error)", level: .warning)
+                PluginHost.log(
+                    "A change to \(item.name) was cut short. To have it put back, pass --allow-write. \(error)",
+                    level: .warning)
             } catch {
                 continue
             }
@@ -71,17 +75,24 @@ struct SavedCopies {
     private func unfinishedCopies() -> [SavedCopy] { names(in: unfinished).compactMap { read($0, in: unfinished) } }
 
     private func read(_ name: String, in folder: String) -> SavedCopy? {
-        (try? OpenFile("\(folder)/\(name)", flags: O_RDONLY, called: name).bytes()).flatMap { SavedCopy(name: name, stored: $0) }
+        (try? OpenFile("\(folder)/\(name)", flags: O_RDONLY, called: name).bytes()).flatMap {
+            SavedCopy(name: name, stored: $0)
+        }
     }
 
-    private func names(in folder: String) -> [String] { (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? [] }
+    private func names(in folder: String) -> [String] {
+        (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+    }
 
     /// Deletes the oldest copies until the rest are within the limits. An unfinished one only goes with age.
     private func prune(_ folder: String) {
         let copies = names(in: folder).compactMap { name -> (path: String, size: Int, time: Double)? in
             var status = stat()
             guard stat("\(folder)/\(name)", &status) == 0 else { return nil }
-            return ("\(folder)/\(name)", status.st_size, Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9)
+            return (
+                "\(folder)/\(name)", status.st_size,
+                Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9
+            )
         }
         let oldest = Date().timeIntervalSince1970 - Double(Self.maximumDays * 86_400)
         var size = 0

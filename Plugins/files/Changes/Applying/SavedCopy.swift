@@ -25,8 +25,10 @@ struct SavedCopy {
     init?(name: String, stored: [UInt8]) {
         let line = stored.prefix { $0 != 0x0A }
         let tails = stored.dropFirst(line.count + 1)
-        guard let head = try? JSON(parsing: line), head["version"]?.int == Self.version, let path = head["path"]?.string,
-            let offset = head["offset"]?.int, offset >= 0, let count = head["old"]?.int, (0...tails.count).contains(count),
+        guard let head = try? JSON(parsing: line), head["version"]?.int == Self.version,
+            let path = head["path"]?.string,
+            let offset = head["offset"]?.int, offset >= 0, let count = head["old"]?.int,
+            (0...tails.count).contains(count),
             head["new"]?.int == tails.count - count
         else { return nil }
         (self.name, self.path, self.offset) = (name, path, offset)
@@ -44,7 +46,9 @@ struct SavedCopy {
     /// Whether a file is part old and part new, and holds nothing else.
     func isTorn(_ bytes: [UInt8]) -> Bool {
         let tail = bytes.dropFirst(offset)
-        guard bytes.count >= offset + min(oldTail.count, newTail.count), tail != oldTail, tail != newTail else { return false }
+        guard bytes.count >= offset + min(oldTail.count, newTail.count), tail != oldTail, tail != newTail else {
+            return false
+        }
         return tail.enumerated().allSatisfy { $1 == oldTail.dropFirst($0).first || $1 == newTail.dropFirst($0).first }
     }
 

@@ -37,16 +37,22 @@ struct Diff {
             let start = (left, right)
             while removed.contains(left) { left += 1 }
             while added.contains(right) { right += 1 }
-            if start != (left, right) { hunks.append(Hunk(old: head + start.0..<head + left, new: head + start.1..<head + right)) }
+            if start != (left, right) {
+                hunks.append(Hunk(old: head + start.0..<head + left, new: head + start.1..<head + right))
+            }
             (left, right) = (left + 1, right + 1)
         }
     }
 
     /// What turns the old text into the new one.
     var replacements: [TextFile.Replacement] {
-        func offset(of line: Int) -> Int { line < oldLines.count ? oldLines[line].startIndex : oldLines.last?.endIndex ?? 0 }
+        func offset(of line: Int) -> Int {
+            line < oldLines.count ? oldLines[line].startIndex : oldLines.last?.endIndex ?? 0
+        }
         return hunks.map {
-            TextFile.Replacement(range: offset(of: $0.old.lowerBound)..<offset(of: $0.old.upperBound), text: Array(newLines[$0.new].joined()))
+            TextFile.Replacement(
+                range: offset(of: $0.old.lowerBound)..<offset(of: $0.old.upperBound),
+                text: Array(newLines[$0.new].joined()))
         }
     }
 
@@ -73,9 +79,13 @@ struct Diff {
             return "\(start - lead + (count == 0 ? 0 : 1)),\(count)"
         }
         func marked(_ mark: String, _ lines: ArraySlice<ArraySlice<UInt8>>) -> [String] {
-            lines.flatMap { $0.last == 0x0A ? [mark + $0.dropLast().text] : [mark + $0.text, "\\ No newline at end of file"] }
+            lines.flatMap {
+                $0.last == 0x0A ? [mark + $0.dropLast().text] : [mark + $0.text, "\\ No newline at end of file"]
+            }
         }
-        var lines = ["@@ -\(span(first.old.lowerBound, last.old.upperBound)) +\(span(first.new.lowerBound, last.new.upperBound)) @@"]
+        var lines = [
+            "@@ -\(span(first.old.lowerBound, last.old.upperBound)) +\(span(first.new.lowerBound, last.new.upperBound)) @@"
+        ]
         var position = first.old.lowerBound - lead
         for hunk in group {
             lines += marked(" ", oldLines[position..<hunk.old.lowerBound])

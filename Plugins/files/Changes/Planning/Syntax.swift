@@ -65,7 +65,8 @@ enum Syntax: String {
                     return "line \(parser.pointee.problem_mark.line + 1): \(problem)"
                 }
                 defer { yaml_document_delete(&document) }
-                let nodes = UnsafeBufferPointer(start: document.nodes.start, count: document.nodes.top - document.nodes.start)
+                let nodes = UnsafeBufferPointer(
+                    start: document.nodes.start, count: document.nodes.top - document.nodes.start)
                 if nodes.isEmpty { return nil }
                 if let fault = repeatedKey(among: nodes) { return fault }
             }
@@ -79,7 +80,9 @@ enum Syntax: String {
             let pairs = mapping.data.mapping.pairs
             for pair in UnsafeBufferPointer(start: pairs.start, count: pairs.top - pairs.start) {
                 let node = nodes[Int(pair.key) - 1]
-                guard node.type == YAML_SCALAR_NODE, case let key = String(cString: node.data.scalar.value) else { continue }
+                guard node.type == YAML_SCALAR_NODE, case let key = String(cString: node.data.scalar.value) else {
+                    continue
+                }
                 if key != "<<", !keys.insert(key).inserted {
                     return "line \(node.start_mark.line + 1): the key '\(key)' is there twice"
                 }

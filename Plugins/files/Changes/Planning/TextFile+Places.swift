@@ -31,7 +31,8 @@ extension TextFile {
     private func absence(of sought: [UInt8]) -> String {
         let offsets = text.indices.filter { text[$0] > 0x20 }
         let alike = offsets.map { text[$0] }.occurrences(of: sought.filter { $0 > 0x20 }, overlapping: false)
-        if alike.count == 1, case let lines = wholeLines(around: offsets[alike[0].lowerBound]..<offsets[alike[0].upperBound - 1] + 1),
+        if alike.count == 1,
+            case let lines = wholeLines(around: offsets[alike[0].lowerBound]..<offsets[alike[0].upperBound - 1] + 1),
             lines.count <= Self.longestShown
         {
             return "\(item.name) does not have that text. With other spacing, it has \(quoted(lines))"
@@ -44,11 +45,14 @@ extension TextFile {
         let choices = places.prefix(4).compactMap { place -> String? in
             var range = wholeLines(around: place)
             while range.count <= 300, text.occurrences(of: Array(text[range]), overlapping: true).count > 1 {
-                range = wholeLines(around: range.lowerBound > 0 ? range.lowerBound - 1..<range.upperBound : 0..<min(range.upperBound + 1, text.count))
+                range = wholeLines(
+                    around: range.lowerBound > 0
+                        ? range.lowerBound - 1..<range.upperBound : 0..<min(range.upperBound + 1, text.count))
             }
             return range.count <= 300 ? "\nFor line \(line(at: place.lowerBound)): \(quoted(range))" : nil
         }
-        return "\(item.name) has that text \(places.count) times. To replace them all, set all to true. For one, give more text as old."
+        return
+            "\(item.name) has that text \(places.count) times. To replace them all, set all to true. For one, give more text as old."
             + choices.joined()
     }
 

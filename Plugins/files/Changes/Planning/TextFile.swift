@@ -34,7 +34,8 @@ struct TextFile {
         marked = TextEncoding(markOf: bytes ?? [])
         let format = Format(of: bytes ?? [], extension: item.suffix)
         guard format.isText else {
-            let cause = bytes == nil ? "A .\(item.suffix) file is not plain text." : format.refusal(of: item.name).message
+            let cause =
+                bytes == nil ? "A .\(item.suffix) file is not plain text." : format.refusal(of: item.name).message
             throw ToolFailure("\(cause) Only text files can be written, so nothing was changed.")
         }
         guard let decoded = try (marked ?? .utf8).decode(bytes ?? []), !decoded.contains(0) else {
@@ -78,7 +79,9 @@ struct TextFile {
         func add(_ part: ArraySlice<UInt8>, endingLine end: (Int) -> Int) {
             changed += part
             for (index, piece) in part.split(separator: 0x0A, omittingEmptySubsequences: false).enumerated() {
-                if index > 0 { written += lineEnds.isEmpty ? [0x0A] : lineEnds[min(end(index - 1), lineEnds.count - 1)].bytes }
+                if index > 0 {
+                    written += lineEnds.isEmpty ? [0x0A] : lineEnds[min(end(index - 1), lineEnds.count - 1)].bytes
+                }
                 written += piece
             }
         }
@@ -91,7 +94,9 @@ struct TextFile {
             add(replacement.text[...]) { line + min($0, max(removed - 1, 0)) }
             (position, line) = (replacement.range.upperBound, line + removed)
             guard written.count <= Root.Item.maximumSize else {
-                throw ToolFailure("Nothing was changed, as \(item.name) would be over the limit of \(Root.Item.maximumSize >> 20) MB.")
+                throw ToolFailure(
+                    "Nothing was changed, as \(item.name) would be over the limit of \(Root.Item.maximumSize >> 20) MB."
+                )
             }
         }
         try Syntax(extension: item.suffix)?.check(changed, replacing: text, in: item.name)

@@ -13,7 +13,8 @@ enum CodeBlock {
     static func content(of reply: String, mayHoldFences: Bool) throws -> String {
         let lines = reply.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" }
         let fences = lines.indices.filter { lines[$0].hasPrefix("```") }
-        guard let first = fences.first, let last = fences.last, fences.count % 2 == 0 || mayHoldFences && lines[first].hasPrefix("````"),
+        guard let first = fences.first, let last = fences.last,
+            fences.count % 2 == 0 || mayHoldFences && lines[first].hasPrefix("````"),
             first < last, fences.count == 2 || mayHoldFences, lines[last].allSatisfy({ $0 == "`" || $0.isWhitespace })
         else { throw ToolFailure("Nothing was changed, as the new text did not come as one whole code block.") }
         var content = lines[first + 1..<last].drop { $0.allSatisfy(\.isWhitespace) }

@@ -31,16 +31,21 @@ struct Excerpt {
         let best = scores.max() ?? 0
         var anchors: [Int] = []
         var spans: [Range<Int>] = []
-        for line in scores.indices.filter({ scores[$0] > 0 && scores[$0] >= 0.8 * best }).sorted(by: { scores[$0] > scores[$1] })
+        for line in scores.indices.filter({ scores[$0] > 0 && scores[$0] >= 0.8 * best }).sorted(by: {
+            scores[$0] > scores[$1]
+        })
         where spans.count < mostCandidates && !spans.contains(where: { $0.contains(line) }) {
             anchors.append(line)
             spans.append(span(around: line, in: lines))
         }
-        if !spans.contains(where: { $0.upperBound == lines.count }) { spans.append(span(around: lines.count - 1, in: lines)) }
+        if !spans.contains(where: { $0.upperBound == lines.count }) {
+            spans.append(span(around: lines.count - 1, in: lines))
+        }
         if anchors.isEmpty, spans[0].lowerBound > 0 { spans.insert(span(around: 0, in: lines), at: 0) }
         let parts = spans.map { Excerpt($0, of: lines, in: file) }
         guard parts[0].range.count <= longestLine else {
-            throw ToolFailure("Nothing was changed, as the lines of \(file.item.name) are too long to rewrite. Use edit_file.")
+            throw ToolFailure(
+                "Nothing was changed, as the lines of \(file.item.name) are too long to rewrite. Use edit_file.")
         }
         return parts.filter { $0.range.count <= longestLine }
     }
@@ -69,7 +74,9 @@ struct Excerpt {
         let sought = requests.reduce(into: Set<String>()) { $0.formUnion($1) }
         var places: [String: [Int]] = [:]
         for (number, line) in lines.enumerated() {
-            for word in words(in: line.prefix(longestLine).text).intersection(sought) { places[word, default: []].append(number) }
+            for word in words(in: line.prefix(longestLine).text).intersection(sought) {
+                places[word, default: []].append(number)
+            }
         }
         var scores = [Double](repeating: 0, count: lines.count)
         for (word, found) in places.sorted(by: { $0.key < $1.key }) {
@@ -99,7 +106,8 @@ struct Excerpt {
         /// Lower for a better place to cut before a line: less indented, or after an empty one.
         func cost(_ line: Int) -> Int {
             guard line > 0, line < lines.count else { return -1 }
-            guard let depth = lines[line].indentation, !"}])".utf8.contains(lines[line].dropFirst(depth).first ?? 0) else { return .max }
+            guard let depth = lines[line].indentation, !"}])".utf8.contains(lines[line].dropFirst(depth).first ?? 0)
+            else { return .max }
             return 2 * depth + (lines[line - 1].indentation == nil ? 0 : 1)
         }
         let first = (start...anchor).min { cost($0) < cost($1) } ?? start

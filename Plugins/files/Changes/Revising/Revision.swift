@@ -16,7 +16,8 @@ struct Revision {
     let userMessage: String?
 
     func change() async throws -> Change {
-        let parts = try Excerpt.candidates(in: file, for: [request, String(userMessage?.prefix(Self.longestMessage) ?? "")])
+        let parts = try Excerpt.candidates(
+            in: file, for: [request, String(userMessage?.prefix(Self.longestMessage) ?? "")])
         let part = try await choice(among: parts)
         let reply = try await ask(prompt(for: part))
         do {
@@ -35,8 +36,11 @@ struct Revision {
 
     private func prompt(for part: Excerpt) -> String {
         let name = file.item.name
-        let title = part.isWhole ? "The file \(name):" : "Lines \(part.place) of \(name). The rest of the file stays as it is:"
-        let setting = part.setting.isEmpty ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
+        let title =
+            part.isWhole ? "The file \(name):" : "Lines \(part.place) of \(name). The rest of the file stays as it is:"
+        let setting =
+            part.setting.isEmpty
+            ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
         return "\(setting)\(title)\n\(CodeBlock.fenced(part.text))\n\n\(task)"
     }
 
@@ -49,7 +53,9 @@ struct Revision {
             "\(list.joined(separator: "\n\n"))\n\n\(task)\nWhich part of \(file.item.name) must change?",
             instructions: "Reply with the number of one part, and nothing else.")
         guard let number = reply.firstMatch(of: /\d+/).flatMap({ Int($0.0) }), (1...parts.count).contains(number) else {
-            throw ToolFailure("Nothing was changed, as the place in \(file.item.name) is unclear. Quote words from there in the request.")
+            throw ToolFailure(
+                "Nothing was changed, as the place in \(file.item.name) is unclear. Quote words from there in the request."
+            )
         }
         return parts[number - 1]
     }
@@ -70,10 +76,13 @@ struct Revision {
         let new = Array(file.text[..<part.range.lowerBound] + text.utf8 + file.text[end...])
         let diff = Diff(from: file.text, to: new)
         guard !diff.hunks.isEmpty else {
-            throw ToolFailure("Nothing was changed: the new text of \(part.isWhole ? name : "lines \(part.place) of \(name)") is the same as the old.")
+            throw ToolFailure(
+                "Nothing was changed: the new text of \(part.isWhole ? name : "lines \(part.place) of \(name)") is the same as the old."
+            )
         }
         try refuseElision(in: diff, of: part)
-        let scope = part.isWhole ? [] : ["[Only lines \(part.place) were looked at.\(leftovers(of: diff, outside: part))]"]
+        let scope =
+            part.isWhole ? [] : ["[Only lines \(part.place) were looked at.\(leftovers(of: diff, outside: part))]"]
         return Change(
             bytes: try file.bytes(after: diff.replacements),
             report: (["Changed \(name):", diff.unified(context: 1, limit: 60)] + scope).joined(separator: "\n"))
@@ -85,24 +94,31 @@ struct Revision {
         let asksForDots = task.contains(/\.\.\.|…/)
         let hasPlaceholder = diff.hunks.contains { hunk in
             let (old, new) = (diff.oldLines[hunk.old], diff.newLines[hunk.new])
-            let isRemark = new.count == 1 && old.count > 2 && new.allSatisfy { line in
-                let words = Excerpt.words(in: line.text)
-                return line.text.starts(with: /\s*(#|\/\/|\/\*|<!--|--|;|\(|\[)/) && !words.isEmpty && !words.isSubset(of: Excerpt.words(in: task))
-            }
+            let isRemark =
+                new.count == 1 && old.count > 2
+                && new.allSatisfy { line in
+                    let words = Excerpt.words(in: line.text)
+                    return line.text.starts(with: /\s*(#|\/\/|\/\*|<!--|--|;|\(|\[)/) && !words.isEmpty
+                        && !words.isSubset(of: Excerpt.words(in: task))
+                }
             return isRemark || (!asksForDots && dots(in: new) > dots(in: old))
         }
         let lost = diff.oldLines.count - diff.newLines.count
         guard hasPlaceholder || (lost > 3 && lost * 2 > part.lines.count) else { return }
         throw ToolFailure(
-            "Nothing was changed, as the new text of \(file.item.name) leaves lines out. To delete much text, use edit_file.")
+            "Nothing was changed, as the new text of \(file.item.name) leaves lines out. To delete much text, use edit_file."
+        )
     }
 
     /// Says so if a word that the request names was taken out here, and is still elsewhere, as after half a renaming.
     private func leftovers(of diff: Diff, outside part: Excerpt) -> String {
         func words(_ lines: [ArraySlice<UInt8>]) -> Set<String> { Set(lines.flatMap { Excerpt.words(in: $0.text) }) }
-        let gone = words(diff.hunks.flatMap { diff.oldLines[$0.old] }).subtracting(words(diff.hunks.flatMap { diff.newLines[$0.new] }))
+        let gone = words(diff.hunks.flatMap { diff.oldLines[$0.old] }).subtracting(
+            words(diff.hunks.flatMap { diff.newLines[$0.new] }))
         let others = Array(diff.oldLines[..<part.lines.lowerBound] + diff.oldLines[part.lines.upperBound...])
-        let left = gone.intersection(Excerpt.words(in: request)).filter { $0.count > 3 && $0.contains(where: \.isLetter) }
+        let left = gone.intersection(Excerpt.words(in: request)).filter {
+            $0.count > 3 && $0.contains(where: \.isLetter)
+        }
         guard !left.isEmpty, let word = left.intersection(words(others)).min() else { return "" }
         return " Other lines still have \(word). To replace it everywhere, use edit_file with all."
     }

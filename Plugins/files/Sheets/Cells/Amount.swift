@@ -65,7 +65,8 @@ struct Amount {
             } else {
                 // In India, all groups but the last have two digits.
                 let fits = grouping == nil ? groupLength <= 3 : groupLength == 3 || (groupLength == 2 && byte == 0x2C)
-                guard !isFraction, byte == mark.other.rawValue || byte == 0x20 || byte == 0x27, byte == grouping ?? byte,
+                guard !isFraction, byte == mark.other.rawValue || byte == 0x20 || byte == 0x27,
+                    byte == grouping ?? byte,
                     fits, text.first != 0x30
                 else { return false }
                 (grouping, groupLength) = (byte, 0)
@@ -87,13 +88,16 @@ struct Amount {
         guard let number = Double(digits[...].text), number.isFinite else { return false }
         (real, integer, hasTrailingZero) = (number, Int(digits[...].text), false)
         // Programs print a fraction to 17 digits or more, which does not make it a code.
-        isCode = isCode || (!isFraction && exponent.isEmpty && integer == nil) || (isFraction && exponent.isEmpty && number >= 1e13)
+        isCode =
+            isCode || (!isFraction && exponent.isEmpty && integer == nil)
+            || (isFraction && exponent.isEmpty && number >= 1e13)
         return true
     }
 
     private mutating func readSignAndUnit(before: Cell, after: Cell) -> Bool {
         let signs = (before + after).filter { "+-()".utf8.contains($0) }.text
-        guard ["", "+", "-", "()"].contains(signs), !after.contains(UInt8(ascii: "+")), !after.contains(UInt8(ascii: "("))
+        guard ["", "+", "-", "()"].contains(signs), !after.contains(UInt8(ascii: "+")),
+            !after.contains(UInt8(ascii: "("))
         else { return false }
         let words = [before, after].map { $0.split { " +-()".utf8.contains($0) }.map(\.text) }
         guard words[0].count + words[1].count <= 1 else { return false }

@@ -13,9 +13,12 @@ struct DateSurvey {
         let fit = cells.fit { _, cell in
             guard let date = WrittenDate(cell), orders.contains(where: date.isValid) else { return false }
             orders.removeAll { !date.isValid(in: $0) }
-            if ambiguous == nil, orders.count > 1, date.iso(in: orders[0]) != date.iso(in: orders[1]) { ambiguous = cell }
+            if ambiguous == nil, orders.count > 1, date.iso(in: orders[0]) != date.iso(in: orders[1]) {
+                ambiguous = cell
+            }
             if !date.zone.isEmpty { zones.insert(date.zone) }
-            isISO = isISO && cell.dropFirst(4).first == UInt8(ascii: "-") && cell.dropFirst(7).first == UInt8(ascii: "-")
+            isISO =
+                isISO && cell.dropFirst(4).first == UInt8(ascii: "-") && cell.dropFirst(7).first == UInt8(ascii: "-")
             return true
         }
         let warning = "The dates under \(name) are text, and do not sort or compare by time"
@@ -25,7 +28,9 @@ struct DateSurvey {
         } else if fit.isWhole {
             order = orders[0]
             if !isISO { notes.append("[Here the dates under \(name) are written as YYYY-MM-DD.]") }
-            if zones.count > 1 { notes.append("[\(name) has several time zones. Compare datetime(\(name.asSQLName)).]") }
+            if zones.count > 1 {
+                notes.append("[\(name) has several time zones. Compare datetime(\(name.asSQLName)).]")
+            }
         } else if let miss = fit.firstMiss, fit.isMostly {
             notes = ["[\(warning): \(cells.citation(of: miss)). Use \(conversion), which is NULL for such a cell.]"]
         } else if let miss = fit.firstMiss, Self.looksLikeDates(cells) {

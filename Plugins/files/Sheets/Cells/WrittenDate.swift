@@ -49,7 +49,8 @@ struct WrittenDate {
     /// Whether text starts like a date, even one in another language or with two digits for its year.
     static func isLikeOne(_ text: String) -> Bool {
         text.starts(with: /(\d{1,2}([.\/\-])\d{1,2}\2(\d{2}|\d{4})|\d{4}[.\/\-]\d{1,2}[.\/\-]\d{1,2})\b/)
-            || text.starts(with: /(\d{1,2}(st|nd|rd|th)?[ .\-]+\p{L}{3,}|\p{L}{3,}\.? \d{1,2}(st|nd|rd|th)?)[ .,\-]+\d{2,4}\b/)
+            || text.starts(
+                with: /(\d{1,2}(st|nd|rd|th)?[ .\-]+\p{L}{3,}|\p{L}{3,}\.? \d{1,2}(st|nd|rd|th)?)[ .,\-]+\d{2,4}\b/)
     }
 
     private func day(in order: Order) -> (year: Int, month: Int, day: Int)? {
@@ -59,7 +60,8 @@ struct WrittenDate {
             case .dayFirst: (parts.2, parts.1, parts.0)
             case .monthFirst: (parts.2, parts.0, parts.1)
             }
-        guard year.digitCount == 4, month.digitCount <= 2, (1...2).contains(day.digitCount), (1...12).contains(month.number)
+        guard year.digitCount == 4, month.digitCount <= 2, (1...2).contains(day.digitCount),
+            (1...12).contains(month.number)
         else { return nil }
         let isLeap = year.number % 4 == 0 && (year.number % 100 != 0 || year.number % 400 == 0)
         let length = month.number == 2 ? (isLeap ? 29 : 28) : 30 + (month.number + month.number / 8) % 2
@@ -69,7 +71,9 @@ struct WrittenDate {
     private static func takePart(from rest: inout Cell) -> Part? {
         rest = rest.drop { $0 == 0x20 || (0x2C...0x2F).contains($0) }
         if let part = takeNumber(from: &rest) {
-            if rest.first?.isLetter == true, ["st", "nd", "rd", "th"].contains(rest.prefix(2).text) { rest.removeFirst(2) }
+            if rest.first?.isLetter == true, ["st", "nd", "rd", "th"].contains(rest.prefix(2).text) {
+                rest.removeFirst(2)
+            }
             return part
         }
         let name = rest.prefix(while: \.isLetter)
@@ -104,7 +108,10 @@ struct WrittenDate {
             guard ["Z", "UTC", "GMT"].contains(rest.text) else { return false }
             zone = [UInt8(ascii: "Z")]
         }
-        time = [text.first == UInt8(ascii: "T") ? UInt8(ascii: "T") : 0x20, UInt8(0x30 + hour / 10), UInt8(0x30 + hour % 10)]
+        time = [
+            text.first == UInt8(ascii: "T") ? UInt8(ascii: "T") : 0x20, UInt8(0x30 + hour / 10),
+            UInt8(0x30 + hour % 10),
+        ]
         time += minutes
         time += zone
         return true

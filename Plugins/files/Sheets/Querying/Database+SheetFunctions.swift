@@ -9,7 +9,8 @@ extension Database {
             let mark: Amount.Mark = arguments.dropFirst().first == .text(",") ? .comma : .point
             if let amount = Amount(Cell(text.utf8), mark: mark) { return amount.value }
             guard Amount(Cell(text.utf8), mark: mark.other) != nil else { return .null }
-            throw ToolFailure("\(arguments[0].literal) has another decimal mark. Write number(x\(mark == .point ? ", ','" : ""))")
+            throw ToolFailure(
+                "\(arguments[0].literal) has another decimal mark. Write number(x\(mark == .point ? ", ','" : ""))")
         }
         define("iso_date", argumentCounts: 2...2) { arguments in
             guard let order = arguments[1].text.flatMap({ WrittenDate.Order(rawValue: $0.lowercased()) }) else {
@@ -24,7 +25,8 @@ extension Database {
         for mark in [Amount.Mark.point, .comma] {
             defineCollation(mark.collation) { left, right in
                 let (first, second) = (Amount(left, mark: mark)?.real, Amount(right, mark: mark)?.real)
-                return first == second ? left.lexicographicallyPrecedes(right) : first ?? -.infinity < second ?? -.infinity
+                return first == second
+                    ? left.lexicographicallyPrecedes(right) : first ?? -.infinity < second ?? -.infinity
             }
         }
     }

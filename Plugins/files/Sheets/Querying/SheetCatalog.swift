@@ -27,12 +27,15 @@ struct SheetCatalog {
 
     /// A name for each sheet in the folder, the queried file's first.
     func tableNames() throws -> [String] {
-        let entries = try entries().filter { $0.item.name != file.item.name && ($0.sheet != nil || $0.item.isDelimited) }
-        let counts = Dictionary(grouping: ownTableNames + entries.map { $0.shortNames[0].asTableName }, by: \.self)
-        return ownTableNames + entries.map { entry in
-            let short = entry.shortNames[0].asTableName
-            return (counts[short]?.count == 1 ? short : entry.fullNames[0].asTableName).asSQLName
+        let entries = try entries().filter {
+            $0.item.name != file.item.name && ($0.sheet != nil || $0.item.isDelimited)
         }
+        let counts = Dictionary(grouping: ownTableNames + entries.map { $0.shortNames[0].asTableName }, by: \.self)
+        return ownTableNames
+            + entries.map { entry in
+                let short = entry.shortNames[0].asTableName
+                return (counts[short]?.count == 1 ? short : entry.fullNames[0].asTableName).asSQLName
+            }
     }
 
     func sheet(named name: String) throws -> (sheet: Sheet, notes: [String])? {
@@ -53,25 +56,31 @@ struct SheetCatalog {
         ]
         guard let found = tiers.first(where: { !$0.isEmpty }) else { return nil }
         // A workbook's only sheet is often named as the file is.
-        let distinct = found.filter { entry in entry.sheet != nil || !found.contains { $0.sheet != nil && $0.item.name == entry.item.name } }
+        let distinct = found.filter { entry in
+            entry.sheet != nil || !found.contains { $0.sheet != nil && $0.item.name == entry.item.name }
+        }
         guard distinct.count == 1 else {
             let names = distinct.prefix(10).compactMap { $0.fullNames.last?.asSQLName }.joined(separator: " or ")
             throw ToolFailure("Several sheets are called \(name). Write \(names).")
         }
         let item = distinct[0].item
         let bytes = try item.bytes()
-        let other = try (try? SheetFile(item, bytes: bytes, encoding: nil)) ?? SheetFile(item, bytes: bytes, encoding: encoding)
+        let other =
+            try (try? SheetFile(item, bytes: bytes, encoding: nil)) ?? SheetFile(item, bytes: bytes, encoding: encoding)
         return try read(distinct[0].sheet, of: other, as: name)
     }
 
-    private func read(_ wanted: String?, of file: SheetFile, as name: String) throws -> (sheet: Sheet, notes: [String]) {
+    private func read(_ wanted: String?, of file: SheetFile, as name: String) throws -> (sheet: Sheet, notes: [String])
+    {
         for candidate in wanted.map({ [$0] }) ?? file.sheetNames {
             let grid = try file.grid(of: candidate)
             guard wanted != nil || !grid.rows.isEmpty else { continue }
-            let isTable = file.item.isDelimited || grid.separator == nil || grid.rows.count { $0.width > 1 } * 2 > grid.rows.count
+            let isTable =
+                file.item.isDelimited || grid.separator == nil || grid.rows.count { $0.width > 1 } * 2 > grid.rows.count
             guard isTable else { throw SheetFile.refusal(of: file.item) }
             let others = file.sheetNames.filter { $0 != candidate }.map { file.tableName(of: $0).asSQLName }
-            let note = "[\(name) is the sheet \(candidate). The other sheets are the tables \(others.joined(separator: ", ")).]"
+            let note =
+                "[\(name) is the sheet \(candidate). The other sheets are the tables \(others.joined(separator: ", ")).]"
             return (try Sheet(grid), wanted == nil && !others.isEmpty ? [note] : [])
         }
         throw ToolFailure("\(file.item.name) is empty.")
@@ -80,7 +89,9 @@ struct SheetCatalog {
     /// A workbook that cannot be opened is there by its file's name, and says what is wrong when it is asked for.
     private func entries() throws -> [Entry] {
         try root.map { Array(try $0.files()) }?.flatMap { item -> [Entry] in
-            guard Format(extension: item.suffix) == .workbook else { return item.isDelimited ? [Entry(item: item)] : [] }
+            guard Format(extension: item.suffix) == .workbook else {
+                return item.isDelimited ? [Entry(item: item)] : []
+            }
             let sheets = (try? Workbook(item.bytes(), name: item.name))?.sheetNames ?? []
             return [Entry(item: item)] + sheets.map { Entry(item: item, sheet: $0) }
         } ?? []

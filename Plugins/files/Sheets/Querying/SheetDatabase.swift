@@ -12,7 +12,9 @@ final class SheetDatabase {
         func card() throws -> String {
             let units = sheet.columns.reduce(into: [:]) { $0[$1.name] = $1.unit }
             let objections = sheet.columns.filter(\.hasStrayText).compactMap { column in
-                column.objection.map { "[\(column.name) is text, as \($0). For its numbers, use \(column.conversion).]" }
+                column.objection.map {
+                    "[\(column.name) is text, as \($0). For its numbers, use \(column.conversion).]"
+                }
             }
             let doubts = sheet.doubtfulRows()
             let totals = doubts.isEmpty ? [] : ["[\(description(ofDoubtful: doubts)).]"]
@@ -20,12 +22,20 @@ final class SheetDatabase {
             return ([card] + sheet.notes + sheet.columns.flatMap(\.notes) + objections + totals).joined(separator: "\n")
         }
 
-        func rowIDs(of rows: [Int]) -> String { rows.map { String($0 - sheet.rows.lowerBound + 1) }.joined(separator: ", ") }
+        func rowIDs(of rows: [Int]) -> String {
+            rows.map { String($0 - sheet.rows.lowerBound + 1) }.joined(separator: ", ")
+        }
 
         func description(ofDoubtful rows: [Int]) -> String {
             let first = sheet.grid.line(at: rows[0]).prefix(80)
-            let subject = rows.count == 1 ? "The row '\(first)' may be a total or a remark" : "\(rows.count) rows such as '\(first)' may be totals or remarks"
-            let test = rows.count == 1 ? "!= \(rowIDs(of: rows))" : "NOT IN (\(rowIDs(of: Array(rows.prefix(50))))\(rows.count > 50 ? ", …" : ""))"
+            let subject =
+                rows.count == 1
+                ? "The row '\(first)' may be a total or a remark"
+                : "\(rows.count) rows such as '\(first)' may be totals or remarks"
+            let test =
+                rows.count == 1
+                ? "!= \(rowIDs(of: rows))"
+                : "NOT IN (\(rowIDs(of: Array(rows.prefix(50))))\(rows.count > 50 ? ", …" : ""))"
             return "\(subject). To leave \(rows.count == 1 ? "it" : "them") out, use WHERE rowid \(test)"
         }
     }
@@ -63,7 +73,10 @@ final class SheetDatabase {
             throw try error.explained(for: sql) {
                 if tables.isEmpty { try loadTable(named: "csv") }
                 let others = error.missingTable == nil ? catalog.ownTableNames : try catalog.tableNames()
-                let more = others.count < 2 ? [] : ["Tables: \(others.prefix(30).joined(separator: ", "))\(others.count > 30 ? " and more" : "")"]
+                let more =
+                    others.count < 2
+                    ? []
+                    : ["Tables: \(others.prefix(30).joined(separator: ", "))\(others.count > 30 ? " and more" : "")"]
                 return try (tables.map { try $0.card() } + notes + more).joined(separator: "\n")
             }
         }
@@ -96,15 +109,22 @@ final class SheetDatabase {
 
     /// How the sheets, and the columns that the query may use, were read.
     private func readingNotes(for sql: SQLText) -> [String] {
-        let takesAll = zip(sql.tokens, sql.tokens.dropFirst()).contains { ["select", "distinct", ",", "."].contains($0.word) && $1.text == "*" }
+        let takesAll = zip(sql.tokens, sql.tokens.dropFirst()).contains {
+            ["select", "distinct", ",", "."].contains($0.word) && $1.text == "*"
+        }
         let orders = ["order", "max", "min"].contains(where: sql.mentions)
         return tables.flatMap { table in
-            table.sheet.notes + table.sheet.columns.flatMap { column in
-                let isNamed = sql.mentions(column.name)
-                let unit = column.unit.map { ["[\(column.name) is in \($0).]"] } ?? []
-                let objection = column.objection.map { ["[\(column.name) is text, as \($0). Its numbers sort by value, after other text.]"] } ?? []
-                return (isNamed || takesAll ? column.notes + unit : []) + (isNamed && orders && !sql.mentions("number") ? objection : [])
-            }
+            table.sheet.notes
+                + table.sheet.columns.flatMap { column in
+                    let isNamed = sql.mentions(column.name)
+                    let unit = column.unit.map { ["[\(column.name) is in \($0).]"] } ?? []
+                    let objection =
+                        column.objection.map {
+                            ["[\(column.name) is text, as \($0). Its numbers sort by value, after other text.]"]
+                        } ?? []
+                    return (isNamed || takesAll ? column.notes + unit : [])
+                        + (isNamed && orders && !sql.mentions("number") ? objection : [])
+                }
         }
     }
 

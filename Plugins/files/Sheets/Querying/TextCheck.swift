@@ -17,8 +17,12 @@ final class TextCheck {
         var ofRight: String { " x'0\(rawValue)' -> " }
     }
 
-    private static let numericFunctions: Set<String> = ["sum", "avg", "total", "round", "abs", "sqrt", "pow", "power", "floor", "ceil"]
-    private static let numericTypes: Set<String> = ["int", "integer", "bigint", "real", "float", "double", "numeric", "decimal", "number", "signed", "unsigned"]
+    private static let numericFunctions: Set<String> = [
+        "sum", "avg", "total", "round", "abs", "sqrt", "pow", "power", "floor", "ceil",
+    ]
+    private static let numericTypes: Set<String> = [
+        "int", "integer", "bigint", "real", "float", "double", "numeric", "decimal", "number", "signed", "unsigned",
+    ]
     /// After these, a `-` is a sign and a `*` stands for all columns.
     private static let openers: Set<String> = [
         "select", "distinct", "all", "where", "and", "or", "not", "case", "when", "then", "else", "by", "on", "having",
@@ -78,12 +82,17 @@ final class TextCheck {
         for index in tokens.indices.dropFirst() {
             switch word(index) {
             case "(": brackets.append((index, nil))
-            case ",": if let last = brackets.indices.last { brackets[last].firstComma = brackets[last].firstComma ?? index }
+            case ",":
+                if let last = brackets.indices.last { brackets[last].firstComma = brackets[last].firstComma ?? index }
             case ")":
-                guard let (start, comma) = brackets.popLast(), numericFunctions.contains(word(start - 1)), index > start + 1 else { break }
+                guard let (start, comma) = brackets.popLast(), numericFunctions.contains(word(start - 1)),
+                    index > start + 1
+                else { break }
                 wrap(["distinct", "all"].contains(word(start + 1)) ? start + 1 : start, until: comma ?? index)
             case "as":
-                guard let start = brackets.last?.start, word(start - 1) == "cast", numericTypes.contains(word(index + 1)) else { break }
+                guard let start = brackets.last?.start, word(start - 1) == "cast",
+                    numericTypes.contains(word(index + 1))
+                else { break }
                 wrap(start, until: index)
             case "+", "-", "*", "/", "%":
                 let previous = tokens[index - 1]
@@ -92,8 +101,13 @@ final class TextCheck {
                 (before[index], after[index]) = (Use.arithmetic.ofLeft, Use.arithmetic.ofRight)
             case "<", ">", "<=", ">=", "=", "==", "!=", "<>":
                 let use: Use = ["<", ">", "<=", ">="].contains(word(index)) ? .order : .equality
-                if isNumber(index + 1) { before[index] = use.ofLeft } else if isNumber(index - 1) { after[index] = use.ofRight }
-            case "between": if isNumber(index + 1) { before[word(index - 1) == "not" ? index - 1 : index] = Use.order.ofLeft }
+                if isNumber(index + 1) {
+                    before[index] = use.ofLeft
+                } else if isNumber(index - 1) {
+                    after[index] = use.ofRight
+                }
+            case "between":
+                if isNumber(index + 1) { before[word(index - 1) == "not" ? index - 1 : index] = Use.order.ofLeft }
             default: break
             }
         }
@@ -111,11 +125,17 @@ final class TextCheck {
             for column in table.sheet.columns where column.numbers == nil && sql.mentions(column.name) {
                 let search = "SELECT _rowid_ FROM \(table.name.asSQLName) WHERE \(column.name.asSQLName) = ? LIMIT 1"
                 guard let rowID = try database.rows(search, .text(text)).first?[0].integer else { continue }
-                let cause = column.objection ?? "\(table.sheet.grid.place(of: table.sheet.rows.lowerBound + rowID - 1)) has \(cell)"
-                let remedy = column.objection == nil ? "To count rows, use count(*)." : "To use the cells that are numbers and skip the rest, write \(column.conversion) in its place."
+                let cause =
+                    column.objection
+                    ?? "\(table.sheet.grid.place(of: table.sheet.rows.lowerBound + rowID - 1)) has \(cell)"
+                let remedy =
+                    column.objection == nil
+                    ? "To count rows, use count(*)."
+                    : "To use the cells that are numbers and skip the rest, write \(column.conversion) in its place."
                 return ToolFailure("\(column.name) is text, not numbers: \(cause). \(remedy)")
             }
         }
-        return ToolFailure("The query uses the text \(cell) as a number. Compare it with text in quotes, or put number() around it.")
+        return ToolFailure(
+            "The query uses the text \(cell) as a number. Compare it with text in quotes, or put number() around it.")
     }
 }

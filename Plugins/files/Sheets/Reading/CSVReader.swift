@@ -40,7 +40,9 @@ struct CSVReader {
             let agreement = Dictionary(grouping: widths.filter { $0 > 1 }, by: \.self).values.map(\.count).max() ?? 0
             return agreement * 4 > widths.count || widths.first ?? 0 > 1 ? agreement : 0
         }
-        guard let best = scores.max(), best > 0, let index = scores.firstIndex(of: best) else { return UInt8(ascii: ",") }
+        guard let best = scores.max(), best > 0, let index = scores.firstIndex(of: best) else {
+            return UInt8(ascii: ",")
+        }
         return separators[index]
     }
 
@@ -89,7 +91,11 @@ struct CSVReader {
         }
         let end = skippingSpaces(from: closing + 1)
         guard endsCell(at: end) else { return false }
-        if isVerbatim { try grid.addCell(at: opening + 1..<closing) } else { try grid.addCell(unescaped(opening + 1..<closing)) }
+        if isVerbatim {
+            try grid.addCell(at: opening + 1..<closing)
+        } else {
+            try grid.addCell(unescaped(opening + 1..<closing))
+        }
         (position, line) = (end, line + breaks)
         return true
     }

@@ -41,7 +41,8 @@ enum NumberFormat: Equatable {
             var moment = seconds - (startsIn1904 ? 24_107 : number < 60 ? 25_568 : 25_569) * 86_400
             var parts = tm()
             gmtime_r(&moment, &parts)
-            let day = "\(parts.tm_year + 1900)-\(Int(parts.tm_mon + 1).padded(to: 2))-\(Int(parts.tm_mday).padded(to: 2))"
+            let day =
+                "\(parts.tm_year + 1900)-\(Int(parts.tm_mon + 1).padded(to: 2))-\(Int(parts.tm_mday).padded(to: 2))"
             return showsTime || seconds % 86_400 != 0 ? "\(day) \(Self.clock(seconds % 86_400))" : day
         default:
             guard abs(number) < 1e15, let whole = Int(exactly: number) else { return String(number) }

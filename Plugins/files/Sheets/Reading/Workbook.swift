@@ -22,7 +22,11 @@ final class Workbook {
             case .start("sheet", let attributes):
                 guard let name = attributes["name"], let part = parts[attributes["id"] ?? ""] else { return }
                 sheetParts[name] = part
-                if attributes["state"] ?? "visible" == "visible" { sheetNames.append(name) } else { hidden.append(name) }
+                if attributes["state"] ?? "visible" == "visible" {
+                    sheetNames.append(name)
+                } else {
+                    hidden.append(name)
+                }
             default: break
             }
         }

@@ -89,7 +89,8 @@ struct WorksheetReader {
             let format = formats.indices.contains(cell.style) ? formats[cell.style] : .number
             if number != number.rounded() { grid.fractionColumns.insert(cell.column) }
             // A whole number may have more digits than a Double keeps.
-            return format == .number && Int(cell.value) != nil ? cell.value : format.text(of: number, startsIn1904: startsIn1904)
+            return format == .number && Int(cell.value) != nil
+                ? cell.value : format.text(of: number, startsIn1904: startsIn1904)
         default: return cell.value
         }
     }
