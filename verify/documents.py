@@ -14,7 +14,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 TEXTS = ["Harbour fees", "A mooring in Tromsø costs €480 a year.", "Bring a rope", "Oban | 12", "Pay by May."]
 MARKUP = ["# Harbour fees", "- Bring a rope", "10^6 litres", "~~80~~60", "Harbour office"]
 QUERIES = {
-    "SELECT port, day, left_at, zip, fee FROM fees WHERE nights = 3": "Oban | 2026-01-31 | 2026-02-03 14:30:00 | 02134 | 1.659",
+    "SELECT day, left_at, zip, fee FROM fees WHERE nights = 3": "2026-01-31 | 2026-02-03 14:30:00 | 02134 | 1.659",
     "SELECT sum(fee), min(day), max(share) FROM fees": "1202.159 | 2025-12-01 | 0.5",
     "SELECT master FROM fees JOIN harbour_masters USING (port) WHERE fee > 1000": "Ben",
 }
@@ -31,7 +31,7 @@ def write_document() -> None:
     figures.add_run(" litres. Now ")
     figures.add_run("80").font.strike = True
     figures.add_run("60")
-    for cell, text in zip(document.add_table(1, 2).rows[0].cells, ["Oban", "12"]):
+    for cell, text in zip(document.add_table(1, 2).rows[0].cells, ["Oban", "12"], strict=True):
         cell.text = text
     document.add_page_break()
     document.add_paragraph(TEXTS[4])

@@ -18,7 +18,7 @@ package enum Format: Equatable, Sendable {
         "ppt": presentation, "pptx": presentation, "odp": presentation,
     ]
     private static let presentation: Format = .unreadable(reason: "is a presentation. Export it as PDF.")
-    private static let binary: Format = .unreadable(reason: "is not a text file.")
+    private static let binary: Format = .unreadable(reason: "is not a text file: it holds a zero byte.")
 
     /// What an extension in lower case promises.
     package init(extension suffix: String) { self = Self.byExtension[suffix] ?? .text }

@@ -54,13 +54,15 @@ struct Headings {
 /// What a row looks like.
 private struct Shape {
     let cells: [Cell]
-    /// Which cells are numbers or dates.
+    /// Which cells are numbers or dates. One such as `5 pts` is as likely to be a heading.
     let isValue: [Bool]
 
     init(_ cells: [Cell]) {
         self.cells = cells
         isValue = cells.map { cell in
-            (Amount(cell, mark: .point) ?? Amount(cell, mark: .comma)).map { !$0.unit.contains(where: \.isLetter) }
+            (Amount(cell, mark: .point) ?? Amount(cell, mark: .comma)).map {
+                $0.isMoney || !$0.unit.contains(where: \.isLetter)
+            }
                 ?? (WrittenDate(cell) != nil)
         }
     }

@@ -42,8 +42,8 @@ struct LookupTests {
         #expect(try await session.respond(to: "Hi").transcriptEntries.kinds == ["Response"])
     }
 
-    @Test(arguments: [(ToolCallingMode.disallowed, true), (.allowed, false)])
-    func thereIsNoneWhereItIsTurnedOff(mode: ToolCallingMode, looksUp: Bool) async throws {
+    @Test(arguments: [(GenerationOptions.ToolCallingMode.disallowed, true), (.allowed, false)])
+    func thereIsNoneWhereItIsTurnedOff(mode: GenerationOptions.ToolCallingMode, looksUp: Bool) async throws {
         let session = LanguageModelSession(model: ScriptedModel([.answer("Hello.")]), tools: [Search()])
         session.looksUp = looksUp
         let response = try await session.respond(to: "Hi", options: .init(toolCallingMode: mode))

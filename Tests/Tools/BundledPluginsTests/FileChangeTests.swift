@@ -177,6 +177,9 @@ import Testing
                 : ("append_file", ["path": "a.txt", "text": .string(line)])
         }
         let order = isEdit.indices.shuffled(using: &random)
+        // A server cancels its calls once its input ends, so that stays open for as long as this file exists.
+        let hold = try folder.scratch.write("", to: "hold")
+        let command = #"{ cat; while [ -e ../hold ]; do sleep 0.1; done; } | "$0" mcp --plugin files --allow-write ."#
         // Four servers, each with a home of its own and all of its calls at once, and this process.
         let servers = try (0..<4).map { server in
             let requests = order.dropFirst(100 * server).prefix(100).map { number -> JSON in
@@ -187,11 +190,13 @@ import Testing
                 "jsonrpc": "2.0", "id": "hello", "method": "initialize", "params": ["protocolVersion": "2025-11-25"],
             ]
             return try ChildProcess(
-                [tenonPath, "mcp", "--plugin", "files", "--allow-write", "."], in: folder[""],
+                ["sh", "-c", command, tenonPath], in: folder[""],
                 environment: ["TENON_HOME": folder.scratch["home\(server)"].path],
                 input: ([hello] + requests).map { $0.text() + "\n" }.joined())
         }
         for (tool, arguments) in order.suffix(100).map(call) { try await folder.files.output(tool, arguments) }
+        for server in servers { #expect(try await eventually { server.output.utf8.count { $0 == 0x0A } == 101 }) }
+        try FileManager.default.removeItem(at: hold)
         for server in servers {
             let replies = try await server.outcome().output.split(separator: "\n").map { try JSON(parsing: String($0)) }
             #expect(replies.count { $0["result"]?["content"] != nil && $0["result"]?["isError"] != true } == 100)

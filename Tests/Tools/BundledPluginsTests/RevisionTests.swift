@@ -3,6 +3,7 @@ import Synchronization
 import TenonJSON
 import TenonPlugins
 import TenonSDK
+import TestSupport
 import Testing
 
 /// Plays the session around a call: its model, its approved plan, and its journal.

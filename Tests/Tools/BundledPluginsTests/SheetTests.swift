@@ -53,11 +53,17 @@ import Testing
         let codes = [
             ["4471", "15E2621", "12E3"], ["70001234567890123451", "70001234567890123452"], ["02134", "90210"],
             ["1.9", "1.10"],
-            ["+4412345678", "+4412345679"], ["ab", "AB"], ["5a", "6a"], ["$5", "€5"], ["5%", "0.05"],
+            ["+4412345678", "+4412345679"], ["5a", "6a"], ["$5", "€5"], ["5%", "0.05"],
             ["INV 12", "INV 13"],
         ]
         let answers = try await answers(to: "SELECT DISTINCT x FROM csv", on: codes.map(column))
         #expect(answers == codes.map { (["x"] + $0).joined(separator: "\n") })
+    }
+
+    @Test func valuesThatOnlyLookTheSameStayApartAndArePointedOut() async throws {
+        let pairs = [["ab", "AB"], ["caf\u{E9}", "cafe\u{301}"], ["Oban", "Oban."], ["ab", "ａｂ"]]
+        let answers = try await answers(to: "SELECT count(DISTINCT x) AS n FROM csv", on: pairs.map(column))
+        #expect(answers == pairs.map { "n\n2\n[x has both '\($0[0])' and '\($0[1])', which count as different.]" })
     }
 
     @Test func arithmeticOnTextShowsTheCellAndACallThatWorks() async throws {

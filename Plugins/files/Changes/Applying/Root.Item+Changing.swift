@@ -17,6 +17,7 @@ extension Root.Item {
         -> String
     {
         let deadline = ContinuousClock.now + Self.patience
+        var longestPause = 2
         while ContinuousClock.now < deadline {
             if !exists {
                 let change = try plan(nil)
@@ -39,7 +40,8 @@ extension Root.Item {
                 }
                 return change.report
             }
-            try await Task.sleep(for: .milliseconds(.random(in: 1...20)))
+            try await Task.sleep(for: .milliseconds(.random(in: 1...longestPause)))
+            longestPause = min(2 * longestPause, 250)
         }
         throw ToolFailure("Nothing was changed, as another program keeps \(name) locked.")
     }
@@ -65,6 +67,7 @@ extension Root.Item {
         let isAppend = copy.oldTail.isEmpty
         guard !Task.isCancelled, !file.isGone, isAppend || file.stamp == stamp else {
             copies.finish(copy.name, keeping: false)
+            try Task.checkCancellation()
             throw ToolFailure("Nothing was changed, as another program was changing \(name). Read it again.")
         }
         do {

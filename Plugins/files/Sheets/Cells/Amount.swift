@@ -32,10 +32,12 @@ struct Amount {
 
     var value: Value { integer.map(Value.integer) ?? .real(real) }
 
+    var isMoney: Bool { unit.contains(where: \.isCurrencySymbol) || Self.currencies.contains(unit) }
+
     init?(_ written: Cell, mark: Mark) {
         guard written.count <= 80 else { return nil }
         let isASCII = written.allSatisfy { $0 < 0x80 }
-        let cell = isASCII ? written : Self.narrowed(written)
+        let cell = isASCII ? written : written.narrowed
         guard var start = cell.firstIndex(where: \.isDigit), let last = cell.lastIndex(where: \.isDigit) else {
             return nil
         }
@@ -102,26 +104,26 @@ struct Amount {
         let words = [before, after].map { $0.split { " +-()".utf8.contains($0) }.map(\.text) }
         guard words[0].count + words[1].count <= 1 else { return false }
         if let prefix = words[0].first {
-            guard prefix.contains(where: \.isCurrencySymbol) || Self.currencies.contains(prefix) else { return false }
             unit = prefix
+            guard isMoney else { return false }
         } else if let suffix = words[1].first {
             // In 4-door, the hyphen is no sign.
             guard after.first != UInt8(ascii: "-") || suffix.contains(where: \.isCurrencySymbol) else { return false }
             unit = suffix
-            let isSymbol = suffix.first.map { $0.isCurrencySymbol || "%°".contains($0) } == true
-            if !isSymbol, !Self.currencies.contains(suffix), after.first != 0x20 || suffix.first?.isLetter != true {
-                isCode = true
-            }
+            let isWord = after.first == 0x20 && suffix.first?.isLetter == true
+            isCode = isCode || !(isWord || suffix.first == "%" || suffix.first == "°" || isMoney)
         }
         hasPlus = signs == "+"
         isPlain = isPlain && after.isEmpty && before.count == 1 && unit.isEmpty
         if signs == "-" || signs == "()" { (real, integer) = (0 - real, integer.map { -$0 }) }
         return true
     }
+}
 
+extension Cell {
     /// The cell with ASCII in place of full-width forms, and of typesetters' signs and spaces.
-    private static func narrowed(_ cell: Cell) -> Cell {
-        let scalars = cell.text.unicodeScalars.map { scalar -> Unicode.Scalar in
+    var narrowed: Cell {
+        let scalars = text.unicodeScalars.map { scalar -> Unicode.Scalar in
             switch scalar.value {
             case 0xFF01...0xFF5E: Unicode.Scalar(UInt8(scalar.value - 0xFEE0))
             case 0x2212, 0x2013: "-"

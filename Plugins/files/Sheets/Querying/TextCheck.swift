@@ -30,13 +30,13 @@ final class TextCheck {
     ]
 
     private let database: Database
-    private let tables: [SheetDatabase.Table]
+    private let tables: [SheetTable]
     /// Text that is no number, and was used as one.
     private var offender: String?
     /// A number in a cell of text, which was compared with a real one.
     private var compared: String?
 
-    init(database: Database, tables: [SheetDatabase.Table]) {
+    init(database: Database, tables: [SheetTable]) {
         self.database = database
         self.tables = tables
     }
