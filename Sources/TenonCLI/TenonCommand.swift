@@ -8,7 +8,7 @@ import TenonSupport
 enum TenonCommand {
     /// In the order that help lists them.
     static let commands: [Command] = [
-        [.run, .chat, .resume], Command.sessions, Command.agents,
+        [.run, .chat, .resume, .undo], Command.sessions, Command.agents,
         [.tools, .call, .installPlugin, .upgradePlugin, .listPlugins, .showPlugin, .removePlugin],
         [.new, .refreshSDK, .bind, .test, .pack],
         Command.models,
@@ -50,9 +50,7 @@ enum TenonCommand {
                 Console.print(json: failure.report)
             }
             Console.note("tenon: \(failure.message)", style: .failure)
-            if let turn = failure.turn {
-                for line in turn.account + [turn.remedy].compactMap(\.self) { Console.note(line) }
-            }
+            if let turn = failure.turn { ChangeView.show(turn) }
             if failure.status == .wrongUsage {
                 Console.note("See 'tenon \(command.map { "\($0.name) " } ?? "")--help'.")
             }

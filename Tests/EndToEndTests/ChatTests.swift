@@ -56,6 +56,25 @@ import Testing
         #expect(try stage.text(of: "a.txt") == "hi")
     }
 
+    @Test func aTerminalShowsADiffInColourAndAsksAboutARepeat() async throws {
+        let source = #"""
+            #include <tenon_plugin.h>
+            static void preview(tenon_call *call) { tenon_reply_preview(call, "-old\n+new", true, NULL); }
+            static void renew(tenon_call *call) { tenon_reply_text(call, "Renewed."); }
+            TENON_PLUGIN(
+                TENON_JSON({"name": "p", "tools": [{"name": "renew", "changes_state": true, "preview": true}]}),
+                {"renew", renew}, {"renew.preview", preview})
+            """#
+        let renews = calls("renew", "{}")
+        let stage = try Stage(renews, renews, renews, says("Done."))
+        let terminal = try await Terminal(stage, "chat", "--plugin", PluginFixture.compile(text: source).path)
+        try await terminal.type("Renew it", "Enter", after: "Ctrl-D leaves")
+        try await terminal.type("a", "Enter", after: "[y/N]")
+        let screen = try await terminal.run("capture-pane", "-p", "-e")
+        #expect(screen.contains("\u{1B}[32m+new"), "\(screen.debugDescription)")
+        try await terminal.type("n", "Enter", after: "made earlier in this turn")
+    }
+
     @Test func undoKeepsTheSummaryOfEarlierTurns() async throws {
         let stage = try Stage(says("Hello."), says("She is Ada."), says("Yes."))
         try stage.folder.write("---\nhistory: {summarizeAfter: 2}\n---\n", to: "a.md")
@@ -94,7 +113,8 @@ private final class Terminal {
         server = try ChildProcess(tmux + ["-D"], environment: stage.environment)
         try #require(await eventually { FileManager.default.fileExists(atPath: socket.path) })
         let start = tmux + ["-N", "new-session", "-d", "-x", "160", "-y", "50", "-c", stage.folder.url.path]
-        try #require(await ChildProcess(start + stage.command(words)).outcome().status == 0)
+        try #require(
+            await ChildProcess(start + ["env", "-u", "NO_COLOR"] + stage.command(words)).outcome().status == 0)
     }
 
     deinit { server.send(signal: SIGKILL) }
@@ -110,7 +130,7 @@ private final class Terminal {
         for key in keys { _ = try await run("send-keys", key) }
     }
 
-    private func run(_ words: String...) async throws -> String {
+    func run(_ words: String...) async throws -> String {
         try await ChildProcess(tmux + words).outcome().output
     }
 }

@@ -49,17 +49,9 @@ import Testing
         #expect(try await stage.tenon("run", "Hi", "--session", "t.json").errors.contains("--mcp with a secret"))
     }
 
-    @Test func undoSaysWhatStaysChanged() async throws {
-        let stage = try Stage(Self.writes, says("Done."))
-        try stage.folder.write("", to: "log.txt")
-        let chat = try await stage.tenon(
-            "chat", "--plugin", "files", "--allow-write", ".", "--yes", input: "Log it.\n/undo\n")
-        #expect(chat.errors.contains("not undone: append_file"))
-    }
-
     @Test func aDeniedCallIsExplainedToTheModel() async throws {
         let stage = try await paused()
-        #expect(try await stage.tenon("resume", "t.json", "--deny").status == 0)
+        #expect(try await stage.tenon("resume", "t.json", "--deny").status == 5)
         #expect(stage.messages().last?.contains("did not allow") == true)
         #expect(try entries(stage) == 0)
     }
@@ -102,7 +94,7 @@ import Testing
         _ = await run.outcome()
         try stage.folder.write("", to: "go-on")
         let resumed = try await stage.tenon("resume", "t.json", retries ? "--retry" : "--json")
-        #expect(resumed.status == 0 && resumed.errors.contains("outcome is unknown"))
+        #expect(resumed.status == (retries ? 0 : 5) && resumed.errors.contains("outcome is unknown"))
         let lines = try stage.text(of: "ledger").split(separator: "\n")
         #expect(lines.count == (retries ? 2 : 1))
         #expect(Set(lines).count == 1, "A call keeps its identifier.")
@@ -115,7 +107,7 @@ import Testing
         #expect(mode as? Int == 0o600)
         let journal = try stage.text(of: name)
         for damaged in [
-            journal.replacing("entry", with: "other"), journal.replacing(#""version":1"#, with: #""version":2"#),
+            journal.replacing("entry", with: "other"), journal.replacing(#""version":2"#, with: #""version":3"#),
         ] {
             try stage.folder.write(damaged, to: name)
             #expect(try await stage.tenon("resume", "t.json", "--approve", "--json").errorCode == "invalid_journal")

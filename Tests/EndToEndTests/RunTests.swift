@@ -32,7 +32,7 @@ import Testing
         #expect(run.status == 0)
         #expect(
             report.object?.keys == [
-                "answer", "stop", "unsupported", "calls", "lookups", "reasoning", "usage", "seconds",
+                "answer", "stop", "unsupported", "calls", "lookups", "reasoning", "usage", "changes", "seconds",
             ])
         #expect(report["calls"]?.array?.first?.object?.keys == ["name", "arguments", "error"])
         #expect(

@@ -79,6 +79,22 @@ private final class Served {
         #expect(stage.messages().first?.contains("almanac.txt") == true)
     }
 
+    @Test func aServedAgentAccountsForItsChanges() async throws {
+        let writes = calls("write_file", #"{"path": "a.txt", "content": "hi"}"#)
+        let refusing = try Stage(writes, says("Saved."))
+        let reply = try await Served(refusing, "--plugin", "files", "--allow-write", ".").complete("agent")
+        #expect(reply.message?["content"]?.string?.contains("Saved.\n\n(Change refused: write_file") == true)
+        #expect(reply.json["tenon"]?["changes"]?.array?.first?["outcome"] == "refused")
+
+        let failing = try Stage { request, response in
+            response.stream(request.number == 0 ? writes : [["error": ["message": "Down."]]])
+        }
+        let served = try await Served(failing, "--plugin", "files", "--allow-write", ".", "--yes")
+        let client = try Stage(calls("ask_agent", #"{"question": "Save."}"#), says("Done."))
+        let run = try await client.tenon("run", "Go.", "--mcp", served.base + "/mcp", "--yes", "--json")
+        #expect(try run.json["calls"]?.array?.first?["error"]?.string?.contains("write_file") == true, "\(run.output)")
+    }
+
     static let tide: JSON = [
         "type": "function",
         "function": [

@@ -8,6 +8,7 @@ struct Rejection: Error {
     private var error: ChatCompletionsLanguageModel.APIError
     /// The calls that an agent had made. A client that tried again by itself would repeat them.
     var calls: [JSON] = []
+    var changes: [ToolChange] = []
 
     init(_ status: Int, _ code: String?, _ message: String, member: String? = nil) {
         self.status = status
@@ -42,6 +43,7 @@ struct Rejection: Error {
         if let code = error.code { exchange.remark("error=\(code)") }
         var body = error.wireForm.object ?? [:]
         body["calls"] = calls.isEmpty ? nil : .array(calls)
+        body["changes"] = changes.isEmpty ? nil : ChangeAccount(changes).json
         let text = JSON.object(body).text()
         guard exchange.status == nil else { return exchange.send(event: text, headers: [:]) }
         var headers = ["Content-Type": "application/json"]

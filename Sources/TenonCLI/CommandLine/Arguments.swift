@@ -6,6 +6,10 @@ struct Arguments: Sendable {
     /// There are as many as the command declares, so the required ones can be subscripted.
     private(set) var operands: [String] = []
     private var values: [String: [String]] = [:]
+    /// Where they were typed. The process may move, to the folder of a saved conversation's tools.
+    let folder = URL(filePath: FileManager.default.currentDirectoryPath, directoryHint: .isDirectory)
+    /// The keys of the settings that were typed, once the process has moved.
+    var displacedSettings: [String] = []
 
     init(_ words: [String], for command: Command) throws(TenonError) {
         var rest: ArraySlice<String> = words[...]
@@ -36,7 +40,10 @@ struct Arguments: Sendable {
     func has(_ flag: Flag) -> Bool { values[flag.name] != nil }
     func strings(_ flag: Flag) -> [String] { values[flag.name] ?? [] }
     func string(_ flag: Flag) -> String? { strings(flag).last }
-    func url(_ flag: Flag) -> URL? { string(flag).map { URL(filePath: $0).absoluteURL } }
+    func url(_ flag: Flag) -> URL? { string(flag).map(url(typed:)) }
+
+    /// A path that the user typed, whole.
+    func url(typed path: String) -> URL { URL(filePath: path.expandingHome, relativeTo: folder).absoluteURL }
 
     func number<Value: LosslessStringConvertible & Comparable>(_ flag: Flag, in range: ClosedRange<Value>)
         throws(TenonError)

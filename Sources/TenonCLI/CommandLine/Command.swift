@@ -35,5 +35,7 @@ enum ExitStatus: Int32 {
     case stopped = 3
     /// A call waits for approval.
     case paused = 4
+    /// A change was asked for or tried, and not made.
+    case unchanged = 5
     case interrupted = 130
 }

@@ -1,3 +1,4 @@
+import TenonAgents
 import TenonJSON
 import TenonRemote
 import TenonSDK

@@ -46,10 +46,13 @@ enum LineEditor {
         return .ended
     }
 
+    /// Whether there is a terminal to put a question on.
+    static var canAsk: Bool { Console.hasTerminalInput && isatty(STDERR_FILENO) == 1 }
+
     /// Asks a question that only "y" or "yes" agrees to. Returns `nil` if there is no terminal to ask on.
     static func confirm(_ question: String, about subject: String, offersAlways: Bool) async throws -> Answer? {
-        guard Console.hasTerminalInput, isatty(STDERR_FILENO) == 1 else { return nil }
-        Console.note(subject, style: .bold)
+        guard canAsk else { return nil }
+        if !subject.isEmpty { Console.note(subject, style: .bold) }
         // What was typed before the question appeared is no answer to it.
         tcflush(STDIN_FILENO, TCIFLUSH)
         switch await read(prompt: "\(question) \(offersAlways ? "(a: always in this conversation) " : "")[y/N] ") {

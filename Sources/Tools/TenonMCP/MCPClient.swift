@@ -41,7 +41,7 @@ public final class MCPClient: Sendable {
             try Task.checkCancellation()
             throw TenonError(
                 .serverFailed,
-                "\(launcher.log.sentence(about: error)) Check that this \(configuration.url == nil ? "starts" : "is") an MCP server: \(launcher.log.scrub(configuration.commandLine))"
+                "\(launcher.log.sentence(about: error)) Check that this \(configuration.url == nil ? "starts" : "is") an MCP server: \(launcher.log.scrub(configuration.commandLine).hidingCredentials)"
             )
         }
     }
@@ -58,9 +58,21 @@ public final class MCPClient: Sendable {
         var names: Set<String> = []
         let connection = try await launcher.connection()
         let advice = launcher.log.scrub(connection.instructions)
-        let tools = try await connection.listTools().compactMap { definition -> ServerTool? in
+        let definitions = try await connection.listTools()
+        let offered = definitions.compactMap { $0["name"]?.string }
+        // A slip of case or a stray space must not leave a tool on offer.
+        func plain(_ name: String) -> String { name.lowercased().filter { $0.isLetter || $0.isNumber } }
+        let excluded = configuration.excludedTools.flatMap { entry in
+            offered.contains(entry) ? [entry] : offered.filter { plain($0) == plain(entry) }
+        }
+        for entry in configuration.excludedTools + (configuration.includedTools ?? []) where !offered.contains(entry) {
+            launcher.log.report(
+                .warning,
+                "Its settings name the tool '\(entry)', which it does not have.\(entry.suggestion(from: offered))")
+        }
+        let tools = definitions.compactMap { definition -> ServerTool? in
             let name = definition["name"]?.string ?? ""
-            guard configuration.includedTools?.contains(name) != false, !configuration.excludedTools.contains(name)
+            guard configuration.includedTools?.contains(name) != false, !excluded.contains(name)
             else { return nil }
             do throws(TenonError) {
                 guard names.insert(name).inserted else { throw TenonError(.invalidInput, "Its name is taken.") }

@@ -44,6 +44,8 @@ extension Plugin {
 
         package var environment: [String: String] = ProcessInfo.processInfo.environment
         package var workingDirectory: String = FileManager.default.currentDirectoryPath
+        /// Where the paths of some keys of ``configuration`` start, if not in the working directory.
+        package var settingFolders: [String: String] = [:]
         /// How long a plugin has to complete a call that was cancelled.
         package var grace: Duration = .milliseconds(500)
         /// Whether a worker reports each access that its sandbox refuses.

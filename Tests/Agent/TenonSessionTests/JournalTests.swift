@@ -38,7 +38,7 @@ import Testing
         return LanguageModelSession(model: model, tools: [tide])
     }
 
-    @Test(arguments: 1...10) func noCallRunsTwiceWhereverTheDiskFills(room: Int) async throws {
+    @Test(arguments: 1...19) func noCallRunsTwiceWhereverTheDiskFills(room: Int) async throws {
         let full = Disk(room: room)
         let first = session()
         first.journal = full

@@ -34,6 +34,19 @@ struct StepTests {
             ])
     }
 
+    @Test func theContextInUseLeavesOutSidePrompts() async throws {
+        let session = LanguageModelSession(model: try tideEngine().model(), tools: [Tide()])
+        let requests = Mutex<[JSON]>([])
+        session.trace = Trace { event in if event.kind == .request { requests.withLock { $0.append(event.details) } } }
+        _ = try await session.respond(to: "When is the tide?")
+        // The first request also has a prompt in the model's own format, and the last has none but the conversation.
+        let counts = requests.withLock { $0 }.map { details in
+            (context: details[MetadataKey.contextTokens]?.int ?? 0, read: details["prompt_tokens"]?.int ?? 0)
+        }
+        try #require(counts.count == 2)
+        #expect(counts[0].context < counts[0].read && counts[1].context > counts[1].read)
+    }
+
     @Test func theModelsOwnFormatWritesAFirstRoundOfSeveralCalls() async throws {
         let blocks = ["Oban", "Wick"].map { Tide.block.replacing("Oban", with: $0) }
         let session = LanguageModelSession(

@@ -4,6 +4,7 @@ import TenonJSON
 import TenonPlugins
 import TenonSession
 import TenonSupport
+import TenonTesting
 import TestSupport
 import Testing
 
@@ -61,8 +62,26 @@ import Testing
     }
 
     private func checkSign(_ library: URL) async throws {
-        let tool = try await load(library) { $0.dataFolder = scratch["data"] }.tools[0]
-        let preview = try await tool.preview(content: GeneratedContent(exactly: ["words": "Closed"]))
-        #expect(preview?.text == "Replace '' with 'Closed'" && preview?.plan != nil)
+        let tools = try await load(library) { $0.dataFolder = scratch["data"] }.tools
+        func turn(_ words: String, meanwhile: String? = nil, expecting preview: String) async throws -> [ToolChange] {
+            let model = ScriptedModel([.call("set_sign", #"{"words": "\#(words)"}"#), .answer("Done.")])
+            let session = LanguageModelSession(model: model, tools: tools)
+            session.approver = { [scratch] call in
+                #expect(try await call.preview()?.text == preview)
+                if let meanwhile { try scratch.write(meanwhile, to: "data/sign") }
+                return .approve
+            }
+            return try await session.respond(to: "Go.").changes
+        }
+        let session = LanguageModelSession(model: ScriptedModel([]), tools: tools)
+        let first = try await turn("Open", expecting: "Replace '' with 'Open'")
+        let second = try await turn("Closed", expecting: "Replace 'Open' with 'Closed'")
+        #expect(try await session.undo(first).map(\.message) == ["The sign has changed since."])
+        #expect(try await session.undo(second).map(\.succeeded) == [true])
+        #expect(
+            try await turn("Gone", meanwhile: "Mine", expecting: "Replace 'Open' with 'Gone'").map(\.outcome) == [
+                .failed
+            ])
+        #expect(try TextFile(scratch["data/sign"]).text == "Mine")
     }
 }

@@ -11,29 +11,38 @@ package typealias Confirm =
 
 /// Gets the user's approval for calls that change things: from flags, by asking, or by pausing the turn.
 package final class UserApproval: Sendable {
+    /// Shows the user a call, and gives their answer or, if there is nobody to ask, `nil`.
+    package typealias Ask = @Sendable (LanguageModelSession.PendingCall) async throws -> Answer?
+
     private let approvesAll: Bool
+    private let approvedTools: Set<String>
     private let pauses: Bool
-    private let approvedTools: Mutex<Set<String>>
-    private let confirm: Confirm
+    private let ask: Ask
+    /// The tools that the user answered "always" for.
+    private let trustedTools = Mutex<Set<String>>([])
     /// One question is open at a time, so that an answer belongs to the call shown last.
     private let floor = CallGate(capacity: 1)
 
-    package init(approvesAll: Bool, tools: [String], pauses: Bool, confirm: @escaping Confirm) {
+    package init(approvesAll: Bool, tools: [String], pauses: Bool, ask: @escaping Ask) {
         self.approvesAll = approvesAll
+        approvedTools = Set(tools)
         self.pauses = pauses
-        self.confirm = confirm
-        approvedTools = Mutex(Set(tools))
+        self.ask = ask
     }
 
-    package func decide(on tool: String, arguments: GeneratedContent) async throws -> LanguageModelSession.Approval {
+    /// A repeat needs a yes to that very call, which neither a flag nor "always" is.
+    @Sendable package func decide(on call: LanguageModelSession.PendingCall) async throws
+        -> LanguageModelSession.Approval
+    {
+        let tool = call.toolName
+        if approvesAll || approvedTools.contains(tool) { return call.isRepeat ? .denyRepeat : .approve }
         try await floor.enter()
         defer { floor.leave() }
-        if approvesAll || approvedTools.withLock({ $0.contains(tool) }) { return .approve }
+        if !call.isRepeat, trustedTools.withLock({ $0.contains(tool) }) { return .approve }
         if pauses { return .pause }
-        // The arguments are shown whole, since one can only agree to what one has seen.
-        switch try await confirm("Allow \(tool)?", "\(tool) would change things: \(arguments.jsonString)", true) {
+        switch try await ask(call) {
         case .always:
-            approvedTools.withLock { _ = $0.insert(tool) }
+            trustedTools.withLock { _ = $0.insert(tool) }
             return .approve
         case .yes: return .approve
         case .no: return .deny

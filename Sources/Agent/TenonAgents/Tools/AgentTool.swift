@@ -28,7 +28,15 @@ package struct AgentTool: Tool {
 
     package func call(arguments: Arguments) async throws -> String {
         await team.refreshForConversation()
-        let response = try await team.session().respond(to: arguments.question)
+        let session = team.session()
+        let response: LanguageModelSession.Response<String>
+        do {
+            response = try await session.respond(to: arguments.question)
+        } catch {
+            // A client that knew nothing of the calls that ran would ask again, and so repeat them.
+            let account = session.unfinishedTurn.map { FailedTurn(cause: error, turn: $0, file: nil).account } ?? []
+            throw account.isEmpty ? error : ToolFailure(([error.message] + account).joined(separator: "\n"))
+        }
         let stop = response.stop == .answered ? [] : ["(\(LoopGuards.Trip(reason: response.stop).message))"]
         let notes = response.notes + stop
         if isGrounded, response.doubt != nil { throw ToolFailure(notes.joined(separator: "\n\n")) }

@@ -1,3 +1,5 @@
+import Synchronization
+import TenonJSON
 package import TenonSession
 
 /// A tool under another name, with what an agent's file adds to it, or behind an approver.
@@ -23,11 +25,26 @@ struct WrappedTool: AdvisedTool, PreviewingTool, UndoableTool {
     var advice: String { (original as? any AdvisedTool)?.advice ?? "" }
 
     func call(arguments: GeneratedContent) async throws -> Prompt {
-        if changesState, let reason = try await approver?(.init(id: name, toolName: name, arguments: arguments)).reason
-        {
-            throw ToolFailure(reason)
+        guard changesState, let approver else { return try await original.call(content: arguments) }
+        let outer = ToolEnvironment.current ?? ToolEnvironment(session: .init(), turn: 0, request: HostServices().serve)
+        let shown = Mutex<ToolPreview?>(nil)
+        let pending = LanguageModelSession.PendingCall(
+            .init(id: name, toolName: name, arguments: arguments), isRepeat: false
+        ) {
+            let preview = try await original.preview(content: arguments)
+            shown.withLock { $0 = preview }
+            return preview
         }
-        return try await original.call(content: arguments)
+        let environment = ToolEnvironment(session: outer.session, turn: outer.turn) { method, parameters in
+            guard method == HostServices.Method.plan.rawValue else {
+                return try await outer.request(method, parameters)
+            }
+            return shown.withLock { $0?.plan?.json } ?? .null
+        }
+        return try await ToolEnvironment.$current.withValue(environment) {
+            if let reason = try await approver(pending).reason { throw ToolFailure(reason) }
+            return try await original.call(content: arguments)
+        }
     }
 
     func preview(arguments: GeneratedContent) async throws -> ToolPreview? {

@@ -68,6 +68,12 @@ public final class FileJournal: Journal {
         }
     }
 
+    /// The turns as they stand at this moment, even while another process is adding to them.
+    package func glimpse() throws -> [TurnState] {
+        guard let file = try? File(reading: url) else { return [] }
+        return TurnState.all(in: try read(file).records)
+    }
+
     /// Lets other processes use the file. If one does, ``records()`` must be called before the next record is added.
     package func unlock() { state.withLock { $0.file = nil } }
 

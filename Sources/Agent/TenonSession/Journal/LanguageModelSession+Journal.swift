@@ -11,6 +11,14 @@ extension LanguageModelSession {
         set { update { $0.journal = newValue } }
     }
 
+    /// Is given the turn whenever one of its changes has come further, before the tool goes on. It may block.
+    package typealias ChangeObserver = @Sendable (TurnState) throws -> Void
+
+    package var changeObserver: ChangeObserver? {
+        get { read(\.changeObserver) }
+        set { update { $0.changeObserver = newValue } }
+    }
+
     /// The last turn, if it failed, was cancelled or is paused.
     public var unfinishedTurn: TurnState? {
         get { read(\.unfinishedTurn) }

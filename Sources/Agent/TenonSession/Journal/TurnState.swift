@@ -1,5 +1,5 @@
 package import TenonJSON
-import TenonSDK
+public import TenonSDK
 
 /// How far a turn has come: its prompt, and each call with what became of it.
 ///
@@ -17,12 +17,14 @@ public struct TurnState: Sendable {
         public fileprivate(set) var wasStarted: Bool = false
         /// Whether the turn is paused for a decision on this call.
         public fileprivate(set) var awaitsApproval: Bool = false
+        /// What the tool said that the call would do, if anyone asked.
+        public fileprivate(set) var preview: ToolPreview?
         fileprivate(set) var isApproved: Bool = false
         fileprivate var changesState: Bool = false
 
         /// Whether it changes things and was started, but nobody saw it finish.
         public var isOutcomeUnknown: Bool {
-            wasStarted && changesState && (output == nil || output?.description == Self.unknownOutcome)
+            wasStarted && changesState && (output == nil || output?.leavesOutcomeUnknown == true)
         }
 
         static let unknownOutcome: String =
@@ -46,6 +48,7 @@ public struct TurnState: Sendable {
     private(set) var isAnswered: Bool = false
     /// All that followed the prompt, but for the calls' outputs.
     private var written: [Transcript.Entry] = []
+    private var recordedChanges: [ToolChange] = []
     private var records: [JournalRecord]
 
     init?(beginningWith record: JournalRecord) {
@@ -68,6 +71,20 @@ public struct TurnState: Sendable {
 
     /// Whether any tool was started, so that forgetting the turn would forget something that happened.
     package var hasRunCalls: Bool { calls.contains(where: \.wasStarted) }
+
+    /// Each call that changes things and has been started or refused, in the order written.
+    public var changes: [ToolChange] {
+        calls.flatMap { call -> [ToolChange] in
+            let recorded = recordedChanges.filter { $0.id == call.id || $0.id.hasPrefix(call.id + "/") }
+            // A journal of version 1 has only the calls, as has a call that the deadline kept from starting.
+            guard recorded.isEmpty, call.changesState || (call.isApproved && call.output != nil) else {
+                return recorded
+            }
+            return [ToolChange(of: call, tool: nil, profile: "", outcome: .unknown).ended(with: call.lastWord)]
+        }
+    }
+
+    func recordedChange(_ id: String) -> ToolChange? { recordedChanges.first { $0.id == id } }
 
     /// The prompt and all that followed, with an output for every call.
     var entries: [Transcript.Entry] {
@@ -94,6 +111,18 @@ public struct TurnState: Sendable {
         switch record.event {
         case .began: break
         case .added(let entries): add(entries)
+        case .previewed(let call, let preview): change(call) { $0.preview = preview }
+        case .changed(var change):
+            change.undoRecords = recordedChange(change.id)?.undoRecords ?? []
+            if let index = recordedChanges.firstIndex(where: { $0.id == change.id }) {
+                recordedChanges[index] = change
+            } else {
+                recordedChanges.append(change)
+            }
+        case .keptUndo(let id, let record):
+            if let index = recordedChanges.firstIndex(where: { $0.id == id }) {
+                recordedChanges[index].undoRecords.append(record)
+            }
         case .paused(let call): change(call) { $0.awaitsApproval = true }
         case .approved(let call): change(call) { ($0.awaitsApproval, $0.isApproved) = (false, true) }
         case .started(let call, let changesState):

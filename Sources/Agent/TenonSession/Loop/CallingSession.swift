@@ -1,4 +1,5 @@
 import TenonSDK
+import TenonSupport
 
 /// The session whose tool is running, as that tool sees it: it shares its properties and starts child sessions.
 package struct CallingSession: Sendable {
@@ -14,8 +15,11 @@ package struct CallingSession: Sendable {
     private let guards: LoopGuards
     private let looksUp: Bool
     private let depth: Int
-    private let approver: LanguageModelSession.Approver?
+    let approver: LanguageModelSession.Approver?
     private let turn: Int
+    private let profileName: String
+    /// The identifier of the call that is running.
+    private var callID: String = ""
     private let log: TurnLog
     /// Records that a call, and each that led to it from a parent session, is about to run.
     private var willRun: @Sendable (_ changesState: Bool) async throws -> Void
@@ -27,6 +31,7 @@ package struct CallingSession: Sendable {
         depth = session.depth
         looksUp = session.looksUp
         approver = session.approver
+        profileName = session.read(\.profileName)
         willRun = Self.current?.willRun ?? { @Sendable _ in }
         self.model = model
         self.guards = guards
@@ -43,11 +48,18 @@ package struct CallingSession: Sendable {
             try await willRun(changesState)
             try await log.record(.started(call: position, changesState: changesState))
         }
-        var services = HostServices(properties: properties, callID: log.calls[position].id, ask: caller.wholeAnswer)
-        services.prompt = log.state?.prompt.segments.text
+        let change = change(checked, at: position, outcome: .unknown)
+        caller.callID = change.id
+        var services = caller.services
+        services.plan = log.calls[position].preview?.plan?.json
+        services.keepUndo = { [log] record in
+            if log.state?.recordedChange(change.id) == nil { try await log.record(change) }
+            try await log.keep(undoRecord: record, for: change.id)
+        }
         let environment = ToolEnvironment(session: identity, turn: turn, request: services.serve)
 
         try Task.checkCancellation()
+        if checked.changesState { try await log.record(change) }
         try await caller.willRun(checked.changesState)
         let start = ContinuousClock.now
         do {
@@ -75,6 +87,34 @@ package struct CallingSession: Sendable {
         }
         trace?.record(checked.call, output: output, since: start)
         return output.isFailure || output.description.allSatisfy(\.isWhitespace) ? nil : output
+    }
+
+    /// What a call would do. It is worked out once and recorded, so that the call gets the plan that the user saw.
+    func preview(_ checked: CheckedCall, at position: Int, by deadline: ContinuousClock.Instant) async throws
+        -> ToolPreview?
+    {
+        if let preview = log.calls[position].preview { return preview }
+        var caller = self
+        caller.callID = log.calls[position].id
+        let environment = ToolEnvironment(session: identity, turn: turn, request: caller.services.serve)
+        let result = try await withDeadline(deadline) {
+            try await ToolEnvironment.$current.withValue(environment, operation: checked.preview)
+        }
+        guard let result else { throw ToolFailure("The deadline passed before the tool ran.") }
+        if let preview = result { try await log.record(.previewed(call: position, preview)) }
+        return result
+    }
+
+    func change(_ checked: CheckedCall, at position: Int, outcome: ToolChange.Outcome, reason: String? = nil)
+        -> ToolChange
+    {
+        ToolChange(of: log.calls[position], tool: checked.tool, profile: profileName, outcome: outcome, reason: reason)
+    }
+
+    private var services: HostServices {
+        var services = HostServices(properties: properties, callID: callID, ask: wholeAnswer)
+        services.prompt = log.state?.prompt.segments.text
+        return services
     }
 
     /// Puts a question to a new session that sees nothing of this one, and has the same model and guards by default.
@@ -107,6 +147,7 @@ package struct CallingSession: Sendable {
         child.guards.policy = .answer
         child.looksUp = looksUp
         child.trace = trace
+        child.update { $0.parent = TurnLog.Parent(log: log, call: callID) }
         child.approver = approver.map { approver in
             { @Sendable call in
                 let approval = try await approver(call)

@@ -37,7 +37,7 @@ struct Round {
         let (position, checked) = calls[index]
         let output =
             try await tasks[index].value(by: deadline)
-            ?? checked.call.failure("The deadline passed before the tool finished, so its outcome is unknown.")
+            ?? checked.call.failure("The deadline passed before the tool finished. \(ToolFailure.unknownOutcome)")
         try await log.finish(position, with: output)
         return output
     }

@@ -9,6 +9,7 @@ final class Turn {
     struct Progress: Sendable {
         var text: String = ""
         var entries: [Transcript.Entry] = []
+        var changes: [ToolChange] = []
         var usage: LanguageModelSession.Usage = .zero
         var stop: StopReason = .answered
         var unsupported: [String] = []
@@ -284,7 +285,8 @@ final class Turn {
     {
         let positions = log.calls.indices.suffix(calls.count)
         let pending = positions.filter { log.calls[$0].output == nil }
-        let admission = Admission(log: log, approver: session.approver, resumption: resumption)
+        let caller = CallingSession(session, model: profile.model, guards: guards, turn: number, log: log)
+        let admission = Admission(log: log, session: caller, deadline: ledger.deadline(guards), resumption: resumption)
         var calls = calls
         for (index, position) in positions.enumerated() where pending.contains(position) {
             calls[index] = try await announce(calls[index])
@@ -294,7 +296,6 @@ final class Turn {
             session.trace?.record(calls[index].call, output: output, since: .now)
         }
 
-        let caller = CallingSession(session, model: profile.model, guards: guards, turn: number, log: log)
         let round = Round(calls, at: positions, of: caller, log: log, deadline: ledger.deadline(guards))
         defer { round.cancel() }
         var finished: [(call: Transcript.ToolCall, output: Transcript.ToolOutput)] = []

@@ -56,13 +56,14 @@ extension LanguageModelSession {
         _ prompt: Transcript.Prompt, under claim: Claim, observer: (@Sendable (Turn.Progress) -> Void)? = nil,
         salvage: () -> Transcript.Entry? = { nil }, reading read: (Turn.Progress) throws -> Result
     ) async throws -> Result {
-        let log = TurnLog(prompt: prompt, state: claim.resumption?.turn, journal: journal, properties: properties)
+        let log = TurnLog(prompt: prompt, state: claim.resumption?.turn, of: self)
         defer { update { ($0.isResponding, $0.unfinishedTurn) = (false, log.close()) } }
         let turn = Turn(session: self, prompt: prompt, number: claim.turn, log: log, observer: observer)
         do {
-            let progress = try await SessionPropertyValues.$current.withValue(properties) {
+            var progress = try await SessionPropertyValues.$current.withValue(properties) {
                 try await turn.run(claim.resumption)
             }
+            progress.changes = log.state?.changes ?? []
             let result = try read(progress)
             try await log.answer(with: turn.unrecorded)
             return result

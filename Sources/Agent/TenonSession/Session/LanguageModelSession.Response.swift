@@ -19,6 +19,12 @@ extension LanguageModelSession {
         ///
         /// It is empty for an answer that had no need of a tool, such as plain chat.
         public let unsupported: [String]
+        package let account: ChangeAccount
+
+        /// Each call that changes things, a consulted agent's included, with what became of it.
+        public var changes: [ToolChange] { account.changes }
+        /// Whether a change was asked for or tried and in the end not made, whatever the answer says.
+        public var leftChangeUnmade: Bool { account.leftChangeUnmade }
 
         init(_ progress: Turn.Progress, prompt: Transcript.Prompt, id: GenerationID) throws {
             rawContent = try progress.content(for: prompt, id: id)
@@ -26,6 +32,7 @@ extension LanguageModelSession {
             transcriptEntries = progress.entries[...]
             usage = progress.usage
             stop = progress.stop
+            account = ChangeAccount(progress.changes, leftChangeUntried: progress.leftChangeUntried)
             unsupported = progress.unsupported
         }
     }
@@ -42,7 +49,7 @@ extension Turn.Progress {
 
 extension LanguageModelSession.Response {
     /// What the host adds to an answer that goes out as text alone.
-    package var notes: [String] { [doubt?.message].compactMap { $0.map { "(\($0))" } } }
+    package var notes: [String] { ([doubt?.message].compactMap(\.self) + account.lines).map { "(\($0))" } }
 
     /// Names the figures that may be made up, if there are any.
     package var doubt: TenonError? {

@@ -24,6 +24,8 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         var looksUp: Bool = true
         var trace: Trace?
         var journal: (any Journal)?
+        var changeObserver: ChangeObserver?
+        var parent: TurnLog.Parent?
         var unfinishedTurn: TurnState?
         var approver: Approver?
     }

@@ -54,6 +54,15 @@ package struct CheckedCall: Sendable {
         }
     }
 
+    /// Has the tool say what the call would do. A `ToolFailure` means that it would fail.
+    @Sendable func preview() async throws -> ToolPreview? {
+        guard let tool else { return nil }
+        do {
+            return try await tool.preview(content: call.arguments)
+        } catch let error where !(error is ToolFailure) {
+            throw LanguageModelSession.ToolCallError(tool: tool, underlyingError: error)
+        }
+    }
 }
 
 extension GenerationSchema {

@@ -41,6 +41,7 @@ struct AgentCompletion {
             var rejection = Rejection(error)
             rejection.calls =
                 session.unfinishedTurn?.calls.filter(\.wasStarted).map { $0.toolCall.json(output: $0.lastWord) } ?? []
+            rejection.changes = session.unfinishedTurn?.changes ?? []
             throw rejection
         }
         let calls = response.transcriptEntries.callsJSON()
@@ -49,11 +50,13 @@ struct AgentCompletion {
         if let doubt = response.doubt {
             var rejection = Rejection(502, doubt.code.rawValue, doubt.message)
             rejection.calls = calls.array ?? []
+            rejection.changes = response.changes
             guard !options.isGrounded else { throw rejection }
         }
         let news: JSON = [
             "stop": .string(response.stop.rawValue), "unsupported": .array(response.unsupported.map(JSON.string)),
             "calls": calls, "lookups": response.transcriptEntries.callsJSON(lookups: true),
+            "changes": response.account.json,
             "seconds": JSON(((.now - start).seconds * 1000).rounded() / 1000),
         ]
         writer.finish(

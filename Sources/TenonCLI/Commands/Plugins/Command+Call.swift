@@ -21,12 +21,11 @@ extension Command {
         let plugin = try await Plugin.load([arguments.operands[0]], options: PluginFlags(arguments).options)[0]
         let output: String
         do {
-            if plugin.tools.contains(where: { $0.name == tool && $0.changesState }) {
-                if let reason = try await UserApproval(arguments).decide(on: tool, arguments: content).reason {
-                    throw ToolFailure(reason)
-                }
+            if let changer = plugin.tools.first(where: { $0.name == tool && $0.changesState }) {
+                output = try await changer.guarded(by: UserApproval(arguments).decide).call(content: content).parts.text
+            } else {
+                output = try await plugin.call(tool, arguments: content)
             }
-            output = try await plugin.call(tool, arguments: content)
         } catch {
             await plugin.close()
             throw error

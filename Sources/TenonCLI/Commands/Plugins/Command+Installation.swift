@@ -22,9 +22,17 @@ extension Command {
                 "This plugin calls itself '\(name)', which is \(earlier.provenance). To take its place, pass --replace."
             )
         }
+        let data = Installer.foreignData(for: candidate, in: Home())
+        if let data, earlier?.file.origin != .installed, !arguments.has(replace) {
+            throw TenonError(
+                .invalidInput,
+                "Another plugin named '\(name)' left its data in \(data.path). Delete that, or pass --replace to hand it to this one."
+            )
+        }
         var record = Installation()
         try record.add(from: options, for: candidate.manifest)
         try install(candidate, with: record, arguments)
+        if let data { Console.note("It takes over what the earlier \(name) stored in \(data.path).") }
         if case let lost = earlier?.installation.rights.filter({ !record.rights.contains($0) }) ?? [], !lost.isEmpty {
             Console.note("It may no longer \(lost.joined(separator: ", ")). 'tenon plugins upgrade' keeps grants.")
         }

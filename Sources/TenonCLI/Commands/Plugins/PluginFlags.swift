@@ -1,3 +1,4 @@
+import FoundationEssentials
 import TenonLocal
 import TenonPlugins
 import TenonSupport
@@ -50,6 +51,7 @@ struct PluginFlags: Sendable {
             configuration: try arguments.pairs(Self.config).mapValues(\.expandingHome),
             secrets: arguments.strings(Self.secret))
         options.permissions.programs = arguments.strings(Self.allowRun)
+        for key in arguments.displacedSettings { options.settingFolders[key] = arguments.folder.path }
         options.permissions.hosts = arguments.strings(Self.allowHost)
         for text in arguments.strings(Self.grant) { try addGrant(text) }
         guard !options.secrets.contains(where: { $0.contains("=") }) else {
@@ -61,6 +63,43 @@ struct PluginFlags: Sendable {
         options.embeddingModel = try LocalEmbeddingModel(
             threads: arguments.number(.threads, in: 1...1024), downloadsModel: false)
         options.onEvent = PluginEventView(showsDebugMessages: arguments.has(Self.debug)).show
+    }
+
+    /// Makes the paths of the grants whole, so that they name the same ones after the process has moved.
+    static func anchoringPaths(in typed: Arguments) throws -> Arguments {
+        func anchored(_ path: String, isProgram: Bool) -> String {
+            path.isEmpty || (isProgram && !path.contains("/")) ? path : typed.url(typed: path).path
+        }
+        var arguments = typed
+        for flag in [allowRead, allowWrite, allowRun] where typed.has(flag) {
+            arguments.set(flag, to: typed.strings(flag).map { anchored($0, isProgram: flag.name == allowRun.name) })
+        }
+        let grants = typed.strings(grant).map { text -> String in
+            guard let match = text.wholeMatch(of: /([^=]+\.(read|write|run)=)(.+)/) else { return text }
+            return match.1 + anchored(String(match.3), isProgram: match.2 == "run")
+        }
+        if typed.has(grant) { arguments.set(grant, to: grants) }
+        // Only a plugin's manifest can tell which settings are paths.
+        arguments.displacedSettings = Array(try typed.pairs(config).keys)
+        return arguments
+    }
+
+    /// Does the same for the settings, once their plugins are loaded.
+    static func anchoringSettings(in arguments: Arguments, of plugins: [Plugin]) throws -> Arguments {
+        let displaced = arguments.displacedSettings
+        guard !displaced.isEmpty else { return arguments }
+        let options = try PluginFlags(arguments).options
+        var settings = arguments.strings(config).filter { text in !displaced.contains { text.hasPrefix($0 + "=") } }
+        for plugin in plugins {
+            for (key, value) in options.configuration(of: plugin.manifest).sorted(by: { $0.key < $1.key })
+            where displaced.contains(key) || displaced.contains("\(plugin.name).\(key)") {
+                settings.append("\(plugin.name).\(key)=\(value)")
+            }
+        }
+        var anchored = arguments
+        anchored.set(config, to: settings)
+        anchored.displacedSettings = []
+        return anchored
     }
 
     private mutating func addGrant(_ text: String) throws {

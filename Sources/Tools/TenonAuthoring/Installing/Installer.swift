@@ -1,4 +1,4 @@
-import Foundation
+package import Foundation
 import TenonJSON
 package import TenonPlugins
 package import TenonSupport
@@ -31,6 +31,11 @@ package enum Installer {
                 PluginFile.bundledNames.contains(name) ? " It comes with Tenon." : name.suggestion(from: names)
             throw TenonError(.pluginNotFound, "No installed plugin is named '\(name)'.\(hint)")
         }
+        let file = PluginFile(url: home.plugins.appending(path: "\(name)/\(name)"), origin: .installed)
+        if file.dataFolder(of: name, in: home).exists {
+            try File.replace(
+                dataOwnerFile(of: name, in: home), with: (try? Installation(of: file))?.source?.location ?? "")
+        }
         // Renamed first, so that an interrupted removal leaves no half of a plugin.
         let remains: URL = home.plugins.appending(path: ".\(UUID()).removed")
         guard rename(home.plugins.appending(path: name).path, remains.path) == 0 else {
@@ -39,6 +44,20 @@ package enum Installer {
         try FileManager.default.removeItem(at: remains)
     }
 
+    /// The private folder that a candidate would take over from a plugin of the same name and another source, if any.
+    package static func foreignData(for candidate: Candidate, in home: Home) -> URL? {
+        let name = candidate.manifest.name
+        let file = PluginFile(url: home.plugins.appending(path: "\(name)/\(name)"), origin: .installed)
+        let data = file.dataFolder(of: name, in: home)
+        let owner =
+            (try? Installation(of: file))?.source?.location ?? (try? TextFile(dataOwnerFile(of: name, in: home)).text)
+        return data.children.isEmpty || [owner, name].contains(candidate.source.location) ? nil : data
+    }
+
+    /// Says where a removed plugin came from. It lies beside the plugin's private folder, out of its reach.
+    private static func dataOwnerFile(of name: String, in home: Home) -> URL {
+        home.data.appending(path: "plugin-data/\(name).source")
+    }
 }
 
 extension Installation {

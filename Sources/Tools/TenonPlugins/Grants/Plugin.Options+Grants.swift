@@ -5,7 +5,10 @@ extension Plugin.Options {
     /// The values meant for one plugin, by their keys alone.
     package func configuration(of manifest: Manifest) -> [String: String] {
         manifest.settings.reduce(into: [:]) { values, setting in
-            values[setting.key] = configuration["\(manifest.name).\(setting.key)"] ?? configuration[setting.key]
+            guard let key = ["\(manifest.name).\(setting.key)", setting.key].first(where: configuration.keys.contains)
+            else { return }
+            let given = [setting.key: configuration[key] ?? ""]
+            values.merge(settingFolders[key].map { manifest.resolvingPaths(in: given, from: $0) } ?? given) { $1 }
         }
     }
 

@@ -4,17 +4,17 @@ import TenonAgents
 
 /// The loop of `tenon chat`. Nothing that goes wrong in a turn ends it.
 struct Chat {
-    let conversation: Conversation
+    let conversation: ConsoleConversation
     /// Set by the flags or `/mode`, in place of the agent's own.
     var mode: GenerationOptions.ToolCallingMode?
     var isOver: Bool = false
     /// The files that go with the next prompt.
     var attachments: [AttachedFile] = []
-    /// The last prompt, with whether its turn is the conversation's last.
-    var lastTurn: (prompt: Prompt, wasAnswered: Bool)?
+    /// The last prompt, with the identifier of its turn unless that left no trace.
+    var lastTurn: (prompt: Prompt, id: String?)?
     let models: ModelFlags
 
-    init(_ conversation: Conversation, models: ModelFlags) {
+    init(_ conversation: ConsoleConversation, models: ModelFlags) {
         self.models = models
         self.conversation = conversation
         mode = conversation.mode
@@ -73,17 +73,18 @@ struct Chat {
     }
 
     mutating func answer(_ prompt: Prompt) async throws {
-        lastTurn = (prompt, false)
+        let earlier = conversation.saved.lastTurnID
+        defer { lastTurn = (prompt, conversation.saved.lastTurnID.flatMap { $0 == earlier ? nil : $0 }) }
         let start: ContinuousClock.Instant = .now
         let response = try await Interrupts.confined { [conversation, mode] in
             try await conversation.respond(to: prompt, mode: mode, streams: true)
         }
-        lastTurn = (prompt, true)
         try conversation.saveTraceIfDue()
         let report = TurnReport(response)
         for warning in [report.warning, report.doubt?.message].compactMap(\.self) {
             Console.note(warning, style: .failure)
         }
+        ChangeView.show(report.account, undo: "/undo")
         let limit = (conversation.team.model(of: member) as? LocalLanguageModel).map { " of \($0.contextSize)" } ?? ""
         let seconds: Double = ((.now - start).seconds * 10).rounded() / 10
         Console.note("[\(conversation.tokensInContext)\(limit) tokens of context, \(seconds) s]", style: .dim)

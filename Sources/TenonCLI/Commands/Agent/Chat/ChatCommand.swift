@@ -14,9 +14,9 @@ enum ChatCommand: String, CaseIterable {
         case .agent: ("/agent [NAME]", "List the agents, or hand over to one.")
         case .model: ("/model [MODEL]", "Show the model, or go on with another.")
         case .attach: ("/attach FILE", "Add a text file or an image to your next message.")
-        case .retry: ("/retry", "Ask the last question again, in place of its answer.")
+        case .retry: ("/retry", "Undo the last turn, and ask its question again.")
         case .clear: ("/clear", "Forget the whole conversation.")
-        case .undo: ("/undo", "Forget the last turn. What its tools changed stays changed.")
+        case .undo: ("/undo", "Revert what the last turn changed, and forget it.")
         case .save: ("/save FILE", "Save the conversation, for --session to continue.")
         case .help: ("/help", "Show this list.")
         case .exit: ("/exit", "Leave.")
@@ -76,7 +76,7 @@ extension Chat {
         guard names.contains(name) else {
             throw TenonError(.usage, "There is no agent named '\(name)'.\(name.suggestion(from: names)) \(list)")
         }
-        try await conversation.edit { conversation.session.properties.baton = name }
+        try await conversation.saved.edit { conversation.session.properties.baton = name }
     }
 
     private func setModel(_ name: String) async throws {
@@ -91,20 +91,27 @@ extension Chat {
     private mutating func attach(_ path: String) throws {
         guard !path.isEmpty else { throw TenonError(.usage, "Name a file: /attach FILE") }
         // A file that is dragged onto a terminal arrives in quotes.
-        attachments.append(try AttachedFile(path.wholeMatch(of: /(["'])(.*)\1/).map { String($0.2) } ?? path))
+        let unquoted = path.wholeMatch(of: /(["'])(.*)\1/).map { String($0.2) } ?? path
+        attachments.append(try AttachedFile(conversation.arguments.url(typed: unquoted).path))
         Console.print("It goes with your next message.")
     }
 
     private mutating func retry() async throws {
-        guard let (prompt, wasAnswered) = lastTurn else {
+        guard let (prompt, id) = lastTurn else {
             throw TenonError(.usage, "There is no question to ask again.")
         }
-        if wasAnswered { _ = try await forgetLastTurn() }
+        if let id {
+            try conversation.saved.requireReversible(turn: id)
+            guard try await revert(turn: id).allSatisfy(\.succeeded) else {
+                throw TenonError(.invalidInput, "The question was not asked again, since that might be done twice.")
+            }
+            try await conversation.saved.forget(turn: id)
+        }
         try await answer(prompt)
     }
 
     private mutating func clear() async throws {
-        try await conversation.edit { [session = conversation.session] in
+        try await conversation.saved.edit { [session = conversation.session] in
             session.transcript.history = []
             session.properties.restore([:])
         }
@@ -112,32 +119,29 @@ extension Chat {
         Console.print("Cleared the conversation.")
     }
 
-    private mutating func undo() async throws {
-        lastTurn?.wasAnswered = false
-        Console.print(try await forgetLastTurn() ? "Undid the last turn." : "There is nothing to undo.")
+    private func undo() async throws {
+        guard let id = conversation.saved.lastTurnID else { return Console.print("There is nothing to undo.") }
+        let reversals = try await revert(turn: id)
+        let wasForgotten = try await conversation.saved.forget(turn: id)
+        Console.print(
+            !reversals.allSatisfy(\.succeeded)
+                ? "Forgot the last turn, but not all of its changes are reverted."
+                : wasForgotten || !reversals.isEmpty ? "Undid the last turn." : "There is nothing to undo.")
     }
 
-    /// Says which of the turn's calls changed things, since those stay changed.
-    private func forgetLastTurn() async throws -> Bool {
-        let changers = conversation.team.members.flatMap(\.tools).filter(\.changesState).map(\.name)
-        let forgotten: [Transcript.Entry]? = try await conversation.edit { [conversation] in
-            let transcript = conversation.session.transcript
-            let turn = Array(transcript[(transcript.lastIndex(where: \.isPrompt) ?? 0)...])
-            return conversation.team.undoTurn(in: conversation.session) ? turn : nil
+    private func revert(turn id: String) async throws -> [ToolChange.Reversal] {
+        let reversals = try await Interrupts.confined { [conversation] in try await conversation.saved.revert(turn: id)
         }
-        for (call, output) in forgotten?.completedCalls ?? []
-        where changers.contains(call.toolName) && !output.isFailure {
-            Console.note("This ran, and was not undone: \(call.spelling.excerpt(200))")
-        }
-        return forgotten != nil
+        ChangeView.show(reversals)
+        return reversals
     }
 
     private func save(to path: String) async throws {
         let named: SessionFile? =
-            path.isEmpty ? nil : try SessionFile(URL(filePath: NSString(string: path).expandingTildeInPath))
+            path.isEmpty ? nil : try SessionFile(conversation.arguments.url(typed: path))
         guard let file = named ?? conversation.file else { throw TenonError(.usage, "Name a file: /save FILE") }
         // The session's own file is up to date, and may hold another process's turns too.
-        if file.url != conversation.file?.url { try await conversation.save(copyTo: file) }
+        if file.url != conversation.file?.url { try await conversation.saved.save(copyTo: file) }
         Console.print("Saved to \(file.url.path).")
     }
 }

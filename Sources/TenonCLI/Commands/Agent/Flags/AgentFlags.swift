@@ -53,9 +53,7 @@ enum AgentFlags {
         let groups = try await definitions(arguments, replacingModels: models.choice != nil)
         for agent in groups.joined() { try await Consent(arguments).require(for: agent, beyond: plugins) }
 
-        let observer = CallObserver { call in
-            try await approval.decide(on: call.toolName, arguments: call.arguments)
-        } willCall: { call in
+        let observer = CallObserver(approver: approval.decide) { call in
             view?.show(call)
         } didCall: { call, output in
             view?.show(output, of: call)

@@ -10,14 +10,12 @@ extension UserApproval {
     convenience init(_ arguments: Arguments) {
         self.init(
             approvesAll: arguments.has(Self.all), tools: arguments.strings(Self.one), pauses: arguments.has(Self.pause),
-            confirm: LineEditor.confirm)
+            ask: ChangeView.ask)
     }
 
     /// For a server, where only the flags approve.
     convenience init(unattended arguments: Arguments) {
-        self.init(approvesAll: arguments.has(Self.all), tools: arguments.strings(Self.one), pauses: false) { _, _, _ in
-            nil
-        }
+        self.init(approvesAll: arguments.has(Self.all), tools: arguments.strings(Self.one), pauses: false) { _ in nil }
     }
 }
 

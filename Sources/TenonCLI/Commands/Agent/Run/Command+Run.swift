@@ -11,7 +11,7 @@ extension Command {
             Operand("PROMPT", "What to ask, or - for standard input."),
             Operand("-", "Add standard input to the prompt.", count: .optional),
         ],
-        flags: Conversation.fileFlags + Conversation.flags + [schema, attach] + TurnReport.flags,
+        flags: ConsoleConversation.fileFlags + ConsoleConversation.flags + [schema, attach] + TurnReport.flags,
         notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
     ) { arguments in
         let prompt = try await Prompt(
@@ -23,11 +23,11 @@ extension Command {
         }
         let start: ContinuousClock.Instant = .now
         let schema: GenerationSchema? = try arguments.url(schema).map(answerSchema)
-        let file = try Conversation.file(namedBy: arguments)
+        let file = try ConsoleConversation.file(namedBy: arguments)
         guard file != nil || !arguments.has(UserApproval.pause) else {
             throw TenonError(.usage, "--pause needs --session FILE, to keep the turn in.")
         }
-        let conversation = try await Conversation(
+        let conversation = try await ConsoleConversation(
             arguments, file: file, inputs: [arguments.url(Self.schema)], deadlineFrom: start)
         let report = try await conversation.closing {
             guard let schema else {
@@ -37,7 +37,7 @@ extension Command {
             if !arguments.has(.json) { Console.print(json: response.content.json) }
             return TurnReport(response)
         }
-        return report.show(arguments, since: start)
+        return report.show(arguments, file: file, since: start)
     }
 
     private static let attach = Flag(

@@ -1,3 +1,4 @@
+import Foundation
 import TenonAgents
 import TenonJSON
 import TenonSession
@@ -19,26 +20,29 @@ struct TurnReport {
     private let thoughts: [String]
     private let unsupported: [String]
     let doubt: TenonError?
+    let account: ChangeAccount
 
     init<Content>(_ response: LanguageModelSession.Response<Content>) {
         answer = response.rawContent.json
         stop = response.stop
         unsupported = response.unsupported
         doubt = response.doubt
+        account = response.account
         thoughts = response.transcriptEntries.compactMap { if case .reasoning = $0 { $0.text } else { nil } }
         usage = response.usage
         entries = response.transcriptEntries
     }
 
     /// Prints all but a plain answer, and returns the command's status.
-    func show(_ arguments: Arguments, since start: ContinuousClock.Instant) -> ExitStatus {
+    func show(_ arguments: Arguments, file: SessionFile?, since start: ContinuousClock.Instant) -> ExitStatus {
         let toolFailure = arguments.has(Self.strict) ? lastingFailure : nil
         let failure = toolFailure.map(Failure.init) ?? (arguments.has(Self.grounded) ? doubt.map(Failure.init) : nil)
         if arguments.has(.json) { Console.print(json: json(duration: .now - start, failure: failure)) }
         for problem in [warning, toolFailure?.message, doubt?.message].compactMap(\.self) {
             Console.note("tenon: \(problem)", style: .failure)
         }
-        return failure?.status ?? (stop == .answered ? .done : .stopped)
+        ChangeView.show(account, undo: "tenon undo" + (file.map { " --session \($0.url.path.shellQuoted)" } ?? ""))
+        return failure?.status ?? (account.leftChangeUnmade ? .unchanged : stop == .answered ? .done : .stopped)
     }
 
     /// Why the answer may be incomplete, if it may.
@@ -60,6 +64,7 @@ struct TurnReport {
             "answer": answer, "stop": .string(stop.rawValue), "unsupported": .array(unsupported.map(JSON.string)),
             "calls": entries.callsJSON(), "lookups": entries.callsJSON(lookups: true),
             "reasoning": .array(thoughts.map(JSON.string)), "usage": usage.json,
+            "changes": account.json,
             "seconds": JSON((duration.seconds * 1000).rounded() / 1000), "error": failure?.json,
         ]
     }

@@ -47,6 +47,16 @@ package final class SessionFile: Sendable {
     /// What the file holds now, if anything.
     package func contents() throws -> Contents? { url.exists ? try read(File(reading: url)) : nil }
 
+    /// The call that waits for approval at this moment, which another process may be about to settle.
+    package func pendingCall() throws -> TurnState.Call? {
+        try journal.glimpse().last?.calls.first(where: \.awaitsApproval)
+    }
+
+    /// The identifiers of its turns, finished or not.
+    func turnIDs() throws -> [String] {
+        try journal.glimpse().map(\.prompt.id) + (contents()?.transcript.filter(\.isPrompt).map(\.id) ?? [])
+    }
+
     /// Brings a session up to date, lets it take a turn, and saves that however it ends. No other process comes between.
     ///
     /// A missing or empty file is a new conversation. `agent` is stored before the turn, for whoever resumes it.

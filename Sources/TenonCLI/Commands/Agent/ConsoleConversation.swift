@@ -4,8 +4,8 @@ import Tenon
 import TenonAgents
 import TenonJSON
 
-/// What `run`, `resume` and `chat` share: a team, its session, and the files that they are kept in.
-final class Conversation: Sendable {
+/// What `run`, `resume` and `chat` share: a conversation as the flags describe it, shown as it happens.
+final class ConsoleConversation: Sendable {
     static let flags: [Flag] = AgentFlags.all + [.trace, verboseFlag]
     /// The flags that name a saved conversation.
     static let fileFlags: [Flag] = [sessionFlag, continueFlag]
@@ -13,25 +13,22 @@ final class Conversation: Sendable {
     private static let sessionFlag = Flag(
         "session", "Continue the conversation in a file, and save each turn to it.", value: "FILE")
     private static let continueFlag = Flag("continue", "Continue the latest chat.")
+    static let noSave = Flag("no-save", "Keep nothing of this chat on disk.")
     private static let verboseFlag = Flag("verbose", "Show each request's exact prompt and raw output.")
 
-    let team: Team
-    let session: LanguageModelSession
-    let file: SessionFile?
+    let saved: Conversation
     /// The mode that the flags set, which binds every agent that is handed a turn.
     let mode: GenerationOptions.ToolCallingMode?
     /// The typed arguments, with what the file remembers.
     let arguments: Arguments
-    private let agent: RememberedAgent
-    /// What the file is to remember. Resuming a turn leaves that as it is.
-    private let savedAgent: JSON?
-    /// Whether the user typed the agent's flags or consented to them, as opposed to trusting them for one run.
-    private let isAgentConsented: Bool
-    private let waiting: SessionFile.Waiting
     let view: LiveView
     private let traceFile: TraceFile?
     private let isVerbose: Bool
     private let requestSize = Mutex<Int>(0)
+
+    var team: Team { saved.team }
+    var session: LanguageModelSession { saved.session }
+    var file: SessionFile? { saved.file }
 
     /// The file that the arguments name, if any.
     static func file(namedBy arguments: Arguments) throws -> SessionFile? {
@@ -53,24 +50,19 @@ final class Conversation: Sendable {
         _ typed: Arguments, file: SessionFile?, inputs: [URL?] = [], resumes: Bool = false,
         deadlineFrom start: ContinuousClock.Instant? = nil
     ) async throws {
-        self.file = file
         view = LiveView(typed)
         isVerbose = typed.has(Self.verboseFlag)
         traceFile = try TraceFile(typed, isNot: inputs + [file?.url, file?.journalURL])
-        let saved = try file?.contents()
         var arguments = typed
-        if let file, let remembered = saved?.agent {
-            arguments = try await RememberedAgent(reading: remembered).completing(typed, of: file.url, resumes: resumes)
+        if let file, let agent = try file.contents()?.agent {
+            arguments = try await SavedAgent(reading: agent).completing(
+                typed, of: file.url, for: resumes ? .resume : .newTurn)
         }
-        self.arguments = arguments
-        agent = RememberedAgent(arguments)
-        savedAgent = resumes ? saved?.agent?.json : agent.json
-        isAgentConsented = !resumes && (!typed.has(Consent.flag) || agent.json == RememberedAgent(typed).json)
         mode = try GenerationFlags(arguments).options.toolCallingMode
 
         var team = try await AgentFlags.team(arguments, view: view, since: start)
         if !resumes, !AgentFlags.choosesTools(arguments) { team.plugins.forEach(view.showWithheldTools) }
-        waiting = SessionFile.Waiting(until: start.map { $0 + team.members[0].definition.guards.deadline }) {
+        let waiting = SessionFile.Waiting(until: start.map { $0 + team.members[0].definition.guards.deadline }) {
             Console.note("Waiting for another process that is using \(file?.url.path ?? "").")
         }
         if let start {
@@ -81,10 +73,14 @@ final class Conversation: Sendable {
                 team.members[index].definition.guards.deadline = max(left, .milliseconds(1))
             }
         }
-        self.team = team
-        session = team.session(
-            instructions: team.members[0].definition.instructions ?? saved?.transcript.instructions?.segments.text)
-        try await file?.restore(session, waiting: waiting)
+        self.arguments = try PluginFlags.anchoringSettings(in: arguments, of: team.plugins)
+        let agent = SavedAgent(self.arguments)
+        var storage = Conversation.Storage(
+            file: file, history: UndoHistory(home: typed.has(Self.noSave) ? nil : Home()), agent: agent, home: Home())
+        storage.keepsSavedAgent = resumes
+        storage.isAgentConsented = !resumes && (!typed.has(Consent.flag) || agent.json == SavedAgent(typed).json)
+        storage.waiting = waiting
+        saved = try await Conversation(team, storage: storage)
         session.trace = makeTrace()
     }
 
@@ -125,29 +121,7 @@ final class Conversation: Sendable {
     {
         // A trace that nobody asked for only feeds the view, and would grow with a long chat.
         if traceFile == nil { session.trace = makeTrace() }
-        nonisolated(nonsending) func recorded() async throws -> Value {
-            do {
-                return try await respond()
-            } catch {
-                guard let turn = session.unfinishedTurn else { throw error }
-                session.properties.restore(turn.properties)
-                throw FailedTurn(cause: error, turn: turn, file: file?.url)
-            }
-        }
-        guard let file else { return try await recorded() }
-        try await recordConsent(for: file)
-        return try await file.turn(of: session, agent: savedAgent, waiting: waiting) { try await recorded() }
-    }
-
-    /// Changes the session between turns, and its file if it has one.
-    nonisolated(nonsending) func edit<Value>(_ change: () -> Value) async throws -> Value {
-        guard let file else { return change() }
-        return try await file.edit(session, waiting: waiting, change)
-    }
-
-    func save(copyTo other: SessionFile) async throws {
-        try await other.save(copyOf: session, agent: agent.json)
-        try await recordConsent(for: other)
+        return try await saved.turn(respond)
     }
 
     func saveTraceIfDue() throws { try session.trace.map { try traceFile?.saveIfDue($0) } }
@@ -156,24 +130,16 @@ final class Conversation: Sendable {
     nonisolated(nonsending) func closing<Value>(after work: nonisolated(nonsending) () async throws -> Value)
         async throws -> Value
     {
-        func save() async throws {
-            try session.trace.map { try traceFile?.save($0) }
-            try await file?.flush(session)
-        }
-        return try await team.closing {
+        try await saved.closing {
             do {
                 let value = try await work()
-                try await save()
+                try session.trace.map { try traceFile?.save($0) }
                 return value
             } catch {
-                try? await save()
+                try? session.trace.map { try traceFile?.save($0) }
                 throw error
             }
         }
-    }
-
-    private func recordConsent(for file: SessionFile) async throws {
-        if isAgentConsented { try await TrustStore(home: Home()).approve(agent.demands, of: file.url) }
     }
 
     private func noteUnfinishedTurn() {
