@@ -40,7 +40,7 @@ extension Root.Item {
                 }
                 return change.report
             }
-            try await Task.sleep(for: .milliseconds(.random(in: 1...longestPause)))
+            try await Task.sleep(for: .milliseconds(Int.random(in: 1...longestPause)))
             longestPause = min(2 * longestPause, 250)
         }
         throw ToolFailure("Nothing was changed, as another program keeps \(name) locked.")
