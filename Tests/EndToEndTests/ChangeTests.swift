@@ -86,6 +86,21 @@ import Testing
         #expect(try words(stage) == "Earlier")
     }
 
+    @Test func noChangeIsMadeWhoseUndoCannotBeStored() async throws {
+        let stage = try Stage(sets("Open"), says("Done."))
+        try stage.folder.write("", to: ".home/undo")
+        let run = try await stage.tenon("run", "Go.", "--plugin", sign, "--yes", "--json")
+        #expect(try run.status == 5 && outcomes(run) == ["failed"] && words(stage) == "")
+    }
+
+    @Test func removingAChatRemovesItsUndoRecords() async throws {
+        let stage = try Stage(sets("Open"), says("Done."))
+        try await stage.tenon("chat", "--plugin", sign, "--yes", input: "Go.\n")
+        #expect(stage.folder[".home/undo"].children.count == 1)
+        try await plain(stage, "sessions", "remove", "--all")
+        #expect(stage.folder[".home/undo"].children.isEmpty)
+    }
+
     @Test func aPauseShowsThePreviewAndAStaleOneIsRefused() async throws {
         let stage = try Stage(sets("Open"), says("Done."))
         let run = try await stage.tenon("run", "Go.", "--plugin", sign, "--session", "t.json", "--pause", "--json")

@@ -70,6 +70,16 @@ struct ChangeTests {
         #expect(log.lines == ["preview", "Oban: berth 1"])
     }
 
+    @Test func aJournalOfVersion2OpensWithItsPreviewsAndUndo() async throws {
+        let scratch = try ScratchFolder()
+        try FileManager.default.copyItem(at: Repository.fixture("paused-2.journal"), to: scratch["journal"])
+        let session = desk()
+        try await session.restore(from: FileJournal(scratch["journal"]))
+        let turn = try #require(session.unfinishedTurn)
+        #expect(turn.changes.map(\.outcome) == [.made] && turn.changes.map(\.canUndo) == [true])
+        #expect(turn.calls.last?.preview?.plan?.jsonString == #"{"seen": "Open"}"#)
+    }
+
     @Test func aPreviewThatFailsFailsTheCall() async throws {
         let session = desk(book("Atlantis"))
         session.approver = { try await $0.preview() == nil ? .deny : .approve }

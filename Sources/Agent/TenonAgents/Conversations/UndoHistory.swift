@@ -42,8 +42,14 @@ package final class UndoHistory: Sendable {
 
     /// The same among a conversation's turns.
     package func latest(of file: SessionFile) throws -> Turn? {
-        let keys = Set(try file.turnIDs().map(Self.key))
-        return try latest { keys.contains(String($0.drop { $0 != "-" }.dropFirst())) }
+        try latest(named: Self.matcher(for: file))
+    }
+
+    /// Deletes what is kept of a conversation's turns.
+    package func forget(_ file: SessionFile) throws {
+        // A damaged conversation can be deleted too, and its turns expire by themselves.
+        guard let isOfFile = try? Self.matcher(for: file) else { return }
+        for url in files(named: isOfFile) { try FileManager.default.removeItem(at: url) }
     }
 
     /// Leaves what remains of a turn as it is, so that the one before becomes the latest.
@@ -73,15 +79,23 @@ package final class UndoHistory: Sendable {
 
     private static func key(_ text: String) -> String { String(SHA256.hexDigest(of: text.utf8).prefix(16)) }
 
+    private static func matcher(for file: SessionFile) throws -> (String) -> Bool {
+        let keys = Set(try file.turnIDs().map(key))
+        return { keys.contains(String($0.drop { $0 != "-" }.dropFirst())) }
+    }
+
+    private func files(named matches: (String) -> Bool) -> [URL] {
+        (folder?.children ?? []).filter {
+            $0.pathExtension == "json" && matches($0.deletingPathExtension().lastPathComponent)
+        }
+    }
+
     private func latest(named matches: (String) -> Bool) throws -> Turn? {
         try turns(named: matches).filter { !$0.isClosed }.max { $0.time < $1.time }
     }
 
     private func turns(named matches: (String) -> Bool) throws -> [Turn] {
-        try (folder?.children ?? []).filter {
-            $0.pathExtension == "json" && matches($0.deletingPathExtension().lastPathComponent)
-        }
-        .map { url in
+        try files(named: matches).map { url in
             let document = try TextFile(url, limit: 1 << 30).json(maximumDepth: JSON.maximumStoredDepth)
             return try Turn(reading: JSONReader(document, source: url.path))
         }

@@ -63,9 +63,11 @@ extension Command {
     }
 
     private static let undoFlags: [Flag] = [
-        ConsoleConversation.fileFlags, [skip, unasked, Consent.flag, .json], AgentFlags.sources, AgentFlags.selection,
+        [session, latestChat, skip, unasked, Consent.flag, .json], AgentFlags.sources, AgentFlags.selection,
         [AgentFlags.sandboxServers], PluginFlags.all,
     ].flatMap(\.self)
+    private static let session = Flag("session", "Take the turn from the conversation in a file.", value: "FILE")
+    private static let latestChat = Flag("continue", "Take the turn from the latest chat.")
     private static let unasked = Flag("yes", "Do not ask first on a terminal.")
     private static let skip = Flag("skip", "Leave the latest turn's changes for good, so that the turn before is next.")
 }

@@ -52,6 +52,7 @@ extension Command {
         let chosen = all.filter { arguments.has(everyChat) || arguments.operands.contains(name(of: $0)) }
         for url in chosen {
             let file = try SessionFile(url)
+            try UndoHistory(home: Home()).forget(file)
             try await file.delete()
             try await TrustStore(home: Home()).forget(file.url)
             if !arguments.has(.json) { Console.print("Removed \(name(of: url)).") }
