@@ -232,12 +232,14 @@ static const char manifest[] = TENON_JSON({
     "instructions": "Work out dates with add_days and days_between, never in your head.",
     "tools": [{
         "name": "current_time",
+        "only_reads": true,
         "description": "Get the current date and time.",
         "parameters": {"type": "object", "additionalProperties": false, "properties": {
             "zone": {"type": "string", "description": "A time zone or city."}}},
         "examples": [{"arguments": {"zone": "Asia/Tokyo"}, "contains": "UTC+0900"}]
     }, {
         "name": "add_days",
+        "only_reads": true,
         "description": "Get the date some days after a date.",
         "parameters": {"type": "object", "additionalProperties": false, "required": ["date", "days"], "properties": {
             "date": {"type": "string", "description": "YYYY-MM-DD or today."},
@@ -245,6 +247,7 @@ static const char manifest[] = TENON_JSON({
         "examples": [{"arguments": {"date": "2024-02-28", "days": 2}, "output": "2024-03-01 (Friday)"}]
     }, {
         "name": "days_between",
+        "only_reads": true,
         "description": "Count the days between two dates.",
         "parameters": {"type": "object", "additionalProperties": false, "required": ["start", "end"], "properties": {
             "start": {"type": "string", "description": "YYYY-MM-DD or today."},

@@ -4,13 +4,11 @@ import TenonSDK
 #exportPlugin(
     "files", description: "Lists, reads, searches and writes the files beneath one folder.",
     instructions: """
-        The user's notes, lists and records are in these files:
-        {list_files}
-        If no name fits, find the file with search_files.
+        The user's own records are in files. A search shows only passages, and read_file gives the rest.
         To change what a file says, use revise_file, once for each file.
         To add a line to a list or a log, use append_file.
         For a total or a count in a CSV or Excel file, use query_csv.
-        """,
+        """, lookup: "search_files", workedExamples: .files,
     settings: [
         PluginSetting("root", description: "The folder to work in.", default: "."),
         PluginSetting(

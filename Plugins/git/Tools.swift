@@ -5,6 +5,7 @@ import TenonSDK
 struct GitStatus: Tool {
     let name: String = "git_status"
     let description: String = "Show the current branch, and which files are staged, changed or untracked."
+    let onlyReads: Bool = true
 
     func call(arguments: NoArguments) async throws -> String {
         let repository = try await Repository.withoutFilters()
@@ -26,6 +27,7 @@ struct GitLog: Tool {
 
     let name: String = "git_log"
     let description: String = "List commits, the latest first, with their authors, dates and messages."
+    let onlyReads: Bool = true
 
     func call(arguments: Arguments) async throws -> String {
         let repository = Repository()
@@ -48,6 +50,7 @@ struct GitShow: Tool {
 
     let name: String = "git_show"
     let description: String = "Show one commit: its message and the lines that it changed."
+    let onlyReads: Bool = true
 
     func call(arguments: Arguments) async throws -> String {
         try await Repository().output(of: [
@@ -65,6 +68,7 @@ struct GitDiff: Tool {
 
     let name: String = "git_diff"
     let description: String = "Show the changes that are not committed yet."
+    let onlyReads: Bool = true
 
     func call(arguments: Arguments) async throws -> String {
         let repository = try await Repository.withoutFilters()
@@ -81,6 +85,7 @@ struct GitDiff: Tool {
 struct GitBranches: Tool {
     let name: String = "git_branches"
     let description: String = "List the branches, each with its latest commit."
+    let onlyReads: Bool = true
 
     func call(arguments: NoArguments) async throws -> String {
         let branches = try await Repository().output(of: ["branch", "--verbose", "--no-column"])

@@ -8,8 +8,8 @@ import TenonSDK
         The database has only these tables:
         {list_tables}
         Let SQL do the counting and adding, and join tables to get names in place of ids.
-        """,
+        """, lookup: "find_tables", workedExamples: .sqlite,
     settings: [PluginSetting("path", description: "The database file.", example: ":memory:")],
     permissions: [.read("{path}/..")],
-    tools: [ListTables(), DescribeTable(), Query()]
+    tools: [ListTables(), FindTables(), DescribeTable(), Query()]
 ) { _ = try Database().tableNames() }

@@ -17,6 +17,7 @@ struct FetchPage: PluginTool {
 
     let name: String = "fetch_page"
     let description: String = "Read a web page or a PDF as text."
+    let onlyReads: Bool = true
 
     var examples: [ToolExample<Arguments>] {
         [ToolExample(Arguments(url: "file:///etc/hosts", part: nil), error: "web address")]

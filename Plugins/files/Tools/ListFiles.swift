@@ -12,6 +12,7 @@ struct ListFiles: PluginTool {
 
     let name: String = "list_files"
     let description: String = "List the files in a folder."
+    let onlyReads: Bool = true
 
     var examples: [ToolExample<Arguments>] {
         [ToolExample(Arguments(path: "tides"), output: "tides/oban.txt", files: ["tides/oban.txt": "06:12"])]

@@ -12,6 +12,7 @@ struct QueryCSV: PluginTool {
 
     let name: String = "query_csv"
     let description: String = "Run SQLite on a CSV or Excel file, to add up, count or filter its rows."
+    let onlyReads: Bool = true
 
     var examples: [ToolExample<Arguments>] {
         let arguments = Arguments(path: "tides.csv", sql: "SELECT max(height) AS top FROM csv")

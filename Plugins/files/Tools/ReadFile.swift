@@ -16,6 +16,7 @@ struct ReadFile: PluginTool {
 
     let name: String = "read_file"
     let description: String = "Read a text, PDF, Word or Excel file."
+    let onlyReads: Bool = true
 
     var examples: [ToolExample<Arguments>] {
         [
