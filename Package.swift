@@ -269,7 +269,8 @@ let checks: [Target] = [
     tests(
         "BundledPluginsTests", in: "Tests/Tools",
         imports: [
-            "CSQLite", "PluginTestSupport", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSupport", "TestSupport",
+            "CSQLite", "ModelTestSupport", "PluginTestSupport", "TenonJSON", "TenonLocal", "TenonPlugins", "TenonSDK",
+            "TenonSupport", "TestSupport",
         ]),
     tests(
         "TenonMCPTests", in: "Tests/Tools",

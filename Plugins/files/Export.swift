@@ -13,6 +13,9 @@ import TenonSDK
         PluginSetting("root", description: "The folder to work in.", default: "."),
         PluginSetting(
             "unhide", description: "Hidden paths that the tools may use, such as .github,.gitignore.", default: ""),
+        PluginSetting(
+            "index_seconds", description: "How long a search may spend on indexing by meaning.",
+            default: Search.defaultSeconds),
     ],
     permissions: [.read("{root}"), .run(Document.pdfProgram), .data],
     tools: [ListFiles(), ReadFile(), SearchFiles(), QueryCSV(), WriteFile(), AppendFile(), EditFile(), ReviseFile()]

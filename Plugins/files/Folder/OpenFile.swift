@@ -35,7 +35,12 @@ final class OpenFile {
     func bytes(limit: Int = .max) throws -> [UInt8] {
         let size = status.st_size
         guard size <= limit else { throw ToolFailure("\(name) is larger than the limit of \(limit >> 20) MB.") }
-        return try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
+        return try bytes(first: size)
+    }
+
+    /// The start of the file, or all of it if it is shorter.
+    func bytes(first size: Int) throws -> [UInt8] {
+        try [UInt8](unsafeUninitializedCapacity: size) { buffer, count in
             while count < size {
                 let more = pread(descriptor, buffer.baseAddress?.advanced(by: count), size - count, count)
                 guard more >= 0 else { throw Self.failure(to: "read", name) }

@@ -1,68 +1,86 @@
-import PluginDocuments
 import TenonSDK
 
 struct SearchFiles: PluginTool {
     @Generable
     struct Arguments {
-        @Guide(description: "One or two key words.") let query: String
+        @Guide(description: "A question, or some key words.") let query: String
     }
 
-    /// The matches stop here, which leaves room for the rest within what a session shows the model.
-    private static let maximumLength: Int = 6_000
-    /// The best file follows whole if it has no more characters than this, since the answer is often on another line.
-    private static let longestShown: Int = 800
-    private static let maximumNames: Int = 30
+    /// In characters. Two passages are shown even if they are longer together.
+    private static let usualLength: Int = 1_500
+    private static let mostPassages: Int = 4
 
     let name: String = "search_files"
-    let description: String = "Find the files and lines that contain some words."
+    let description: String = "Find the passages in the files that are closest to a question or to some words."
+    let onlyReads: Bool = true
 
     var examples: [ToolExample<Arguments>] {
-        [ToolExample(Arguments(query: "ferry"), contains: "log.txt:2: Ferry at 9", files: ["log.txt": "\nFerry at 9"])]
-    }
-
-    func call(arguments: Arguments) throws -> String {
-        guard !arguments.query.isEmpty else { throw ToolFailure("query must not be empty.") }
-        let root = try Root()
-        let search = try Search(arguments.query, in: root)
-        var lines: [String]
-        if let best = search.hits.first {
-            lines = (search.isPartial ? ["[No file has all of the words. These have some.]"] : []) + matches(of: search)
-            if let whole = try? Document(text: best.file.text(in: best.file.bytes())).lines.map(\.text),
-                whole.count(where: { !$0.isEmpty }) > best.lineCount,
-                whole.joined().count <= Self.longestShown
-            {
-                lines += ["[All of \(best.file.name):]"] + whole + whole.legend
-            }
-        } else {
-
-            lines = ["No file\(search.skipped.isEmpty ? "" : " that was searched") contains '\(arguments.query)'."]
-        }
-        if search.hits.isEmpty || search.isPartial {
-            let names = try root.files().prefix(Self.maximumNames + 1).map(\.name)
-            if (1...Self.maximumNames).contains(names.count) {
-                lines.append("[The files are \(names.joined(separator: ", "))]")
-            }
-        }
-        if !search.skipped.isEmpty {
-            let rest = search.skipped.count > 3 ? " and \(search.skipped.count - 3) more" : ""
-            lines.append(
-                "[Too large or not UTF-8 text, so not searched: \(search.skipped.prefix(3).joined(separator: ", "))\(rest)]"
-            )
-        }
-        return lines.joined(separator: "\n")
-    }
-
-    private func matches(of search: Search) -> [String] {
-        var room = Self.maximumLength
-        let all = search.hits.lazy.flatMap { $0.lines.isEmpty ? [$0.file.name] : $0.lines }
-        let shown = Array(all.prefix(Search.maximumLines)).prefix { line in
-            room -= line.unicodeScalars.count + 1
-            return room >= 0
-        }
-        let total = search.hits.reduce(0) { $0 + max($1.lineCount, 1) }
-        guard total > shown.count else { return Array(shown) }
-        return shown + [
-            "[\(shown.count) of \(total) matches are shown, from \(search.hits.count) \(search.hits.count == 1 ? "file" : "files") in all. Use a narrower query.]"
+        [
+            ToolExample(
+                Arguments(query: "ferry"), contains: "[log.txt:2]\nFerry at 9", files: ["log.txt": "\nFerry at 9"])
         ]
+    }
+
+    func call(arguments: Arguments) async throws -> String {
+        guard !arguments.query.allSatisfy(\.isWhitespace) else { throw ToolFailure("query must not be empty.") }
+        let query = Query(arguments.query)
+        let search = try await Search(query, in: Root())
+        var entries = (search.ranking.named + search.ranking.others).map(\.entry)[...]
+        var gaps = Self.sentences(about: search.coverage, isThorough: entries.isEmpty)
+        if query.isShortened {
+            gaps.append("Only the first and last \(Query.longest / 2) characters of the query count.")
+        }
+        guard !entries.isEmpty else {
+            throw ToolFailure((["Nothing in the files is close to that."] + gaps).joined(separator: " "))
+        }
+
+        var (shown, notes) = ([String](), [String]())
+        while let entry = entries.first, shown.count < Self.mostPassages, case let text = Self.text(of: entry),
+            shown.count < 2 || shown.reduce(text.count, { $0 + $1.count }) <= Self.usualLength
+        {
+            shown.append(text)
+            let lines = entry.passage.text.split(separator: "\n").map(String.init)
+            notes += (lines.legend + entry.notes.split(separator: "\n").map(String.init)).filter { !notes.contains($0) }
+            entries.removeFirst()
+        }
+        if !entries.isEmpty {
+            let places = entries.map { $0.passage.line > 1 ? "\($0.file) from line \($0.passage.line)" : $0.file }
+            gaps.insert("More that is about as close is in \(Self.list(places)).", at: 0)
+        }
+        return ([shown.joined(separator: "\n\n")] + notes + gaps.map { "[\($0)]" }).joined(separator: "\n")
+    }
+
+    /// A passage, under a line that says where it is.
+    private static func text(of entry: Index.Entry) -> String {
+        let passage = entry.passage
+        switch passage.kind {
+        case .failure: return "[\(entry.file): \(passage.text)]"
+        case .card: return "[\(entry.file)]\n\(passage.text)"
+        case .text:
+            let place = passage.page.map { ", page \($0)" } ?? ":\(passage.line)"
+            let heading = passage.text.hasPrefix("#") ? nil : passage.headings.last
+            return "[\(entry.file)\(place)\(heading.map { ", under \"\($0)\"" } ?? "")]\n\(passage.text)"
+        }
+    }
+
+    /// What was not covered. What nobody would expect to be is named only if `isThorough`.
+    private static func sentences(about coverage: Search.Coverage, isThorough: Bool) -> [String] {
+        var sentences: [String] = []
+        if case let names = coverage.unreadable + (isThorough ? coverage.binary : []), !names.isEmpty {
+            sentences.append("Unreadable, so not searched: \(list(names)).")
+        }
+        if coverage.hasTooManyFiles { sentences.append("Only the nearest \(Search.mostFiles) files are searched.") }
+        if coverage.unread > 0 { sentences.append("Not searched yet: \(coverage.unread) of the files.") }
+        if let percent = coverage.byMeaning, percent < 100 {
+            sentences.append("So far \(100 - percent)% of the text is searched only by its words.")
+        }
+        if coverage.byMeaning == nil, isThorough { sentences.append("Only words were compared, so try others.") }
+        return sentences
+    }
+
+    private static func list(_ names: [String]) -> String {
+        var seen: Set<String> = []
+        let distinct = names.filter { seen.insert($0).inserted }
+        return distinct.prefix(3).joined(separator: ", ") + (distinct.count > 3 ? " and others" : "")
     }
 }

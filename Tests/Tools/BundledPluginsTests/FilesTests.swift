@@ -39,7 +39,7 @@ import Testing
         #expect(try await files.output("read_file", ["path": .string(scratch["root/tides/wick.txt"].path)]) == "06:12")
         #expect(
             try await files.output("search_files", ["query": "CODE"])
-                == "notés 1.txt:3: Door code 4417\n[All of notés 1.txt:]\nOban\n\nDoor code 4417")
+                == "[notés 1.txt:1]\nOban\n\nDoor code 4417")
         #expect(try await files.failure("read_file", ["path": "tides/leith.txt"])?.contains("tides/wick.txt") == true)
     }
 
@@ -53,23 +53,6 @@ import Testing
             try await files.failure("append_file", ["path": .string(path), "text": "x"])
                 == "\(path) does not exist. Did you mean tides/wick.txt? To create a new file, use write_file.")
         #expect(try await files.failure("read_file", ["path": "private.txt"])?.contains("Did you mean") == false)
-    }
-
-    @Test(arguments: [
-        ("door code", "notés 1.txt:3: Door code 4417\n"),
-        ("codes for oban", "notés 1.txt:1: Oban\nnotés 1.txt:3: Door code 4417"),
-        ("door number", "[No file has all of the words. These have some.]\nnotés 1.txt:3:"),
-        ("lima", "No file contains 'lima'.\n[The files are notés 1.txt, tides/wick.txt]"),
-    ])
-    func aSearchStartsWithItsBestMatch(query: String, start: String) async throws {
-        #expect(try await files().output("search_files", ["query": .string(query)]).hasPrefix(start))
-    }
-
-    @Test func aSearchCountsWhatItLeavesOut() async throws {
-        try scratch.write(String(repeating: "ferry\n", count: 70), to: "root/log.txt")
-        try scratch.write("\0ferry", to: "root/image.png")
-        let output = try await files().output("search_files", ["query": "ferry"])
-        #expect(output.contains("[50 of 70 matches are shown") && output.hasSuffix("not searched: image.png]"))
     }
 
     @Test func theModelIsNotAdvisedToUseAToolThatIsWithheld() async throws {
