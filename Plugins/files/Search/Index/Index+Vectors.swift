@@ -100,9 +100,8 @@ extension Index {
                 let own = sentences[index].map { (numbers[$0] ?? [], Float(1)) }
                 let mean = Vector(sumOf: [(Vector.direction(ofSum: own), 1), title])
                 let each = own.flatMap { Vector(sumOf: [$0, title]).bytes }
-                let digest = Value.integer(Self.digest(of: entry.title, entry.passage.text))
-                try add.run(digest, .blob(mean.bytes), .blob(each))
-                try adoptVectors(where: "digest = ?", digest)
+                try add.run(entry.digest, .blob(mean.bytes), .blob(each))
+                try adoptVectors(where: "digest = ?", entry.digest)
             }
         }
     }

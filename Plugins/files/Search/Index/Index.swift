@@ -9,6 +9,8 @@ struct Index {
     /// A passage as it is stored.
     struct Entry {
         let id: Int
+        /// Of its title and its text, which is all that its vectors depend on.
+        let digest: Value
         let file: String
         let passage: Passage
         /// What of the file could not be read, a line each.
@@ -93,14 +95,18 @@ struct Index {
     /// Those of these passages that are still there.
     func entries(_ ids: [Int]) throws -> [Entry] {
         let select = try database.prepare(
-            "SELECT file, kind, line, page, headings, text, notes FROM passages JOIN files ON name = file WHERE id = ?")
+            """
+            SELECT file, kind, line, page, headings, text, notes, digest
+            FROM passages JOIN files ON name = file WHERE id = ?
+            """)
         return try ids.compactMap { id in
             try select.rows([.integer(id)]).first.map { row in
                 let passage = Passage(
                     kind: row[1].integer.flatMap(Passage.Kind.init) ?? .text, line: row[2].integer ?? 1,
                     page: row[3].integer, headings: (row[4].text ?? "").split(separator: "\n").map(String.init),
                     text: row[5].text ?? "")
-                return Entry(id: id, file: row[0].text ?? "", passage: passage, notes: row[6].text ?? "")
+                return Entry(
+                    id: id, digest: row[7], file: row[0].text ?? "", passage: passage, notes: row[6].text ?? "")
             }
         }
     }
