@@ -28,7 +28,7 @@ final class SheetDatabase {
             try loadTables(for: sql)
             let result = try database.result(of: sql.source)
             let remarks = try database.notes(on: result, of: sql)
-            try TextCheck(database: database, tables: tables).run(sql, given: result)
+            try withExtendedLifetime(TextCheck(database: database, tables: tables)) { try $0.run(sql, given: result) }
             let readings = try tables.flatMap { try $0.notes(for: sql) }
             let notes = try remarks + totalsNote(on: result, of: sql) + notes + readings
             var seen: Set<String> = []
