@@ -2,7 +2,7 @@
 
 usage: speed.py TENON QUESTIONS_FOLDER [--no-step]
 
-The folder is 100 copies of 50 files of 10 kB, which hold shuffled sentences of XQuAD's articles. Indexing by meaning
+The folder is 250 copies of 20 files of 10 kB, which hold shuffled sentences of XQuAD's articles. Indexing by meaning
 is timed on one copy. The others then share its vectors, which gives a whole index without an hour's wait.
 """
 
@@ -24,7 +24,7 @@ from pathlib import Path
 from reference import WINDOW, Reference
 from searching import Searcher
 
-COPIES, FILES, FILE_BYTES, THREADS = 100, 50, 10_000, 2
+COPIES, FILES, FILE_BYTES, THREADS = 250, 20, 10_000, 2
 # A model's step reads this many tokens and writes that many, as in `tenon bench engine`.
 STEP = (300, 40)
 
