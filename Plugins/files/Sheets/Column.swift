@@ -6,8 +6,18 @@ struct Column {
         case text
         /// Text of which most is numbers. It sorts by those.
         case numericText(Amount.Mark)
-        case numbers(NumberSurvey)
+        case numbers(Amount.Mark)
         case dates(WrittenDate.Order)
+
+        func bind(_ cell: Cell, to statement: Statement, at position: Int) {
+            switch self {
+            case .text, .numericText: statement.bind(utf8: cell, at: position)
+            case .numbers(let mark): statement.bind(Amount(cell, mark: mark)?.value ?? .null, at: position)
+            case .dates where cell.count == 10 && WrittenDate.startsAsISO(cell):
+                statement.bind(utf8: cell, at: position)
+            case .dates(let order): statement.bind(utf8: WrittenDate(cell)?.iso(in: order) ?? [], at: position)
+            }
+        }
     }
 
     /// A column's readings as numbers. The second is there if a decimal comma would make a difference.
@@ -37,6 +47,8 @@ struct Column {
     let name: String
     let index: Int
     private(set) var kind: Kind = .text
+    /// Nil unless the column is numbers.
+    private(set) var numbers: NumberSurvey?
     /// How its cells were read, where they could have been read otherwise or are not shown as they are written.
     private(set) var notes: [String] = []
     /// Why a column of mostly numbers is text.
@@ -55,11 +67,9 @@ struct Column {
             return
         }
         (objection, hasStrayText) = (survey.objection, !survey.fit.isWhole)
-        kind = objection == nil ? .numbers(survey) : .numericText(survey.mark)
+        (kind, numbers) = objection == nil ? (.numbers(survey.mark), survey) : (.numericText(survey.mark), nil)
         notes = note.map { ["[Under \(name), \($0).]"] } ?? []
     }
-
-    var numbers: NumberSurvey? { if case .numbers(let survey) = kind { survey } else { nil } }
 
     var unit: String? { numbers.flatMap { $0.unit.isEmpty ? nil : $0.unit } }
 
@@ -67,21 +77,13 @@ struct Column {
         switch kind {
         case .text, .dates: "\(name.asSQLName) TEXT"
         case .numericText(let mark): "\(name.asSQLName) TEXT COLLATE \(mark.collation)"
-        case .numbers(let survey): "\(name.asSQLName) \(survey.hasFractions ? "REAL" : "INTEGER")"
+        case .numbers: "\(name.asSQLName) \(numbers?.hasFractions == true ? "REAL" : "INTEGER")"
         }
     }
 
     /// The SQL that takes the number out of each cell.
     var conversion: String {
         if case .numericText(.comma) = kind { "number(\(name.asSQLName), ',')" } else { "number(\(name.asSQLName))" }
-    }
-
-    func bind(_ cell: Cell, to statement: Statement, at position: Int) {
-        switch kind {
-        case .text, .numericText: statement.bind(utf8: cell, at: position)
-        case .numbers(let survey): statement.bind(Amount(cell, mark: survey.mark)?.value ?? .null, at: position)
-        case .dates(let order): statement.bind(utf8: WrittenDate(cell)?.iso(in: order) ?? [], at: position)
-        }
     }
 
     /// 1,659 is a fraction or a count. If no cell of the column tells, the rest of the file decides, and a note says how.

@@ -41,9 +41,10 @@ struct Sheet {
             try database.execute("CREATE TABLE \(name) (\(columns.map(\.declaration).joined(separator: ", ")))")
             let insertion = try database.prepare(
                 "INSERT INTO \(name) VALUES (\(columns.map { _ in "?" }.joined(separator: ", ")))")
+            let layout = columns.map { (index: $0.index, kind: $0.kind) }
             for row in rows {
-                for position in columns.indices {
-                    columns[position].bind(grid[row, columns[position].index], to: insertion, at: position)
+                for (position, column) in layout.enumerated() {
+                    column.kind.bind(grid[row, column.index], to: insertion, at: position)
                 }
                 _ = try insertion.step()
             }

@@ -137,6 +137,28 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
         #expect(try FileManager.default.contentsOfDirectory(atPath: folder[""].path) == ["a.txt"])
     }
 
+    @Test func aPlanARecordAndACopyOfVersion1StillWork() async throws {
+        let folder = try await WorkingFolder(["a.txt": "old"])
+        let path = JSON.string(folder["a.txt"].resolvingSymlinksInPath().path)
+        let old: JSON = "cba06b5736faf67e54b07b561eae94395e774c517a7d910a54369e1263ccfbd4"
+        let odd: JSON = "990cb8ebd0afb7150da453a213036a92f2c05e091df0d803e62d257ea7796c27"
+        let plan: JSON = [
+            "version": 1, "path": path, "digest": old, "head": 1, "tail": 1, "middle": "ZA==", "report": "Made.",
+        ]
+        let session = Surroundings(folder)
+        let approved = ToolPreview(diff: "", plan: GeneratedContent(exactly: plan))
+        #expect(
+            try await session.call("revise_file", ["path": "a.txt", "request": "Odd."], approved: approved) == "Made.")
+
+        let copy = UUID().uuidString
+        let head: JSON = ["version": 1, "path": path, "offset": 1, "old": 2, "new": 2]
+        try folder.scratch.write(head.text() + "\nlddd", to: "data/undo/\(copy)")
+        session.records.withLock {
+            $0 = [["version": 1, "path": path, "before": old, "after": odd, "copy": .string(copy), "newFolders": 0]]
+        }
+        #expect(try await session.undo(0) == "Restored a.txt." && folder.text(of: "a.txt") == "old")
+    }
+
     @Test func aCopyIsKeptFor30Days() async throws {
         let folder = try await WorkingFolder(["a.txt": "a"])
         let session = Surroundings(folder)

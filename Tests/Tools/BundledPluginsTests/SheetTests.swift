@@ -72,7 +72,8 @@ import Testing
             "sum(x) FROM csv", "avg(DISTINCT x) FROM csv", "x * 2 FROM csv", "1 - (x) FROM csv",
             "CAST(x AS REAL) FROM csv",
             "y FROM csv WHERE x > 20", "y FROM csv WHERE 20 < x", "y FROM csv WHERE x NOT BETWEEN 1 AND 5",
-            "sum(z) FROM (SELECT x AS z FROM csv)", "sum(CASE WHEN y = 'k' THEN x END) FROM csv",
+            "sum(x) OVER (ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM csv", "sum(z) FROM (SELECT x AS z FROM csv)",
+            "sum(CASE WHEN y = 'k' THEN x END) FROM csv",
         ]
         for sql in queries {
             let answer = try await folder.query("SELECT \(sql)")
@@ -87,6 +88,12 @@ import Testing
         #expect(try await folder.query("SELECT sum(y = 'k') AS n FROM csv") == "n\n4")
         #expect(
             try await folder.query("SELECT x FROM csv ORDER BY x DESC").hasPrefix("x\n1,200.5\n30\n9\nn/a\n[x is text"))
+    }
+
+    @Test func aPointAmongDecimalCommasIsNotTakenForADecimalOne() async throws {
+        let folder = try await WorkingFolder(["a.csv": column(["1.200", "n/a", "9,5"])])
+        #expect(try await folder.query("SELECT sum(x) FROM csv WHERE rowid = 1").contains("write number(x, ',')"))
+        #expect(try await folder.query("SELECT sum(number(x, ',')) AS n FROM csv") == "n\n1209.5")
     }
 
     @Test func datesAreRewrittenOnlyIfTheyHaveOneReading() async throws {

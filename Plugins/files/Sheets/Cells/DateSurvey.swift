@@ -17,8 +17,7 @@ struct DateSurvey {
                 ambiguous = cell
             }
             if !date.zone.isEmpty { zones.insert(date.zone) }
-            isISO =
-                isISO && cell.dropFirst(4).first == UInt8(ascii: "-") && cell.dropFirst(7).first == UInt8(ascii: "-")
+            isISO = isISO && WrittenDate.startsAsISO(cell)
             return true
         }
         let warning = "The dates under \(name) are text, and do not sort or compare by time"

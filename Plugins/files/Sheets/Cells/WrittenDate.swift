@@ -46,6 +46,13 @@ struct WrittenDate {
         return text
     }
 
+    /// Whether a date is written as YYYY-MM-DD.
+    static func startsAsISO(_ date: Cell) -> Bool {
+        date.count >= 10 && date[date.startIndex + 4] == 0x2D && date[date.startIndex + 7] == 0x2D
+            && date[date.startIndex].isDigit
+            && date[date.startIndex + 5].isDigit
+    }
+
     /// Whether text starts like a date, even one in another language or with two digits for its year.
     static func isLikeOne(_ text: String) -> Bool {
         text.starts(with: /(\d{1,2}([.\/\-])\d{1,2}\2(\d{2}|\d{4})|\d{4}[.\/\-]\d{1,2}[.\/\-]\d{1,2})\b/)

@@ -6,31 +6,10 @@ import TenonSDK
 /// It runs a copy of the query in which each operand passes through a function. So it sees just the values that are
 /// really used, however they got there. The answer never comes from that copy.
 final class TextCheck {
-    /// What an operand is used for. In the copy it is a blob, which no sheet holds.
-    private enum Use: UInt8 {
-        case arithmetic = 1
-        case order
-        case equality
-
-        /// The `->` operator binds tighter than all of these, and calls a function that can be replaced.
-        var ofLeft: String { " -> x'0\(rawValue)' " }
-        var ofRight: String { " x'0\(rawValue)' -> " }
-    }
-
-    private static let numericFunctions: Set<String> = [
-        "sum", "avg", "total", "round", "abs", "sqrt", "pow", "power", "floor", "ceil",
-    ]
-    private static let numericTypes: Set<String> = [
-        "int", "integer", "bigint", "real", "float", "double", "numeric", "decimal", "number", "signed", "unsigned",
-    ]
-    /// After these, a `-` is a sign and a `*` stands for all columns.
-    private static let openers: Set<String> = [
-        "select", "distinct", "all", "where", "and", "or", "not", "case", "when", "then", "else", "by", "on", "having",
-        "between", "is", "like", "limit", "offset",
-    ]
-
     private let database: Database
     private let tables: [SheetTable]
+    /// Whether the query names a column of text in which a point separates thousands.
+    private var hasDecimalCommas: Bool = false
     /// Text that is no number, and was used as one.
     private var offender: String?
     /// A number in a cell of text, which was compared with a real one.
@@ -42,11 +21,15 @@ final class TextCheck {
     }
 
     func run(_ sql: SQLText, given result: Database.QueryResult) throws {
-        let (before, after) = Self.insertions(in: sql.tokens)
-        let usesArrow = sql.tokens.contains { $0.text == "->" }
-        guard !before.isEmpty || !after.isEmpty, !usesArrow else { return }
-        database.define("->", argumentCounts: 2...2) { [weak self] in try self?.pass($0) ?? .null }
-        let checked = try? database.result(of: sql.copy { (before[$0] ?? "") + $1.text + (after[$0] ?? "") })
+        let columns = tables.flatMap(\.sheet.columns)
+        let names = Dictionary(grouping: columns) { $0.name.lowercased() }
+        let numeric = names.filter { $1.allSatisfy { $0.numbers != nil } }.keys
+        guard let copy = MarkedQuery(sql, numericColumns: Set(numeric)).text else { return }
+        hasDecimalCommas = columns.contains {
+            if case .numericText(.comma) = $0.kind { sql.mentions($0.name) } else { false }
+        }
+        database.define(MarkedQuery.function, argumentCounts: 2...2) { [weak self] in try self?.pass($0) ?? .null }
+        let checked = try? database.result(of: copy)
         try Task.checkCancellation()
         if let text = offender ?? (checked?.agrees(with: result) == false ? compared : nil) {
             throw try failure(over: text, in: sql)
@@ -55,8 +38,8 @@ final class TextCheck {
 
     private func pass(_ operands: [Value]) throws -> Value {
         let (marker, value) = operands[0].blob == nil ? (operands[1], operands[0]) : (operands[0], operands[1])
-        guard let text = value.text, let use = marker.blob?.first.flatMap(Use.init) else { return value }
-        let amount = Amount(Cell(text.utf8), mark: .point)
+        guard let text = value.text, let use = marker.blob?.first.flatMap(MarkedQuery.Use.init) else { return value }
+        let amount = hasDecimalCommas && text.contains(".") ? nil : Amount(Cell(text.utf8), mark: .point)
         if let amount, amount.isPlain || use == .equality, use != .equality || amount.real < 1e15 {
             if use != .arithmetic { compared = compared ?? text }
             return amount.value
@@ -64,54 +47,6 @@ final class TextCheck {
         guard use != .equality else { return value }
         offender = text
         throw ToolFailure("not a number")
-    }
-
-    /// What goes before and after each token, by its position.
-    private static func insertions(in tokens: [SQLText.Token]) -> (before: [Int: String], after: [Int: String]) {
-        var (before, after): ([Int: String], [Int: String]) = ([:], [:])
-        func word(_ index: Int) -> String { tokens.indices.contains(index) ? tokens[index].word : "" }
-        func isNumber(_ index: Int) -> Bool {
-            let index = word(index) == "-" ? index + 1 : index
-            return tokens.indices.contains(index) && tokens[index].isNumber
-        }
-        func wrap(_ start: Int, until end: Int) {
-            after[start, default: ""] += Use.arithmetic.ofRight + "("
-            before[end, default: ""] += ") "
-        }
-        var brackets: [(start: Int, firstComma: Int?)] = []
-        for index in tokens.indices.dropFirst() {
-            switch word(index) {
-            case "(": brackets.append((index, nil))
-            case ",":
-                if let last = brackets.indices.last { brackets[last].firstComma = brackets[last].firstComma ?? index }
-            case ")":
-                guard let (start, comma) = brackets.popLast(), numericFunctions.contains(word(start - 1)),
-                    index > start + 1
-                else { break }
-                wrap(["distinct", "all"].contains(word(start + 1)) ? start + 1 : start, until: comma ?? index)
-            case "as":
-                guard let start = brackets.last?.start, word(start - 1) == "cast",
-                    numericTypes.contains(word(index + 1))
-                else { break }
-                wrap(start, until: index)
-            case "+", "-", "*", "/", "%":
-                let previous = tokens[index - 1]
-                let endsOperand = previous.name != nil || previous.isNumber || [")", "'"].contains(previous.text.last)
-                guard endsOperand, !openers.contains(previous.word) else { break }
-                (before[index], after[index]) = (Use.arithmetic.ofLeft, Use.arithmetic.ofRight)
-            case "<", ">", "<=", ">=", "=", "==", "!=", "<>":
-                let use: Use = ["<", ">", "<=", ">="].contains(word(index)) ? .order : .equality
-                if isNumber(index + 1) {
-                    before[index] = use.ofLeft
-                } else if isNumber(index - 1) {
-                    after[index] = use.ofRight
-                }
-            case "between":
-                if isNumber(index + 1) { before[word(index - 1) == "not" ? index - 1 : index] = Use.order.ofLeft }
-            default: break
-            }
-        }
-        return (before, after)
     }
 
     private func failure(over text: String, in sql: SQLText) throws -> ToolFailure {
