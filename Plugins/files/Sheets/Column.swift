@@ -86,22 +86,30 @@ struct Column {
         if case .numericText(.comma) = kind { "number(\(name.asSQLName), ',')" } else { "number(\(name.asSQLName))" }
     }
 
+    private static func differs(byMark cell: Cell) -> Bool {
+        Amount(cell, mark: .comma).map { $0.real != Amount(cell, mark: .point)?.real } ?? false
+    }
+
     /// 1,659 is a fraction or a count. If no cell of the column tells, the rest of the file decides, and a note says how.
     private static func choose(from readings: Readings, evidence: Set<Amount.Mark>) -> (NumberSurvey, note: String?) {
         let point = readings.point
-        guard let comma = readings.comma, point.fit.readCount <= comma.fit.readCount, comma.fit.isMostly,
-            let sample = readings.cells.first(where: {
-                Amount($0, mark: .comma)?.real != Amount($0, mark: .point)?.real
-            })
-        else { return (point, nil) }
+        guard let comma = readings.comma, comma.fit.isMostly, let sample = readings.cells.first(where: differs) else {
+            return (point, nil)
+        }
         let written: Amount.Mark = sample.contains(Amount.Mark.comma.rawValue) ? .comma : .point
         // Where the decimal mark is a comma, programs put semicolons between cells.
-        let usual: Amount.Mark =
-            written == .comma && readings.cells.grid.separator == UInt8(ascii: ";") ? .comma : .point
-        let isTie = point.fit.readCount == comma.fit.readCount
-        let mark = !isTie ? .comma : evidence.count == 1 ? evidence.first ?? usual : usual
-        // Points that only ever group digits may be those of a network address.
-        let isBorneOut = isTie ? evidence == [usual] : comma.hasFractions
+        let hasSemicolons = readings.cells.grid.separator == UInt8(ascii: ";")
+        let usual: Amount.Mark = written == .comma && hasSemicolons ? .comma : .point
+        let mark: Amount.Mark
+        let isBorneOut: Bool
+        if point.fit.readCount == comma.fit.readCount {
+            (mark, isBorneOut) = (evidence.count == 1 ? evidence.first ?? usual : usual, evidence == [usual])
+        } else if point.fit.readCount > comma.fit.readCount {
+            (mark, isBorneOut) = (.point, usual == .point)
+        } else {
+            // Points that only ever group digits may be those of a network address.
+            (mark, isBorneOut) = (.comma, comma.hasFractions)
+        }
         let role = mark == written ? "a decimal mark" : "a separator of thousands"
         return (
             mark == .comma ? comma : point, isBorneOut ? nil : "the \(written) in \(sample.text) was read as \(role)"

@@ -31,7 +31,8 @@ struct Headings {
         }
         // Facts above a table of two columns are as wide as it is, and only a gap sets them apart.
         if rows[first].filled <= 2, let next = candidates.first(where: { $0 > first && grid.rows[$0].followsGap }),
-            next - first <= mostFacts, isFollowedByValues(next), rows[first..<next].allSatisfy({ !$0.isValue[0] })
+            next - first <= mostFacts, isFollowedByValues(next), rows[first..<next].allSatisfy({ !$0.isValue[0] }),
+            next == first + 1 || rows[first..<next].contains(where: \.hasValues)
         {
             return next
         }

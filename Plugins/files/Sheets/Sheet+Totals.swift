@@ -10,8 +10,12 @@ extension Sheet {
     func doubtfulRows() -> [Int] {
         guard rows.count > 1 else { return [] }
         let remarks = rows.reversed().prefix { row in
-            (columns.count > 2 || grid.rows[row].followsGap) && columns.count > 1
-                && columns.dropFirst().allSatisfy { grid[row, $0.index].isEmpty }
+            guard columns.count > 1, columns.dropFirst().allSatisfy({ grid[row, $0.index].isEmpty }) else {
+                return false
+            }
+            let text = grid[row, columns[0].index]
+            return grid.rows[row].followsGap || text.contains(UInt8(ascii: ":"))
+                || text.split(separator: 0x20).count > 2
         }
         let data = rows.dropLast(remarks.count)
         let totals = data.filter { row in

@@ -33,6 +33,10 @@ struct ReportTests {
         if name == "text", try await !PluginFixture.hasCargo { try Test.cancel("There is no cargo to build it.") }
         try await PluginFixture.buildBundled()
         let report = try await PluginHarness(name, options: .init()).expectToPass()
-        #expect(report.findings.filter { ![.passed, .skipped].contains($0.verdict) }.map(\.description) == [])
+        let doubts = report.findings.filter { ![.passed, .skipped].contains($0.verdict) }
+        // The harness has no model, without which no call of revise_file can succeed.
+        #expect(
+            doubts.map { "\($0.tool ?? "") \($0.verdict)" } == (name == "files" ? ["revise_file untested"] : []),
+            "\(doubts)")
     }
 }

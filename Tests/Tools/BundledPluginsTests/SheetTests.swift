@@ -40,12 +40,14 @@ import Testing
     @Test func aMarkThatHasTwoReadingsIsNamed() async throws {
         let texts = [
             "x;y\n1,659;a\n1,729;b", "x,y\n\"1,659\",a\n12,b", "x;y\n1.300;46,50\n12;7,10", "x,y\n1.300,46.5\n12,7",
+            "x;y\n1,659;a\n2.5;b",
         ]
         #expect(
             try await answers(to: "SELECT sum(x) AS n FROM csv", on: texts) == [
                 "n\n3.388\n[Under x, the comma in 1,659 was read as a decimal mark.]",
                 "n\n1671\n[Under x, the comma in 1,659 was read as a separator of thousands.]",
                 "n\n1312\n[Under x, the point in 1.300 was read as a separator of thousands.]", "n\n13.3",
+                "n\n1661.5\n[Under x, the comma in 1,659 was read as a separator of thousands.]",
             ])
     }
 
@@ -130,6 +132,13 @@ import Testing
                 && answers[2].hasSuffix("rowid != 1. The result is then 7]"))
         #expect(answers[3].hasSuffix("rowid != 3. The result is then 7]"))
         #expect(try await self.answers(to: "SELECT sum(x) AS n FROM csv WHERE rowid != 1", on: [texts[2]]) == ["n\n7"])
+    }
+
+    @Test func aSparseRowIsDataAndARemarkIsPointedOut() async throws {
+        let texts = ["a,b,c\nAnn,1,2\nCy,,\n", "a,b\nAnn,1\nSource: the port\n", "a,b\nAnn,Oban\n\nBob,Wick\nCy,12\n"]
+        let answers = try await answers(to: "SELECT count(a) AS n FROM csv", on: texts)
+        #expect(
+            answers[0] == "n\n2" && answers[1].hasSuffix("rowid != 2. The result is then 1]") && answers[2] == "n\n3")
     }
 
     @Test func everySheetOfTheFolderIsATableOfItsOwnName() async throws {
