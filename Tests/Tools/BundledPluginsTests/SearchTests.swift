@@ -148,6 +148,12 @@ private func filler(_ number: Int) -> String { String(repeating: "Swell \(number
                 nothing + " Unreadable, so not searched: bad.docx, photo.png."))
     }
 
+    @Test func aFileWhoseNameIsNotUTF8IsNotPassedOverInSilence() async throws {
+        let folder = try await WorkingFolder()
+        _ = try await folder.python(#"for name in b"caf\xe9.txt", b"caf\xe8.txt": open(name, "w").write("tide")"#)
+        #expect(try await folder.files.search("tide").hasPrefix(nothing + " Unreadable, so not searched: caf"))
+    }
+
     @Test func theIndexFollowsTheFilesAndIsBuiltAnewIfDamaged() async throws {
         let folder = try await WorkingFolder(["a.txt": "tide", ".env": "moon"])
         #expect(try await folder.files.search("tide") == "[a.txt:1]\ntide")

@@ -31,7 +31,8 @@ extension Index {
         var stale: [String: [Value]] = [:]
         for row in try database.rows("SELECT name, size, changed FROM files") { stale[row[0].text ?? ""] = row }
         let wanted: [(file: Root.Item, stamp: Root.Item.Stamp)] = files.compactMap { file in
-            guard let stamp = file.stamp else { return nil }
+            // One that cannot be reached, as when its name is not UTF-8, fails when it is read and is named for it.
+            let stamp = file.stamp ?? Root.Item.Stamp(stat())
             guard stale[file.name]?[1...] == [.integer(stamp.size), .integer(stamp.changed)] else {
                 return (file, stamp)
             }
@@ -119,7 +120,7 @@ extension Index {
     }
 
     private func insert(_ readings: [Reading]) throws {
-        let addFile = try database.prepare("INSERT INTO files VALUES (?, ?, ?, ?, ?)")
+        let addFile = try database.prepare("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)")
         let addPassage = try database.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
         let addPending = try database.prepare("INSERT INTO pending VALUES (?, ?, ?, ?)")
         var first: Int?

@@ -37,8 +37,9 @@ extension Command {
         do {
             try await ModelStore().pullCompanion(of: model) { Console.progress($0.description) }
         } catch let error as TenonError {
+            let name = ModelStore.embeddingModel
             Console.note(
-                "\(error.message)\nUntil 'tenon pull \(ModelStore.embeddingModel)' works, search is by words alone.")
+                "Cannot pull \(name). \(error.message)\nUntil 'tenon pull \(name)' works, search is by words alone.")
         }
         if arguments.has(.json) { Console.print(json: ["path": .string(file.path)]) } else { Console.print(file.path) }
         return .done
