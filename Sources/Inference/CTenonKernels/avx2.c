@@ -33,6 +33,10 @@ INLINE floats leading_halves(const uint8_t *blocks, int stride) {
     return from_halves(gathered);
 }
 
+INLINE words look_up(words4 table, words places) {
+    return (words)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256((__m128i)table), (__m256i)places);
+}
+
 INLINE __m256i widen(__m256i pairs) {
     return _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
 }

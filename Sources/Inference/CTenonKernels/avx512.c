@@ -41,6 +41,10 @@ INLINE floats leading_halves(const uint8_t *blocks, int stride) {
         (halves)_mm512_castsi512_si256(_mm512_permutexvar_epi16(_mm512_zextsi256_si512((__m256i)places), merged)));
 }
 
+INLINE words look_up(words4 table, words places) {
+    return (words)_mm512_shuffle_epi8(_mm512_broadcast_i32x4((__m128i)table), (__m512i)places);
+}
+
 INLINE ints dot_begin(ints correction) {
     return correction;
 }

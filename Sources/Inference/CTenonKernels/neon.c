@@ -34,6 +34,12 @@ INLINE floats leading_halves(const uint8_t *blocks, int stride) {
     return from_halves(gathered);
 }
 
+INLINE words look_up(words4 table, words places) {
+    words found;
+    __asm__("tbl %0.16b, {%1.16b}, %2.16b" : "=w"(found) : "w"(table), "w"(places));
+    return found;
+}
+
 INLINE ints dot_begin(ints correction) {
     return 0;
 }

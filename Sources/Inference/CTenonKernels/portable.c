@@ -26,6 +26,13 @@ INLINE floats leading_halves(const uint8_t *blocks, int stride) {
     return from_halves(__builtin_convertvector(EACH_LANE(LOAD(uint16_t, blocks + lane * stride)), halves));
 }
 
+INLINE words look_up(words4 table, words places) {
+    uint8_t bytes[sizeof places];
+    memcpy(bytes, &places, sizeof bytes);
+    ROLLED for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = ((const uint8_t *)&table)[bytes[i]];
+    return LOAD(words, bytes);
+}
+
 typedef int16_t shorts __attribute__((ext_vector_type(2 * LANES)));
 typedef uint16_t unsigned_shorts __attribute__((ext_vector_type(2 * LANES)));
 

@@ -14,8 +14,10 @@ typedef struct {
     int length, size, first_half, halves;
 } format;
 
-static const format formats[] = {{2, 32, 18, 0, 1},    {6, 32, 22, 0, 1},    {8, 32, 34, 0, 1},
-                                 {12, 256, 144, 0, 2}, {13, 256, 176, 0, 2}, {14, 256, 210, 208, 1}};
+static const format formats[] = {
+    {1, 1, 2, 0, 1},      {30, 1, 2, 0, 1},     {0, 1, 4, 2, 1},        {2, 32, 18, 0, 1},    {3, 32, 20, 0, 2},
+    {6, 32, 22, 0, 1},    {7, 32, 24, 0, 2},    {8, 32, 34, 0, 1},      {10, 256, 84, 80, 2}, {11, 256, 110, 108, 1},
+    {12, 256, 144, 0, 2}, {13, 256, 176, 0, 2}, {14, 256, 210, 208, 1}, {20, 32, 18, 0, 1},   {23, 256, 136, 0, 1}};
 
 /// How far apart two kernels may be, and how far from exact arithmetic once their inputs have eight bits.
 static const double CLOSE = 1e-3, ROUNDED = 2e-2;
@@ -58,7 +60,7 @@ static void multiply_plainly(const tenon_kernels *kernels, tenon_product product
 }
 
 static void check_products(const tenon_kernels *const kernels[2], format format, int columns) {
-    static uint8_t bytes[2 * ROWS * COLUMNS];
+    static uint8_t bytes[4 * ROWS * COLUMNS];
     const tenon_matrix matrix = {bytes, format.type, ROWS, columns, columns / format.length * format.size};
     for (ptrdiff_t i = 0; i < ROWS * matrix.row_bytes; i++)
         bytes[i] = (uint8_t)rand();
@@ -119,7 +121,7 @@ int main(void) {
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         check_products(kernels, formats[i], COLUMNS);
         // This width ends in part of a group.
-        if (formats[i].length == 32)
+        if (formats[i].length <= 32)
             check_products(kernels, formats[i], 576);
     }
     for (int k = 0; k < 2; k++)

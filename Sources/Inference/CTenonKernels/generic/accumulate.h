@@ -11,15 +11,16 @@ typedef floats tile_sums[TILE_TOKENS][TILE_ROWS];
 /// Adds one group of `rows` rows, times the same group of `tokens` tokens, to `sums`.
 INLINE void accumulate(format type, int rows, const weight_group *weights, int tokens, const input_group *inputs,
                        ptrdiff_t token_stride, tile_sums sums) {
-    const int bits = bits_of(type), parts = type == Q6_K ? 2 : 1;
+    const layout shape = layout_of(type);
+    const int bits = shape.bits < 4 ? 4 : shape.bits, parts = shape.parts;
     UNROLLED(part, parts) {
-        ints corrections[TILE_TOKENS], dots[TILE_TOKENS][TILE_ROWS];
+        ints minus_sums[TILE_TOKENS], corrections[TILE_TOKENS], dots[TILE_TOKENS][TILE_ROWS];
         UNROLLED(t, tokens) {
             const input_group *input = inputs + t * token_stride;
-            ints minus_sum = parts == 1  ? input->minus_sum
-                             : part == 0 ? input->minus_half_sum
-                                         : input->minus_sum - input->minus_half_sum;
-            corrections[t] = has_minimum(type) ? (ints)0 : minus_sum * (1 << (bits - 1));
+            minus_sums[t] = parts == 1  ? input->minus_sum
+                            : part == 0 ? input->minus_half_sum
+                                        : input->minus_sum - input->minus_half_sum;
+            corrections[t] = shape.has_minimum ? (ints)0 : minus_sums[t] * (1 << (shape.bits - 1));
             UNROLLED(r, rows) dots[t][r] = dot_begin(corrections[t]);
         }
         UNROLLED(step, 8 / parts) UNROLLED(r, rows) UNROLLED(t, tokens) {
@@ -33,9 +34,9 @@ INLINE void accumulate(format type, int rows, const weight_group *weights, int t
         UNROLLED(t, tokens) UNROLLED(r, rows) {
             const input_group *input = inputs + t * token_stride;
             floats dot = TO_FLOATS(dot_end(bits, dots[t][r], corrections[t]));
-            floats product = dot * (part == 0 ? weights[r].scale : weights[r].extra);
-            if (has_minimum(type))
-                product = multiply_add(weights[r].extra, TO_FLOATS(input->minus_sum), product);
+            floats product = dot * weights[r].scale[part];
+            if (shape.has_minimum)
+                product = multiply_add(weights[r].minimum[part], TO_FLOATS(minus_sums[t]), product);
             sums[t][r] = multiply_add(product, input->scale, sums[t][r]);
         }
     }

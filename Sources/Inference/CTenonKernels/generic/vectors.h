@@ -49,8 +49,11 @@ INLINE floats multiply_add(floats a, floats b, floats sum);
 INLINE floats from_halves(halves values);
 INLINE halves to_halves(floats values);
 
-/// The half float at the start of each of LANES blocks that lie `stride` bytes apart.
+/// The half float at the start of each of LANES blocks, which lie `stride` bytes apart: an odd number of half floats.
 INLINE floats leading_halves(const uint8_t *blocks, int stride);
+
+/// Replaces each byte, which is below 16, with the byte at that place in `table`.
+INLINE words look_up(words4 table, words places);
 
 /// Dot products, in each lane, of unsigned `bits`-bit weights with signed bytes, four at a step and for at most eight
 /// steps. `correction` is what to add if the weights stand for `weight - 2^(bits-1)`, as 8-bit weights always do.

@@ -23,10 +23,10 @@ enum {
     TENON_MULTIPLY_SCRATCH = 512 << 10,
 };
 
-/// Quantized weights, exactly as a GGUF file holds them.
+/// Weights, exactly as a GGUF file holds them.
 typedef struct {
     const uint8_t *bytes;
-    /// ggml's number for Q4_0, Q5_0, Q8_0, Q4_K, Q5_K or Q6_K.
+    /// ggml's number for one of the formats in generic/weights.h. A row is a multiple of 32 weights.
     uint32_t type;
     ptrdiff_t rows, columns, row_bytes;
 } tenon_matrix;
