@@ -125,8 +125,8 @@ let models: [Target] = [
     module(
         "TenonLocal", in: "Sources/Models",
         imports: [
-            "TenonCPU", "TenonEngine", "TenonGGUF", "TenonGrammar", "TenonHub", "TenonJSON", "TenonLlama", "TenonSDK",
-            "TenonSchema", "TenonSession", "TenonSupport", "TenonTemplate",
+            "TenonCPU", "TenonEngine", "TenonGGUF", "TenonGrammar", "TenonHub", "TenonJSON", "TenonLlama",
+            "TenonRemote", "TenonSDK", "TenonSchema", "TenonSession", "TenonSupport", "TenonTemplate",
         ]),
     module(
         "TenonRemote", in: "Sources/Models",

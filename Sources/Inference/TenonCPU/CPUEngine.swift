@@ -9,6 +9,11 @@ package final class CPUEngine: Engine {
     /// Raise this when the layout or the numbers of exported state change.
     private static let stateVersion: Int = 1
 
+    /// What the kernels multiply.
+    package static let matrixTypes: [TensorType] = [
+        .f32, .f16, .bf16, .q8Type0, .q5Type0, .q5Type1, .q4Type0, .q4Type1, .q6K, .q5K, .q4K, .q3K, .q2K, .iq4NL, .iq4XS,
+    ]
+
     package let name: String = "embedded"
     package let modelIdentity: String
     package let contextLength: Int
@@ -34,6 +39,13 @@ package final class CPUEngine: Engine {
         contextLength = try options.contextLength(limit: weights.architecture.contextLength)
         layout = PageLayout(weights.architecture)
         transformer = try Transformer(weights: weights, kernels: kernels, threads: options.threadCount())
+    }
+
+    /// Throws what loading would for a file that it cannot run. It reads only the header.
+    package static func check(_ file: GGUFFile) throws {
+        let architecture = try Architecture(file)
+        _ = try Tensors(file, slots: architecture.slots, headSize: architecture.headSize)
+        try BytePairTokenizer.preTokenizer(of: file)
     }
 
     package var stateBytesPerToken: Int { layout.bytesPerToken }

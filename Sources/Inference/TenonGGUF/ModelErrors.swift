@@ -16,11 +16,7 @@ extension TenonError {
     package init(unsupportedModel path: String, feature: String) {
         self.init(
             .unsupportedModel,
-            """
-            \(path) uses \(feature), which the embedded engine does not cover. Run it on llama.cpp: install \
-            llama.cpp where pkg-config finds it, build Tenon again with `make` (or with the package trait `Llama`), \
-            and pass `--engine llama`.
-            """)
+            "\(path) uses \(feature), which the embedded engine does not cover.")
     }
 }
 

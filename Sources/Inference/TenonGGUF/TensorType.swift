@@ -7,12 +7,20 @@ package struct TensorType: RawRepresentable, Hashable, Sendable, CustomStringCon
     }
 
     package static let f32 = Self(rawValue: 0)
+    package static let f16 = Self(rawValue: 1)
     package static let q4Type0 = Self(rawValue: 2)
+    package static let q4Type1 = Self(rawValue: 3)
     package static let q5Type0 = Self(rawValue: 6)
+    package static let q5Type1 = Self(rawValue: 7)
     package static let q8Type0 = Self(rawValue: 8)
+    package static let q2K = Self(rawValue: 10)
+    package static let q3K = Self(rawValue: 11)
     package static let q4K = Self(rawValue: 12)
     package static let q5K = Self(rawValue: 13)
     package static let q6K = Self(rawValue: 14)
+    package static let iq4NL = Self(rawValue: 20)
+    package static let iq4XS = Self(rawValue: 23)
+    package static let bf16 = Self(rawValue: 30)
 
     private static let known: [UInt32: (name: String, values: Int, bytes: Int)] = [
         0: ("F32", 1, 4), 1: ("F16", 1, 2), 2: ("Q4_0", 32, 18), 3: ("Q4_1", 32, 20), 6: ("Q5_0", 32, 22),

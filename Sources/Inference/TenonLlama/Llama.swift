@@ -4,6 +4,15 @@ import TenonSupport
 
 /// The door to llama.cpp. It exists in every build, and is open in those with the package trait `Llama`.
 package enum Llama {
+    private static let absence = TenonError(
+        .unsupportedModel,
+        """
+        This build of Tenon does not link llama.cpp. Use `--engine llama-server`, which needs no rebuild. Or install \
+        llama.cpp where pkg-config finds it, and build again with `make` (or with the package trait `Llama`).
+        """)
+
+    package static func requireAvailability() throws { if !isAvailable { throw absence } }
+
     #if Llama
         package static let isAvailable: Bool = true
 
@@ -18,12 +27,7 @@ package enum Llama {
         package static let hasGPU: Bool = false
 
         package static func load(_ file: GGUFFile, options: EngineOptions = EngineOptions()) throws -> any Engine {
-            throw TenonError(
-                .unsupportedModel,
-                """
-                This build of Tenon has no llama.cpp engine. Install llama.cpp where pkg-config finds it, and build \
-                again with `make` (or with the package trait `Llama`).
-                """)
+            throw absence
         }
     #endif
 }

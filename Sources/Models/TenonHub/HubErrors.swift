@@ -17,7 +17,7 @@ extension TenonError {
             .unsupportedModel,
             """
             \(model) uses \(feature), which Tenon cannot convert. Pull a ready-made GGUF file of it instead \
-            (`tenon pull OWNER/REPO:Q4_K_M`), and run that on llama.cpp.
+            (`tenon pull OWNER/REPO:Q4_K_M`), which runs on llama.cpp's llama-server.
             """)
     }
 

@@ -4,6 +4,8 @@ public struct PullProgress: Hashable, Sendable, CustomStringConvertible {
     public enum Stage: String, Sendable {
         /// Another process is fetching the same model.
         case waiting
+        /// The hub is busy or failing, and will be asked again.
+        case retrying
         /// A file is arriving from the hub.
         case downloading
         /// A file is being checked against its SHA-256.
@@ -33,6 +35,7 @@ public struct PullProgress: Hashable, Sendable, CustomStringConvertible {
     /// A line for a person, such as "Downloading model.safetensors: 12% of 3.4 GB".
     public var description: String {
         guard stage != .waiting else { return "Waiting for another process that is fetching \(name)" }
+        guard stage != .retrying else { return "The hub is busy. Asking again for \(name)" }
         let verb = stage.rawValue.prefix(1).uppercased() + stage.rawValue.dropFirst()
         return "\(verb) \(name): \(100 * completedBytes / max(totalBytes, 1))% of \(totalBytes.asByteSize)"
     }

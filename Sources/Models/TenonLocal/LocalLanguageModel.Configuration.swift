@@ -14,6 +14,8 @@ extension LocalLanguageModel {
         public var model: String
         /// What computes the model.
         public var engine: EngineKind = .auto
+        /// The llama-server program. By default it is `TENON_LLAMA_SERVER`, or else the one on `PATH`.
+        public var llamaServer: URL?
         /// How the model is led to its calls.
         public var dialect: DialectKind = .auto
         /// How many threads compute. By default there is one for each core that the process may use.

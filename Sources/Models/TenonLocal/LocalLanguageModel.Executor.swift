@@ -1,4 +1,5 @@
 import Synchronization
+import TenonRemote
 public import TenonSession
 
 extension LocalLanguageModel {
@@ -12,7 +13,11 @@ extension LocalLanguageModel {
         /// Loads the model and reads the transcript into its cache. A failure is left for a request to report.
         public func prewarm(model: LocalLanguageModel, transcript: Transcript) {
             Task {
-                try? await admitting(to: model) { loaded in
+                try? await admitting(to: model) {
+                    if let (server, observer) = try await model.server(continuing: transcript) {
+                        return try await server.start(observer: observer)
+                    }
+                    let loaded = try await model.loaded()
                     let generator = Generator(model: loaded)
                     var assignment = Assignment(continuing: transcript)
                     try await Shortlist(format: loaded.format).narrow(&assignment, using: generator)
@@ -28,9 +33,17 @@ extension LocalLanguageModel {
             to request: LanguageModelExecutorGenerationRequest, model: LocalLanguageModel,
             streamingInto channel: LanguageModelExecutorGenerationChannel
         ) async throws {
-            try await admitting(to: model) { loaded in
+            try await admitting(to: model) {
+                var request = request
+                if let plan = try await model.plan() {
+                    request.generationOptions = plan.needs.completing(request.generationOptions)
+                }
                 // Only now is it certain what a model that had to be downloaded can do.
                 try request.requireCapabilities(of: model)
+                if let (server, observer) = try await model.server(continuing: request.transcript) {
+                    return try await server.respond(to: request, streamingInto: channel, observer: observer)
+                }
+                let loaded = try await model.loaded()
                 var assignment = Assignment(request)
                 let reply = ReplyWriter(channel: channel)
                 let generator = Generator(model: loaded, options: request.generationOptions, onUsage: reply.report)
@@ -47,7 +60,7 @@ extension LocalLanguageModel {
             }
         }
 
-        private func admitting(to model: LocalLanguageModel, _ work: (LoadedModel) async throws -> Void) async throws {
+        private func admitting(to model: LocalLanguageModel, _ work: () async throws -> Void) async throws {
             let ahead = requestCount.add(1, ordering: .relaxed).oldValue
             defer { requestCount.subtract(1, ordering: .relaxed) }
             guard ahead - model.configuration.maximumConcurrentRequests < model.configuration.maximumQueueLength else {
@@ -56,7 +69,7 @@ extension LocalLanguageModel {
                         debugDescription:
                             "The model already has \(ahead) requests. Try again later, or raise maximumQueueLength."))
             }
-            try await work(model.loaded())
+            try await work()
         }
     }
 }

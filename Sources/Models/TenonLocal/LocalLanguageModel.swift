@@ -1,7 +1,9 @@
+import FoundationEssentials
 import TenonEngine
+import TenonRemote
 public import TenonSession
 
-/// A quantized model that runs in this process.
+/// A quantized model that runs on this machine: in this process, or in a llama-server that it starts.
 ///
 /// It is loaded on first use, and downloaded first if need be. Values with equal configurations share one loaded
 /// model, its forward passes and its cache of prompts, so any number of sessions can use it at once.
@@ -26,10 +28,12 @@ public struct LocalLanguageModel: LanguageModel {
         self.onEvent = onEvent
     }
 
-    /// Tool calling, guided generation and, unless the model's file rules it out, reasoning.
+    /// Tool calling, guided generation and, unless the model's files rule them out, reasoning and images.
     public var capabilities: LanguageModelCapabilities {
-        let reasons = host.summary?.canReason ?? true
-        return LanguageModelCapabilities([.toolCalling, .guidedGeneration] + (reasons ? [.reasoning] : []))
+        // llama-server knows more ways to reason than Tenon does.
+        let reasons = host.summary.map { $0.canReason || ($0.hasReasoningSwitch && host.mayUseServer) } ?? true
+        return LanguageModelCapabilities(
+            [.toolCalling, .guidedGeneration] + (reasons ? [.reasoning] : []) + (host.canSee ? [.vision] : []))
     }
 
     /// The configuration.
@@ -45,25 +49,54 @@ public struct LocalLanguageModel: LanguageModel {
     public var languages: [String] { host.summary?.languages ?? [] }
 
     /// Downloads and loads the model now, rather than at the first request.
-    public func load() async throws { _ = try await loaded() }
+    public func load() async throws {
+        guard let (server, observer) = try await server() else { return _ = try await loaded() }
+        try await server.start(observer: observer)
+    }
 
     /// The length of the longest prompt that the model would read to continue these entries.
     public func tokenCount(for entries: [Transcript.Entry]) async throws -> Int {
+        if let (server, observer) = try await server() {
+            return try await server.tokenCount(for: .init(continuing: entries), observer: observer)
+        }
         let assignment = Assignment(continuing: entries)
         return try await loaded().dialect.prompts(for: assignment).map(\.tokens.count).max() ?? 0
     }
 
     /// The number of tokens in a text alone, without the markers of a conversation.
     public func tokenCount(for text: String) async throws -> Int {
-        try await loaded().format.tokenizer.encode(text).count
+        if let (server, observer) = try await server() {
+            return try await server.tokenCount(for: text, observer: observer)
+        }
+        return try await loaded().format.tokenizer.encode(text).count
     }
 
     package func unload() { host.unload() }
 
+    func plan() async throws -> ModelPlan? { try await host.plan(onEvent: onEvent) }
+
     func loaded() async throws -> LoadedModel { try await host.model(onEvent: onEvent) }
+
+    /// The llama-server that continues a transcript, if one does, and what to tell of its start.
+    func server(continuing transcript: Transcript = Transcript()) async throws -> (LlamaServer, LlamaServer.Observer)? {
+        guard let plan = try await plan(), let server = try plan.server(continuing: transcript, onEvent: onEvent) else {
+            return nil
+        }
+        let observer: LlamaServer.Observer = { [onEvent] progress in
+            switch progress {
+            case .waiting(let elapsed): onEvent(.starting(file: plan.file, elapsed: elapsed))
+            case .ready: onEvent(.loaded(file: plan.file, engine: .llamaServer))
+            }
+        }
+        return (server, observer)
+    }
 }
 
-extension LocalLanguageModel: MaskedModel, TokenCountingModel {}
+extension LocalLanguageModel: MaskedModel, TokenCountingModel {
+    package func isMasked(continuing transcript: Transcript) async throws -> Bool {
+        try await server(continuing: transcript) == nil
+    }
+}
 
 extension LocalLanguageModel: CustomStringConvertible {
     /// The name that the model was given.

@@ -28,6 +28,12 @@ extension ChatCompletionsLanguageModel {
             }
         }
 
+        /// Whether the server refused the request since its model cannot see.
+        var isAboutImages: Bool {
+            guard case .httpError(_, let data) = self else { return false }
+            return Self.explanation(in: data).contains(/(?i)image|multi-?modal|vision/)
+        }
+
         private static func explanation(in body: Data) -> String {
             let text = APIError(body: body)?.message ?? String(decoding: body, as: UTF8.self)
             let line: Substring = text.split(whereSeparator: \.isWhitespace).joined(separator: " ").prefix(400)

@@ -29,6 +29,21 @@ extension ChatCompletionsLanguageModel {
             to request: LanguageModelExecutorGenerationRequest, model: ChatCompletionsLanguageModel,
             streamingInto channel: LanguageModelExecutorGenerationChannel
         ) async throws {
+            do {
+                try await exchange(request, with: model, streamingInto: channel)
+            } catch let error as RequestError where error.isAboutImages {
+                // Nobody asked for a tool's image, so a model that cannot see is told of it in words.
+                var blind = request
+                blind.transcript = request.transcript.withoutToolImages
+                guard blind.transcript != request.transcript else { throw error }
+                try await exchange(blind, with: model, streamingInto: channel)
+            }
+        }
+
+        private func exchange(
+            _ request: LanguageModelExecutorGenerationRequest, with model: ChatCompletionsLanguageModel,
+            streamingInto channel: LanguageModelExecutorGenerationChannel
+        ) async throws {
             let server = try Endpoint(model, client: client)
             let body = try await offPool { try RequestBody(request, model: model) }
             var reader = ReplyReader(body, model: model.name, channel: channel)

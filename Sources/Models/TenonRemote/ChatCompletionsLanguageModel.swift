@@ -1,6 +1,7 @@
 public import Foundation
 public import FoundationNetworking
 import TenonHTTP
+import TenonJSON
 public import TenonSession
 
 /// A model behind an OpenAI-compatible server, such as llama-server, vLLM or Ollama.
@@ -23,6 +24,11 @@ public struct ChatCompletionsLanguageModel: LanguageModel {
     public var timeout: Duration = .seconds(300)
     /// How often a request is sent again when the server is unreachable or busy. A reply that has begun never is.
     public var maximumRetries: Int = 2
+
+    /// The Unix socket of a server that Tenon started.
+    var socketPath: String?
+    /// Fits a request's body to such a server's model.
+    var adapt: @Sendable (inout JSON.Object) -> Void = { _ in }
 
     /// Models with the same `URLSessionConfiguration` share their connections.
     public let executorConfiguration: Executor.Configuration

@@ -141,6 +141,10 @@ final class CurlTransfer: @unchecked Sendable {
     }
 
     private func pinAddresses(of request: HTTPRequest) {
+        if let path = request.socketPath {
+            tenon_curl_set_text(handle, CURLOPT_UNIX_SOCKET_PATH, path)
+            tenon_curl_set_text(handle, CURLOPT_NOPROXY, "*")
+        }
         guard !request.addresses.isEmpty, let host = request.url.host() else { return }
         // A private address means something else to a proxy.
         if !request.addresses.contains(where: \.isPublic) { tenon_curl_set_text(handle, CURLOPT_NOPROXY, "*") }

@@ -10,6 +10,8 @@ package struct HTTPRequest: Sendable {
     package var addresses: [IPAddress] = []
     /// If this is set, a compressed body is unpacked, and it breaks off soon after this many bytes are waiting.
     package var unpackingLimit: Int?
+    /// The Unix socket to connect to, in place of the URL's host.
+    package var socketPath: String?
     /// How long the server may stay silent, before or during its response.
     package var timeout: Duration
 

@@ -10,9 +10,13 @@ package enum RetryDelay {
         0.5 * Double(1 << min(attempt, 4)) * .random(in: 0.75...1)
     }
 
-    /// The seconds that `Retry-After` asks for, as a number or as a date.
+    /// Whether a status tells of a failure that may pass.
+    package static func isTransient(_ status: Int) -> Bool { [408, 429, 500, 502, 503, 504, 529].contains(status) }
+
+    /// The seconds that `Retry-After` asks for, as a number or as a date, or else until a spent `RateLimit` is renewed.
     package static func requested(by response: HTTPResponse) -> Double? {
-        guard let value = response.headers["Retry-After"] else { return nil }
+        let renewal = response.status == 429 ? response.headers["RateLimit"]?.firstMatch(of: /;\s*t=([0-9]+)/)?.1 : nil
+        guard let value = response.headers["Retry-After"] ?? renewal.map(String.init) else { return nil }
         let seconds: Double? = Double(value) ?? date(from: value)?.timeIntervalSinceNow
         return seconds.flatMap { $0.isFinite ? max($0, 0) : nil }
     }

@@ -26,7 +26,7 @@ package struct SHA256: Sendable {
     package var hexDigest: String {
         var finished = context
         var digest = [UInt8](repeating: 0, count: Int(SHA256_DIGEST_SIZE))
-        nettle_sha256_digest(&finished, digest.count, &digest)
+        tenon_sha256_digest(&finished, &digest)
         return digest.map { String(0x100 + Int($0), radix: 16).dropFirst() }.joined()
     }
 

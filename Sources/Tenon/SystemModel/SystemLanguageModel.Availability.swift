@@ -60,9 +60,11 @@ extension SystemLanguageModel {
     /// Whether ``availability`` is `available`.
     public var isAvailable: Bool { availability == .available }
 
-    func load() async throws {
+    func load() async throws { try await reportingAssets(local.load) }
+
+    func reportingAssets<Value>(_ work: () async throws -> Value) async throws -> Value {
         do {
-            try await local.load()
+            return try await work()
         } catch let error as TenonError {
             throw Error.assetsUnavailable(.init(debugDescription: error.message))
         }

@@ -38,4 +38,8 @@ extension SystemLanguageModel {
     }
 }
 
-extension SystemLanguageModel: MaskedModel {}
+extension SystemLanguageModel: MaskedModel {
+    package func isMasked(continuing transcript: Transcript) async throws -> Bool {
+        try await reportingAssets { try await local.isMasked(continuing: transcript) }
+    }
+}

@@ -21,7 +21,7 @@ final class Judge {
     nonisolated(nonsending) func findsChange(in question: ChangeQuestion) async throws -> Bool {
         if let answer = answers[question] { return answer }
         let start = ContinuousClock.now
-        var step = try Step(model: model, tools: [], options: GenerationOptions(), schema: question.schema)
+        var step = try Step(model: model, tools: [], options: .init(samplingMode: .greedy), schema: question.schema)
         step.question = question
         let reply = try? await withDeadline(deadline) { [step] in try await step.run(continuing: question.transcript) }?
             .reply

@@ -36,8 +36,13 @@ extension LanguageModelExecutor {
     public func prewarm(model: Model, transcript: Transcript) {}
 }
 
-/// A model whose mode Tenon's own token mask enforces, so that it needs no final-answer tool.
-package protocol MaskedModel: LanguageModel {}
+/// A local model, whose mode Tenon's own token mask enforces unless its engine is a server.
+package protocol MaskedModel: LanguageModel {
+    /// Whether the request that continues a transcript will have the mask, and so needs no final-answer tool.
+    ///
+    /// That depends on the model's file, so this fetches it.
+    func isMasked(continuing transcript: Transcript) async throws -> Bool
+}
 
 /// A model that can count tokens exactly.
 package protocol TokenCountingModel: LanguageModel {

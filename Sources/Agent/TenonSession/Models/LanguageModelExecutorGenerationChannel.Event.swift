@@ -26,6 +26,10 @@ extension LanguageModelExecutorGenerationChannel {
             Event(target: .toolCalls, entryID: entryID, change: action.change)
         }
 
+        /// Counts a token whose place in the reply is not known yet.
+        package static let held: Event = Event(
+            target: .toolCalls, entryID: nil, change: .text("", segmentID: nil, replaces: false, tokenCount: 1))
+
         /// Says why the model stopped. Without it, the reply counts as complete.
         public static func finish(_ reason: FinishReason) -> Event {
             Event(target: .response, entryID: nil, change: .finish(reason))

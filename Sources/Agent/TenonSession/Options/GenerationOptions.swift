@@ -1,11 +1,13 @@
 /// How a model generates. An option left `nil` takes the profile's value, and then the model's default.
 public struct GenerationOptions: Sendable, Equatable {
-    /// How each token is chosen. A local model is greedy unless this or a temperature is given.
+    /// How each token is chosen. Without this or a temperature, the model or its server decides.
     public var samplingMode: SamplingMode?
     /// How far to flatten the model's probabilities. At 0 the likeliest token is always chosen.
     public var temperature: Double?
     /// The most tokens that one request may generate.
     public var maximumResponseTokens: Int?
+    /// Fixes the draws of a model that samples of its own accord.
+    package var seed: UInt64?
     /// Whether the model may, must or must not call tools.
     public var toolCallingMode: ToolCallingMode?
 
@@ -32,10 +34,12 @@ public struct GenerationOptions: Sendable, Equatable {
     }
 
     func falling(backOn other: GenerationOptions) -> GenerationOptions {
-        GenerationOptions(
+        var options = GenerationOptions(
             samplingMode: samplingMode ?? other.samplingMode, temperature: temperature ?? other.temperature,
             maximumResponseTokens: maximumResponseTokens ?? other.maximumResponseTokens,
             toolCallingMode: toolCallingMode ?? other.toolCallingMode)
+        options.seed = seed ?? other.seed
+        return options
     }
 }
 

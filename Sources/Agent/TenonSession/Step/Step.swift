@@ -67,21 +67,24 @@ package struct Step: Sendable {
         mayAnswer = !isRequired || ending != .forbidden
         shownTools = mode.toolName.map { name in callable.filter { $0.name == name } } ?? callable
         tools = mayAnswer ? shownTools.filter { !withheld.contains($0.name) } : shownTools
-        finalAnswer = isRequired && mayAnswer && !(model is any MaskedModel) ? FinalAnswerTool(answer: schema) : nil
+        let answerTool = isRequired && mayAnswer ? FinalAnswerTool(answer: schema) : nil
+        finalAnswer = callable.contains { $0.name == answerTool?.name } ? nil : answerTool
         guard mayAnswer || !tools.isEmpty else { throw Self.nothingToRequire(named: mode.toolName, among: all) }
     }
 
     package var isRequired: Bool { options.toolCallingMode?.kind == .required }
 
     /// The request that continues a transcript.
-    package func request(continuing transcript: Transcript) -> LanguageModelExecutorGenerationRequest {
-        let definitions = (model is any MaskedModel ? shownTools : offered).map { Transcript.ToolDefinition(tool: $0) }
+    private func request(continuing transcript: Transcript) async throws -> LanguageModelExecutorGenerationRequest {
+        let local = model as? any MaskedModel
+        let isMasked = try await local?.isMasked(continuing: transcript) ?? false
+        let shown = local?.capabilities.contains(.vision) == false ? transcript.withoutToolImages : transcript
+        let definitions = (isMasked ? shownTools : offered).map { Transcript.ToolDefinition(tool: $0) }
         var request = LanguageModelExecutorGenerationRequest(
-            transcript: model is any MaskedModel
-                ? transcript.withoutToolImages : spellingOut(String(advice: definitions.map(\.advice)), in: transcript),
+            transcript: isMasked ? shown : spellingOut(String(advice: definitions.map(\.advice)), in: shown),
             enabledTools: definitions, schema: schema,
             generationOptions: options, contextOptions: contextOptions, metadata: metadata)
-        request.mayAnswerDespiteMode = mayAnswer && finalAnswer == nil
+        request.mayAnswerDespiteMode = mayAnswer && (isMasked || finalAnswer == nil)
         request.objection = objection
         request.withheldTools = Set(shownTools.map(\.name)).subtracting(tools.map(\.name))
         request.question = question
@@ -92,9 +95,9 @@ package struct Step: Sendable {
     package func run(
         continuing transcript: Transcript, trace: Trace.Recorder? = nil, onProgress: (ModelReply) -> Void = { _ in }
     ) async throws -> Result {
-        let request = request(continuing: transcript)
         let start = ContinuousClock.now
         do {
+            let request = try await request(continuing: transcript)
             let reply = try await model.reply(
                 to: request, tokenBudget: tokenBudget, stops: stops, onProgress: onProgress)
             trace?.record(request, model: model, reply: reply, since: start)

@@ -16,7 +16,7 @@ extension Transcript {
     var lastTurn: [Entry] { Array(self[(lastIndex(where: \.isPrompt) ?? startIndex)...]) }
 
     /// The transcript for a model that cannot see, with a note in place of each image that a tool returned.
-    var withoutToolImages: Transcript {
+    package var withoutToolImages: Transcript {
         Transcript(
             entries: map { entry in
                 guard case .toolOutput = entry, !entry.segments.images.isEmpty else { return entry }

@@ -8,8 +8,6 @@ import TenonGGUF
 struct Tensors {
     typealias Vector = UnsafePointer<Float>
 
-    private static let matrixTypes: Set<TensorType> = [.q4Type0, .q5Type0, .q8Type0, .q4K, .q5K, .q6K]
-
     private let file: GGUFFile
 
     init(_ file: GGUFFile, slots: [TensorSlot], headSize: Int) throws {
@@ -25,8 +23,11 @@ struct Tensors {
             guard tensor.shape == slot.shape else {
                 throw file.invalid("the tensor '\(slot.name)' has the shape \(tensor.shape) instead of \(slot.shape)")
             }
-            guard slot.isQuantized ? Self.matrixTypes.contains(tensor.type) : tensor.type == .f32 else {
+            guard slot.isQuantized ? CPUEngine.matrixTypes.contains(tensor.type) : tensor.type == .f32 else {
                 throw file.unsupported("weights of the type \(tensor.type)")
+            }
+            guard !slot.isQuantized || slot.shape[0].isMultiple(of: 32) else {
+                throw file.unsupported("rows of \(slot.shape[0]) weights")
             }
         }
         self.file = file

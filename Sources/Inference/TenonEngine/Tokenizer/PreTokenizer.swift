@@ -6,16 +6,23 @@ package enum PreTokenizer: String, CaseIterable, Sendable {
     /// Each digit alone, and GPT-2's words between them.
     case smolLM = "smollm"
     case llama3 = "llama-bpe"
+    /// Llama 3's words, without its tokens for whole words. SmolLM3's published files name this one.
+    case smaug = "smaug-bpe"
     /// Llama 3's words, with each digit alone.
     case qwen2
 
+    /// The names that llama.cpp's converter gives to other vocabularies that are cut in one of these ways.
+    package static let aliases: [String: PreTokenizer] = [
+        "olmo": .gpt2, "trillion": .gpt2, "granite-docling": .gpt2,
+        "starcoder": .smolLM, "refact": .smolLM, "minerva-7b": .smolLM,
+        "llama3": .llama3, "llama-v3": .llama3, "falcon3": .llama3, "pixtral": .llama3, "midm-2.0": .llama3,
+        "dbrx": .smaug, "deepseek-r1-qwen": .qwen2, "megrez": .qwen2, "kormo": .qwen2, "stablelm2": .qwen2,
+    ]
+
     /// Reads `tokenizer.ggml.pre`.
     init?(ggufName: String) {
-        switch ggufName {
-        case "llama3", "llama-v3": self = .llama3
-        case "deepseek-r1-qwen": self = .qwen2
-        default: self.init(rawValue: ggufName)
-        }
+        guard let known = Self.aliases[ggufName] ?? Self(rawValue: ggufName) else { return nil }
+        self = known
     }
 
     func words(in scalars: [Unicode.Scalar]) -> [Range<Int>] {
@@ -27,7 +34,7 @@ package enum PreTokenizer: String, CaseIterable, Sendable {
                 switch self {
                 case .gpt2: scanner.endOfGPT2Word(at: start)
                 case .smolLM: scanner.endOfSmolLMWord(at: start)
-                case .llama3: scanner.endOfLlama3Word(at: start, digits: 3)
+                case .llama3, .smaug: scanner.endOfLlama3Word(at: start, digits: 3)
                 case .qwen2: scanner.endOfLlama3Word(at: start, digits: 1)
                 }
             words.append(start..<end)

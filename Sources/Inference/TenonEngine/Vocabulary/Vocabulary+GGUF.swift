@@ -2,7 +2,7 @@ import TenonGGUF
 
 extension Vocabulary.Kind {
     /// Reads an element of `tokenizer.ggml.token_type`.
-    init(ggufCode: Int) {
+    package init(ggufCode: Int) {
         switch ggufCode {
         case 1, 6: self = .normal
         case 3: self = .control

@@ -12,6 +12,8 @@ package final class GGUFFile: @unchecked Sendable {
     }
 
     package let url: URL
+    /// What messages call the file.
+    package let name: String
     package let metadata: [String: GGUFValue]
     package let tensors: [String: Tensor]
     private let shards: [MappedFile]
@@ -37,7 +39,28 @@ package final class GGUFFile: @unchecked Sendable {
         self.metadata = metadata
         self.tensors = tensors
         self.shards = shards
+        name = url.path
     }
+
+    /// Describes a file that is not on this machine, by its first bytes. Its tensors have types and shapes, and no bytes.
+    ///
+    /// Returns `nil` if the header goes on past those bytes. A later shard adds its tensors to those of the `earlier`.
+    package init?(start: [UInt8], name: String, after earlier: GGUFFile? = nil) throws {
+        let header: (metadata: [String: GGUFValue], tensors: [String: Tensor])
+        do {
+            header = try start.withUnsafeBytes { try GGUFParser.parse($0, path: name, isWholeFile: false) }
+        } catch is GGUFParser.NeedsMore {
+            return nil
+        }
+        self.name = earlier?.name ?? name
+        url = URL(filePath: self.name)
+        metadata = earlier?.metadata ?? header.metadata
+        tensors = header.tensors.merging(earlier?.tensors ?? [:]) { $1 }
+        shards = []
+    }
+
+    /// The name of its design, such as `llama`.
+    package var architecture: String { metadata["general.architecture"]?.string ?? "" }
 
     /// Changes whenever the model is replaced or written to.
     package var identity: String { shards.map(\.identity).joined(separator: "+") }
@@ -55,10 +78,10 @@ package final class GGUFFile: @unchecked Sendable {
     }
 
     package func invalid(_ cause: String) -> TenonError {
-        TenonError(invalidModel: url.path, cause)
+        TenonError(invalidModel: name, cause)
     }
 
     package func unsupported(_ feature: String) -> TenonError {
-        TenonError(unsupportedModel: url.path, feature: feature)
+        TenonError(unsupportedModel: name, feature: feature)
     }
 }

@@ -16,19 +16,29 @@ struct GGUFParser {
         let offset: Int
     }
 
+    /// The start of a file ends before its header does.
+    struct NeedsMore: Error {}
+
     private let bytes: UnsafeRawBufferPointer
+    private let isWholeFile: Bool
     private let path: String
     private var position = 0
     private var elementsLeft = Limit.arrayElements
 
+    /// Unless `bytes` are the whole file, its tensors have no bytes.
     static func parse(
-        _ bytes: UnsafeRawBufferPointer, path: String
+        _ bytes: UnsafeRawBufferPointer, path: String, isWholeFile: Bool = true
     ) throws -> (metadata: [String: GGUFValue], tensors: [String: GGUFFile.Tensor]) {
-        var parser = GGUFParser(bytes: bytes, path: path)
+        var parser = GGUFParser(bytes: bytes, isWholeFile: isWholeFile, path: path)
         try parser.readSignature()
         let tensorCount = try parser.readCount(of: "tensors", limit: Limit.entries)
         let metadata = try parser.readMetadata()
         let entries = try (0..<tensorCount).map { _ in try parser.readTensorEntry() }
+        guard isWholeFile else {
+            let nothing = UnsafeRawBufferPointer(start: nil, count: 0)
+            let tensors = entries.map { ($0.name, GGUFFile.Tensor(type: $0.type, shape: $0.shape, bytes: nothing)) }
+            return (metadata, Dictionary(tensors) { first, _ in first })
+        }
         let alignment = metadata["general.alignment"]?.integer ?? GGUFFormat.defaultAlignment
         return (metadata, try parser.locate(entries, alignment: alignment))
     }
@@ -169,9 +179,11 @@ struct GGUFParser {
     }
 
     private mutating func take(_ count: Int) throws -> UnsafeRawBufferPointer {
-        guard count <= bytes.count - position else { throw invalid("it is truncated inside its header") }
         guard count <= Limit.headerBytes - position else {
             throw invalid("its header is larger than the limit of \(Limit.headerBytes) bytes")
+        }
+        guard count <= bytes.count - position else {
+            throw isWholeFile ? invalid("it is truncated inside its header") : NeedsMore()
         }
         defer { position += count }
         return UnsafeRawBufferPointer(rebasing: bytes[position..<position + count])

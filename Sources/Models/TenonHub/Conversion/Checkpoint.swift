@@ -18,6 +18,9 @@ struct Checkpoint: Sendable {
         let isEncoder = settings["model_type"]?.json.string == EncoderArchitecture.name
         blueprint = try await isEncoder ? .encoder(settings, from: source) : .decoder(settings, from: source)
         blueprint.metadata["general.name"] = .string(name.plainFileName)
+        if !isEncoder, let generation = try await source.json(RecommendedSampling.fileName) {
+            blueprint.metadata.merge(RecommendedSampling(settings: generation.json)?.metadata ?? [:]) { $1 }
+        }
         if let card = try? await source.text("README.md"), case let languages = ModelCard(card.text).languages,
             !languages.isEmpty
         {

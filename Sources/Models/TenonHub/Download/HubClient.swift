@@ -1,11 +1,12 @@
 import Foundation
+import Synchronization
 import TenonGGUF
 import TenonHTTP
 import TenonJSON
 import TenonSupport
 
 /// Speaks to the Hugging Face hub, or to the mirror that `HF_ENDPOINT` names.
-struct HubClient: Sendable {
+final class HubClient: Sendable {
     /// What the hub says of a file before it is downloaded.
     struct Description: Sendable {
         var commit: String?
@@ -16,17 +17,26 @@ struct HubClient: Sendable {
 
     private static let redirectLimit: Int = 10
     private static let mostRetries: Int = 5
+    /// The hub counts requests over five minutes, so a spent limit is renewed within this many seconds.
+    private static let longestDelay: Double = 330
     private static let listingLimit: Int = 32 << 20
 
     private let endpoint: URL
     private let token: String?
+    /// Where the token comes from, for a message to name.
+    private let tokenSource: String
+    /// Once the hub has refused the token, requests go without it, which a public model allows.
+    private let isTokenRefused = Atomic<Bool>(false)
     private let http: HTTPClient
+    private let progress: PullProgress.Handler
 
-    init(environment: [String: String]) throws {
+    init(environment: [String: String], progress: @escaping PullProgress.Handler) throws {
         guard let url = URL(string: environment["HF_ENDPOINT"] ?? "https://huggingface.co"), url.isWebAddress else {
             throw TenonError(.invalidInput, "HF_ENDPOINT must start with http:// or https:// and name a host.")
         }
         endpoint = url
+        self.progress = progress
+        tokenSource = environment["HF_TOKEN"] == nil ? "the token of `hf auth login`" : "HF_TOKEN"
         http = HTTPClient(environment: environment)
         token = (environment["HF_TOKEN"] ?? Self.storedToken(environment))?.filter { $0.isASCII && !$0.isWhitespace }
         guard !["1", "true", "yes", "on"].contains(environment["HF_HUB_OFFLINE"]?.lowercased()) else {
@@ -125,9 +135,8 @@ struct HubClient: Sendable {
         var url = first
         do {
             for _ in 0...Self.redirectLimit {
-                var request = HTTPRequest(method, url, headers: HTTPHeaders(headers), timeout: .seconds(120))
-                if let token, url.origin == endpoint.origin { request.headers["Authorization"] = "Bearer \(token)" }
-                let response = try await sendPatiently(request)
+                let request = HTTPRequest(method, url, headers: HTTPHeaders(headers), timeout: .seconds(120))
+                let response = try await sendPatiently(request, for: repository)
                 if response.status == 404 { return response.status }
                 guard response.status < 400 else { throw refusal(response, repository) }
                 guard try onHead(response, url) else { return response.status }
@@ -147,12 +156,24 @@ struct HubClient: Sendable {
     }
 
     /// Waits as long as a busy hub asks, a few times over.
-    private func sendPatiently(_ request: HTTPRequest) async throws -> HTTPResponse {
+    private func sendPatiently(_ request: HTTPRequest, for repository: HubRepository) async throws -> HTTPResponse {
         for attempt in 0..<Self.mostRetries {
-            let response = try await http.send(request)
+            let response = try await sendWithToken(request)
             let delay = RetryDelay.requested(by: response) ?? RetryDelay.backOff(afterAttempt: attempt)
-            guard response.status == 429, delay <= RetryDelay.longest else { return response }
+            guard RetryDelay.isTransient(response.status), delay <= Self.longestDelay else { return response }
+            progress(PullProgress(.retrying, "\(repository) in \(Int(delay.rounded(.up))) s (HTTP \(response.status))"))
             try await Task.sleep(for: .seconds(delay))
+        }
+        return try await sendWithToken(request)
+    }
+
+    private func sendWithToken(_ request: HTTPRequest) async throws -> HTTPResponse {
+        if let token, request.url.origin == endpoint.origin, !isTokenRefused.load(ordering: .relaxed) {
+            var signed = request
+            signed.headers["Authorization"] = "Bearer \(token)"
+            let response = try await http.send(signed)
+            guard response.status == 401 else { return response }
+            isTokenRefused.store(true, ordering: .relaxed)
         }
         return try await http.send(request)
     }
@@ -163,11 +184,15 @@ struct HubClient: Sendable {
         }
         let cause =
             response.headers["X-Error-Code"] == "GatedRepo" ? "is gated" : "is gated, private or misspelled"
+        let request = "Ask for access at \(endpoint.origin)/\(repository), and"
         let remedy =
-            token == nil ? "set HF_TOKEN to an access token" : "check that HF_TOKEN belongs to that account"
-        return TenonError(
-            .accessDenied,
-            "\(repository) \(cause) (HTTP \(response.status)). Ask for access at \(endpoint.origin)/\(repository), and \(remedy)."
-        )
+            if isTokenRefused.load(ordering: .relaxed) {
+                "The hub refused \(tokenSource), which may have expired. Renew it."
+            } else if token == nil {
+                "\(request) set HF_TOKEN to an access token."
+            } else {
+                "\(request) check that \(tokenSource) belongs to that account."
+            }
+        return TenonError(.accessDenied, "\(repository) \(cause) (HTTP \(response.status)). \(remedy)")
     }
 }

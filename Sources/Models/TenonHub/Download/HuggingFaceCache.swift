@@ -14,6 +14,9 @@ struct HuggingFaceCache: Sendable {
         folder = URL(filePath: "\(root ?? "/dev/null")/models--\(repository.owner)--\(repository.name)").standardized
     }
 
+    /// Where the cache keeps a large file, whichever commit it was downloaded at.
+    func blob(_ sha256: String) -> URL { folder.appending(path: "blobs/\(sha256)") }
+
     /// The folder of a commit, a branch or a tag, if the cache has one. It may hold only some of the files.
     func snapshot(at revision: String) -> URL? {
         let commit: String? = try? TextFile(folder.appending(path: "refs/\(revision)"), limit: 1024).text

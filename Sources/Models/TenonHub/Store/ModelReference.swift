@@ -12,12 +12,16 @@ struct ModelReference: Sendable {
     }
 
     let source: Source
-    /// A quantization such as `Q4_K_M`, or the name of one GGUF file.
+    /// A quantization such as `Q4_K_M`, or the name or path of one GGUF file.
     var tag: String?
 
     init(_ text: String) throws {
         if let source = Self.local(text) {
             self.source = source
+            return
+        }
+        if let address = Self.address(text), let source = Self.remote(address.repository) {
+            (self.source, tag) = (source, address.path)
             return
         }
         let tagged = text.wholeMatch(of: /(.+):([A-Za-z0-9_.-]+)/)
@@ -43,6 +47,15 @@ struct ModelReference: Sendable {
         guard !path.isEmpty, alias(path) == nil else { return nil }
         let url = URL(filePath: path).absoluteURL.standardized
         return url.isFolder ? .folder(url) : url.exists ? .file(url) : nil
+    }
+
+    /// Reads the address of a GGUF file, of its page or of a repository's page, as a browser shows it.
+    private static func address(_ text: String) -> (repository: String, path: String?)? {
+        let pattern =
+            /(?:(?:https?:\/\/)?(?:www\.)?(?:huggingface|hf)\.co\/|hf:\/\/)([^\/:]+\/[^\/:?#]+)(?:\/(?:blob|resolve|tree)\/([^\/?#]+))?(?:\/([^?#]+\.gguf))?\/?(?:[?#].*)?/
+        guard let match = text.wholeMatch(of: pattern) else { return nil }
+        let revision = match.2.map { $0 == "main" ? "" : "@\($0)" } ?? ""
+        return (match.1 + revision, match.3.flatMap { URL(string: "file:///\($0)").map { String($0.path.dropFirst()) } })
     }
 
     private static func remote(_ name: String) -> Source? {

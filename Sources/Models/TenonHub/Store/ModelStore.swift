@@ -13,6 +13,9 @@ package struct ModelStore: Sendable {
         package var bytes: Int { files.reduce(0) { $0 + ($1.fileSize ?? 0) } }
     }
 
+    /// Looks at the header of a ready-made file before its download, and throws to refuse it.
+    package typealias Admission = @Sendable (GGUFFile) async throws -> Void
+
     package static let defaultModel: String = "smollm3-3b"
     package static let embeddingModel: String = "minilm"
 
@@ -37,13 +40,14 @@ package struct ModelStore: Sendable {
 
     /// The GGUF file of a model that is about to be used, which is pulled first if that is needed and allowed.
     package func file(
-        for model: String, downloading: Bool, progress: @escaping @Sendable (PullProgress) -> Void
+        for model: String, downloading: Bool, admit: Admission? = nil,
+        progress: @escaping @Sendable (PullProgress) -> Void
     ) async throws -> URL {
         if let url = try installedFile(for: model) { return url }
         guard downloading else {
             throw TenonError(.modelNotFound, "The model '\(model)' is not on this machine. Run `tenon pull \(model)`.")
         }
-        let url = try await pull(model, progress: progress)
+        let url = try await pull(model, admit: admit, progress: progress)
         // The model works without its companion, and whatever misses that says how to get it.
         do { try await pullCompanion(of: model, progress: progress) } catch is TenonError {}
         return url
@@ -61,7 +65,7 @@ package struct ModelStore: Sendable {
     ///
     /// The file appears whole or not at all. After an interruption, the next call continues the download.
     package func pull(
-        _ model: String, quantization: Quantization? = nil,
+        _ model: String, quantization: Quantization? = nil, admit: Admission? = nil,
         progress: @escaping @Sendable (PullProgress) -> Void = { _ in }
     ) async throws -> URL {
         var reference = try ModelReference(model)
@@ -85,7 +89,7 @@ package struct ModelStore: Sendable {
 
         let pull = Pull(
             tag: reference.tag, stagingFolder: stagingFolder, destination: home.models.appending(path: place),
-            progress: progress)
+            admit: admit, progress: progress)
         switch reference.source {
         case .file(let url): return url
         case .folder(let url): return try await pull.run(from: FolderSource(url))
@@ -132,7 +136,14 @@ package struct ModelStore: Sendable {
             throw TenonError(.modelNotFound, "\(model) is not among the pulled models. `tenon models` lists them.")
         }
         for url in doomed { try FileManager.default.removeItem(at: url) }
-        return doomed
+        // A projector and settings go with the last model that they came with.
+        let parent = doomed[0].deletingLastPathComponent()
+        let isLast = doomed[0].pathExtension == "gguf" && GGUFListing(folder: parent).models.isEmpty
+        let companions = (isLast ? parent.contents : []).filter {
+            GGUFListing.isProjector($0.path) || $0.lastPathComponent == RecommendedSampling.fileName
+        }
+        for url in companions { try FileManager.default.removeItem(at: url) }
+        return doomed + companions
     }
 
     /// A damaged file of the store's own counts as absent, so that a pull replaces it.

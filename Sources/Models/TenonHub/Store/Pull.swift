@@ -6,17 +6,24 @@ import TenonSupport
 
 /// Brings one model into the store. Whoever runs it holds the lock on its staging folder.
 struct Pull: Sendable {
+    /// A file to install, which another program's cache may keep under a different name.
+    private typealias Part = (url: URL, name: String)
+
+    /// The first request for a header, which most fit in.
+    private static let headerStep: Int = 8 << 20
+
     let tag: String?
     /// Holds files until the model is installed.
     let stagingFolder: URL
     let destination: URL
+    let admit: ModelStore.Admission?
     let progress: PullProgress.Handler
 
     func run(from repository: HubRepository, environment: [String: String]) async throws -> URL {
         let cache = HuggingFaceCache(repository, environment: environment)
         let source: any ModelSource
         do {
-            let client = try HubClient(environment: environment)
+            let client = try HubClient(environment: environment, progress: progress)
             source = try await HubSource(
                 repository, client: client, cache: cache, folder: stagingFolder, progress: progress)
         } catch let error as TenonError where [.downloadFailed, .accessDenied].contains(error.code) {
@@ -50,14 +57,14 @@ struct Pull: Sendable {
     }
 
     /// Converts the weights where that is possible, and otherwise takes a ready-made file.
-    private func gather(from source: any ModelSource, as quantization: Quantization?, draft: URL) async throws -> [URL]
+    private func gather(from source: any ModelSource, as quantization: Quantization?, draft: URL) async throws -> [Part]
     {
         var obstacle: TenonError?
         if let quantization {
             do {
                 if let checkpoint = try await Checkpoint(from: source) {
                     try await checkpoint.write(to: draft, quantization: quantization, progress: progress)
-                    return [draft]
+                    return [(draft, draft.lastPathComponent)]
                 }
             } catch let error as TenonError
                 where [.unsupportedModel, .modelNotFound, .invalidInput].contains(error.code)
@@ -66,30 +73,61 @@ struct Pull: Sendable {
                 obstacle = error
             }
         }
-        let listing = GGUFListing(paths: try await source.paths())
+        let paths = try await source.paths()
+        let listing = GGUFListing(paths: paths)
         let only: GGUFListing.Model? = tag == nil && listing.models.count == 1 ? listing.models[0] : nil
         guard let model = listing.model(tagged: tag) ?? only else {
             throw listing.models.isEmpty ? obstacle ?? nothingToPull(in: source) : noSuchTag(in: source, listing)
         }
-        var files: [URL] = []
-        for path in model.paths { files.append(try await source.required(path, from: source.file)) }
-        return files
+        if let admit { try await admit(header(of: model, in: source)) }
+        let companions = listing.projectors(for: model).prefix(1) + paths.filter { $0 == RecommendedSampling.fileName }
+        var parts: [Part] = []
+        for path in model.paths + companions {
+            parts.append((try await source.required(path, from: source.file), URL(filePath: path).lastPathComponent))
+        }
+        return parts
+    }
+
+    /// Reads the start of each shard, and twice as much for as long as its header goes on.
+    private func header(of model: GGUFListing.Model, in source: any ModelSource) async throws -> GGUFFile {
+        func read(_ path: String, after earlier: GGUFFile?) async throws -> GGUFFile {
+            let shard = try await source.required(path, from: source.shard)
+            let name = "\(path) of \(source.name)"
+            var start: [UInt8] = []
+            while start.count < shard.size {
+                start += try await shard.bytes(start.count..<min(max(2 * start.count, Self.headerStep), shard.size))
+                if let header = try GGUFFile(start: start, name: name, after: earlier) { return header }
+            }
+            throw TenonError(invalidModel: name, "it is truncated inside its header")
+        }
+        var header = try await read(model.paths[0], after: nil)
+        for path in model.paths.dropFirst() { header = try await read(path, after: header) }
+        return header
     }
 
     /// Puts the first shard in place last, since it is what makes a model count as installed.
-    private func install(_ files: [URL]) throws -> URL {
-        _ = try GGUFFile(files[0])
+    private func install(_ parts: [Part]) throws -> URL {
+        try check(parts)
         try File.createFolder(destination)
-        for file in files.reversed() {
-            let target = destination.appending(path: file.lastPathComponent).path
-            // Another program's file is shared: by a hard link where possible, which outlives the original.
-            let original = file.resolvingSymlinksInPath().path
-            unlink(target)
-            guard link(original, target) == 0 || (isOwn(file) ? rename : symlink)(original, target) == 0 else {
-                throw TenonError(cannot: "write \(target)")
+        let targets = parts.map { destination.appending(path: $0.name) }
+            for (part, target) in zip(parts, targets).reversed() {
+                // Another program's file is shared: by a hard link where possible, which outlives the original.
+                let original = part.url.resolvingSymlinksInPath().path
+                unlink(target.path)
+                guard link(original, target.path) == 0 || (isOwn(part.url) ? rename : symlink)(original, target.path) == 0
+                else { throw TenonError(cannot: "write \(target.path)") }
             }
-        }
-        return destination.appending(path: files[0].lastPathComponent)
+        return targets[0]
+    }
+
+    /// Opens the model under its own names, by which its shards find each other.
+    private func check(_ parts: [Part]) throws {
+        let folder = stagingFolder.appending(path: "checked")
+        try? FileManager.default.removeItem(at: folder)
+        try File.createFolder(folder)
+        defer { try? FileManager.default.removeItem(at: folder) }
+        for part in parts { try FileManager.default.createSymbolicLink(at: folder.appending(path: part.name), withDestinationURL: part.url) }
+        _ = try GGUFFile(folder.appending(path: parts[0].name))
     }
 
     private func isOwn(_ file: URL) -> Bool { file.path.hasPrefix(stagingFolder.path + "/") }

@@ -14,7 +14,10 @@ protocol Dialect: Sendable {
 
 extension ChatFormat {
     func dialect(_ kind: DialectKind) -> any Dialect {
-        if kind == .steps || (kind == .auto && family.policy == .steps) { return StepDialect(format: self) }
+        // A model that was trained on a foreign format would mix that into any other markup, and steps have none.
+        if kind == .steps || family.isForeign || (kind == .auto && family.policy == .steps) {
+            return StepDialect(format: self)
+        }
         return family.policy == .callList ? SmolLMDialect(format: self) : NativeDialect(format: self)
     }
 }

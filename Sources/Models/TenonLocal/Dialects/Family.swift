@@ -20,6 +20,8 @@ struct Family: Sendable {
 
     /// Texts that are all in the family's chat template. Vocabularies and architectures cannot tell fine-tunes apart.
     var marks: [String] = []
+    /// Whether its template spells calls in a way that Tenon does not know.
+    var isForeign: Bool = false
     var syntax: any CallSyntax = JSONCallSyntax.hermes
     var templateSupport: TemplateSupport = .full
     var policy: Policy = .native
@@ -34,7 +36,8 @@ struct Family: Sendable {
 
     /// The first that fits a template is its family.
     private static let all: [Family] = [
-        Family(marks: ["<function=", "<parameter="], syntax: XMLCallSyntax()),
+        Family(marks: ["<arg_key>"], isForeign: true, templateSupport: .none),
+        Family(marks: ["<tool_call>", "<function=", "<parameter="], syntax: XMLCallSyntax()),
         Family(marks: ["<|start_header_id|>", "ipython"], syntax: JSONCallSyntax.llama),
         Family(
             marks: ["xml_tools", "/system_override"], templateSupport: .definitions, policy: .steps, mostTools: 24,
@@ -44,6 +47,7 @@ struct Family: Sendable {
     ]
 
     static func of(template source: String) -> Family {
-        all.first { $0.marks.allSatisfy(source.contains) } ?? Family(templateSupport: .none)
+        all.first { $0.marks.allSatisfy(source.contains) }
+            ?? Family(isForeign: source.contains(/\{[%{][^}]*\b(?:tools|tool_calls)\b/.wordBoundaryKind(.simple)), templateSupport: .none)
     }
 }

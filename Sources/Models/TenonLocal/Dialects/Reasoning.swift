@@ -6,7 +6,7 @@ struct Reasoning {
     static let opener: String = "<think>"
     private static let closer: String = "</think>"
 
-    private let budget: Int
+    let budget: Int
     private let isAskedFor: Bool
 
     /// A custom level is a number of tokens, and any other word counts as moderate.

@@ -1,8 +1,11 @@
 import FoundationEssentials
 import Synchronization
+import TenonCPU
 import TenonEngine
 import TenonGGUF
 import TenonHub
+import TenonLlama
+import TenonRemote
 import TenonSupport
 
 /// Finds and loads the model of one configuration, once for the whole process.
@@ -12,12 +15,17 @@ final class ModelHost: Sendable {
         let contextLength: Int?
         let languages: [String]
         let canReason: Bool
+        /// Whether its template shows another way to reason than between `<think>` tags.
+        let hasReasoningSwitch: Bool
+        let hasProjector: Bool
 
         init(_ file: GGUFFile) {
             let architecture = file.metadata["general.architecture"]?.string ?? ""
             contextLength = file.metadata["\(architecture).context_length"]?.integer
             languages = file.metadata["general.languages"]?.strings?.map { String(decoding: $0, as: UTF8.self) } ?? []
             canReason = (try? file.chatTemplate())?.contains(Reasoning.opener) ?? false
+            hasReasoningSwitch = (try? file.chatTemplate())?.contains(/(?i)think|reasoning/) ?? false
+            hasProjector = file.projector != nil
         }
     }
 
@@ -26,12 +34,16 @@ final class ModelHost: Sendable {
     let configuration: LocalLanguageModel.Configuration
     private let store: ModelStore
     private let knownSummary = Mutex<Summary?>(nil)
+    private let knownPlan = Mutex<ModelPlan?>(nil)
+    /// Whether the model was handed over loaded, and so has no file to plan by.
+    private let isGiven: Bool
     private let loaded: Mutex<LoadedModel?>
     /// Held while loading, which takes too long to hold up those who only ask whether it is done.
     private let loading = Mutex(())
 
     init(_ configuration: LocalLanguageModel.Configuration, model: LoadedModel? = nil) {
         loaded = Mutex(model)
+        isGiven = model != nil
         self.configuration = configuration
         store = ModelStore(home: configuration.folders)
     }
@@ -54,23 +66,52 @@ final class ModelHost: Sendable {
         }
     }
 
+    /// The llama-server that takes every request, once that has been decided.
+    var server: LlamaServer? { knownPlan.withLock { $0?.choice.engine == .llamaServer ? $0?.server : nil } }
+
+    /// Whether it does, or the choice is still open.
+    var mayUseServer: Bool { !isGiven && knownPlan.withLock { $0?.choice.engine ?? .llamaServer } == .llamaServer }
+
+    /// A model that is still to be downloaded may turn out to see.
+    var canSee: Bool {
+        if let plan = knownPlan.withLock({ $0 }) { return plan.blindness == nil }
+        return !isGiven && EngineChoice.blindness(hasProjector: summary?.hasProjector ?? true, under: configuration) == nil
+    }
+
     var contextSize: Int {
-        loaded.withLock { $0?.contextSize } ?? min(configuration.contextSize, summary?.contextLength ?? .max)
+        if let server { return server.contextSize }
+        return loaded.withLock { $0?.contextSize } ?? min(configuration.contextSize, summary?.contextLength ?? .max)
     }
 
     /// Each caller fetches for itself, under the store's lock, so cancelling one leaves the others unharmed.
+    func plan(onEvent: @escaping @Sendable (LocalLanguageModel.LoadEvent) -> Void) async throws -> ModelPlan? {
+        if let plan = knownPlan.withLock({ $0 }) { return plan }
+        guard !isGiven else { return nil }
+        try configuration.validate()
+        let url = try await store.file(
+            for: configuration.model, downloading: configuration.downloadsModel,
+            admit: { [configuration] in _ = try await EngineChoice.of($0, under: configuration) },
+            progress: { onEvent(.pulling($0)) })
+        let plan = try await ModelPlan(url, configuration: configuration)
+        return knownPlan.withLock { known in
+            known = known ?? plan
+            return known
+        }
+    }
+
+    /// The model on an engine in this process.
     func model(onEvent: @escaping @Sendable (LocalLanguageModel.LoadEvent) -> Void) async throws -> LoadedModel {
         if let model = loaded.withLock({ $0 }) { return model }
-        try configuration.validate()
-        let url = try await store.file(for: configuration.model, downloading: configuration.downloadsModel) {
-            onEvent(.pulling($0))
+        guard let plan = try await plan(onEvent: onEvent) else {
+            throw TenonError(.modelNotFound, "The model '\(configuration.model)' was unloaded, and has no file.")
         }
+        let (url, kind) = (plan.file, plan.choice.engine)
         return try await offPool { [self] in
             try loading.withLock { _ in
                 if let model = loaded.withLock({ $0 }) { return model }
                 let file = try GGUFFile(url)
                 let options = EngineOptions(threads: configuration.threads, contextLength: configuration.contextSize)
-                let (engine, kind) = try configuration.engine.load(file, options: options)
+                let engine: any Engine = try kind == .llama ? Llama.load(file, options: options) : CPUEngine(file, options: options)
                 let model = try LoadedModel(engine: engine, path: url.path, configuration: configuration)
                 knownSummary.withLock { $0 = Summary(file) }
                 loaded.withLock { $0 = model }
@@ -81,5 +122,8 @@ final class ModelHost: Sendable {
     }
 
     /// Lets the model go once its running requests have ended. The next request loads it again.
-    func unload() { _ = loaded.withLock { $0.take() } }
+    func unload() {
+        _ = loaded.withLock { $0.take() }
+        knownPlan.withLock { $0 }?.server?.stop()
+    }
 }

@@ -43,10 +43,14 @@ struct Assignment: Sendable {
         reasoningLevel = request.contextOptions.reasoningLevel
     }
 
+    init(continuing entries: some Sequence<Transcript.Entry>) { self.init(.init(continuing: entries)) }
+}
+
+extension LanguageModelExecutorGenerationRequest {
     /// The request that these entries are most likely to lead to.
     init(continuing entries: some Sequence<Transcript.Entry>) {
         var transcript = Transcript(entries: Array(entries))
         if case .response = transcript.last { transcript.append(.prompt(.init(segments: []))) }
-        self.init(.init(transcript: transcript, enabledTools: transcript.instructions?.toolDefinitions ?? []))
+        self.init(transcript: transcript, enabledTools: transcript.instructions?.toolDefinitions ?? [])
     }
 }

@@ -4,6 +4,7 @@ import TenonSession
 /// Turns completion chunks into a session's events.
 struct ReplyReader {
     private let names: ToolNames
+    private let wireNames: Set<String>
     private let model: String
     private let channel: LanguageModelExecutorGenerationChannel
     private let start: ContinuousClock.Instant = .now
@@ -11,6 +12,7 @@ struct ReplyReader {
     private var calls = StreamedCalls()
     private var refusal: String = ""
     private var tags = ThinkTags()
+    private var written: WrittenCalls
     /// Signed reasoning, which the server wants to see again beside the calls.
     private var details: [JSON] = []
     private var firstToken: Duration?
@@ -26,6 +28,9 @@ struct ReplyReader {
 
     init(_ body: RequestBody, model: String, channel: LanguageModelExecutorGenerationChannel) {
         names = body.names
+        // A structured answer may have any shape, that of a call included.
+        wireNames = body.withTools == nil && body.withoutTools["response_format"] != nil ? [] : body.wireNames
+        written = WrittenCalls(toolNames: wireNames)
         self.model = model
         self.channel = channel
     }
@@ -51,7 +56,14 @@ struct ReplyReader {
 
     /// Ends an exchange. Throws if the reply is empty, or shows that the server read only a part of what was sent.
     mutating func complete(_ body: JSON.Object, mayBeEmpty: Bool) throws {
-        add(answer: tags.remainder())
+        add(answer: written.read(tags.remainder()))
+        let (words, found) = written.remainder()
+        add(answer: words)
+        for (index, call) in found.enumerated() where calls.calls.count == index {
+            add(call: [
+                "index": JSON(index), "function": ["name": .string(call.name), "arguments": .string(call.arguments)],
+            ])
+        }
         let input = usages[usages.count - 1].input
         if let least = body.tokenCountIfAbove(input.totalTokenCount + input.cachedTokenCount) {
             let cause =
@@ -72,6 +84,7 @@ struct ReplyReader {
     mutating func startOver() {
         text = ""
         tags = ThinkTags()
+        written = WrittenCalls(toolNames: [])
         withholdsText = false
         usages.append(.zero)
     }
@@ -95,36 +108,51 @@ struct ReplyReader {
         if !withholdsText { channel.post(.response(action: .appendText(piece, tokenCount: 1))) }
     }
 
+    private mutating func add(content piece: String) {
+        let parts = tags.read(piece)
+        if parts.takesAnswerBack {
+            if !text.isEmpty, !withholdsText { channel.post(.response(action: .replaceTextSegment("", tokenCount: 0))) }
+            text = ""
+            written = WrittenCalls(toolNames: wireNames)
+        }
+        if !parts.thought.isEmpty { channel.post(.reasoning(action: .appendText(parts.thought, tokenCount: 1))) }
+        let answer = written.read(parts.answer)
+        add(answer: answer)
+        // What is held back still counts toward the turn's budget of tokens.
+        if answer.isEmpty, parts.thought.isEmpty { channel.post(.held) }
+    }
+
+    /// Returns whether the fragment added to a call that has a name.
+    @discardableResult
+    private mutating func add(call fragment: JSON) -> Bool {
+        guard let (call, piece) = calls.add(fragment) else { return false }
+        let name = names.original(of: call.name)
+        channel.post(
+            .toolCalls(action: .toolCall(id: call.id, name: name, action: .appendArguments(piece, tokenCount: 1))))
+        let echo: JSON = ["extra_content": call.extra, "reasoning_details": details.isEmpty ? nil : .array(details)]
+        if echo != [:] {
+            let metadata = ["model": model.generatedContent, "echo": GeneratedContent(exactly: echo)]
+            channel.post(.toolCalls(action: .toolCall(id: call.id, name: name, action: .updateMetadata(metadata))))
+        }
+        return true
+    }
+
     private mutating func read(delta: JSON) {
         var isEmpty = true
         for field in ["reasoning_content", "reasoning"] where isEmpty {
             guard let thought = delta[field]?.string, !thought.isEmpty else { continue }
             channel.post(.reasoning(action: .appendText(thought, tokenCount: 1)))
             channel.post(.reasoning(action: .updateMetadata(ReasoningOrigin(model: model, field: field).metadata)))
+            tags.expectNone()
             isEmpty = false
         }
         let parts: String? = delta["content"]?.array?.compactMap { $0["text"]?.string }.joined()
         if let piece = delta["content"]?.string ?? parts, !piece.isEmpty {
-            let (thought, answer) = tags.read(piece)
-            if !thought.isEmpty { channel.post(.reasoning(action: .appendText(thought, tokenCount: 1))) }
-            add(answer: answer)
+            add(content: piece)
             isEmpty = false
         }
         details += delta["reasoning_details"]?.array ?? []
-        for fragment in delta["tool_calls"]?.array ?? [] {
-            guard let (call, piece) = calls.add(fragment) else { continue }
-            let name = names.original(of: call.name)
-            channel.post(
-                .toolCalls(action: .toolCall(id: call.id, name: name, action: .appendArguments(piece, tokenCount: 1))))
-            let echo: JSON = [
-                "extra_content": call.extra, "reasoning_details": details.isEmpty ? nil : .array(details),
-            ]
-            if echo != [:] {
-                let metadata = ["model": model.generatedContent, "echo": GeneratedContent(exactly: echo)]
-                channel.post(.toolCalls(action: .toolCall(id: call.id, name: name, action: .updateMetadata(metadata))))
-            }
-            isEmpty = false
-        }
+        for fragment in delta["tool_calls"]?.array ?? [] where add(call: fragment) { isEmpty = false }
         refusal += delta["refusal"]?.string ?? ""
         if isEmpty { return }
         firstToken = firstToken ?? start.duration(to: .now)

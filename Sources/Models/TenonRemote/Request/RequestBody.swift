@@ -4,6 +4,8 @@ import TenonSession
 /// A session's request as the JSON that a server takes.
 struct RequestBody: Sendable {
     let names: ToolNames
+    /// What the server calls each of the session's tools, on offer or not.
+    let wireNames: Set<String>
     /// The request with its tools on offer, if any are.
     private(set) var withTools: JSON.Object?
     /// The request for an answer. It lists no tools, which holds even on a server that ignores `tool_choice`.
@@ -11,7 +13,9 @@ struct RequestBody: Sendable {
 
     init(_ request: LanguageModelExecutorGenerationRequest, model: ChatCompletionsLanguageModel) throws {
         let offered = request.enabledToolDefinitions
-        let names = ToolNames(Set((offered + (request.transcript.instructions?.toolDefinitions ?? [])).map(\.name)))
+        let all = Set((offered + (request.transcript.instructions?.toolDefinitions ?? [])).map(\.name))
+        let names = ToolNames(all)
+        wireNames = Set(all.map(names.wireName))
         self.names = names
         var body: JSON.Object = [
             "model": .string(model.name),
@@ -26,9 +30,11 @@ struct RequestBody: Sendable {
 
         withoutTools = body
         if let schema = request.schema { withoutTools["response_format"] = Self.format(schema) }
+        model.adapt(&withoutTools)
         guard !offered.isEmpty else { return }
         body["tools"] = .array(offered.map { Self.function($0, named: names.wireName(of: $0.name)) })
         body["tool_choice"] = request.mode == .required ? "required" : "auto"
+        model.adapt(&body)
         withTools = body
     }
 
@@ -42,8 +48,7 @@ struct RequestBody: Sendable {
             body["seed"] = seed.map(JSON.init)
         case .randomProbabilityThreshold(let sum, let seed):
             (body["top_p"], body["seed"]) = (JSON(sum), seed.map(JSON.init))
-        // Left to itself a server samples, where a local model is greedy.
-        case nil: body["temperature"] = body["temperature"] ?? 0
+        case nil: body["seed"] = options.seed.map(JSON.init)
         }
     }
 

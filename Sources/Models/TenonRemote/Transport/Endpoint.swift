@@ -34,6 +34,7 @@ struct Endpoint {
         for (name, value) in model.additionalHeaders { headers[name] = value }
         let timeout = min(max(model.timeout.seconds.rounded(.up), 1), 1_000_000)
         template = HTTPRequest("POST", model.url.chatCompletions, headers: headers, timeout: .seconds(timeout))
+        template.socketPath = model.socketPath
         // A credential may follow a scheme, as in "Basic …", and a short word would match ordinary text.
         let query =
             URLComponents(url: model.url, resolvingAgainstBaseURL: true)?.queryItems?.compactMap(\.value) ?? []
@@ -134,7 +135,8 @@ struct Endpoint {
             let details = LanguageModelError.RateLimited(
                 resetDate: delay.map { .now + $0 }, debugDescription: error.message)
             return TransientFailure(error: LanguageModelError.rateLimited(details), requestedDelay: delay)
-        case 408, 500, 502, 503, 504, 529: return TransientFailure(error: error, requestedDelay: delay)
+        case let status where RetryDelay.isTransient(status):
+            return TransientFailure(error: error, requestedDelay: delay)
         default: return error
         }
     }

@@ -1,7 +1,9 @@
 import FoundationEssentials
+import TenonEngine
 import TenonGGUF
 import TenonHub
 import TenonJSON
+import TenonLocal
 import TenonSupport
 
 extension Command {
@@ -81,6 +83,17 @@ extension Command {
 
 extension ModelStore {
     func pullShowingProgress(_ model: String, quantization: Quantization? = nil) async throws -> URL {
-        try await pull(model, quantization: quantization) { Console.progress($0.description) }
+        try await pull(
+            model, quantization: quantization, admit: { _ = try await $0.placement() },
+            progress: { Console.progress($0.description) })
+    }
+}
+
+extension GGUFFile {
+    /// Where this machine would run the model, and why. Throws if it cannot.
+    func placement() async throws -> String {
+        guard architecture != EncoderArchitecture.name else { return EngineKind.embedded.phrase(with: "for embeddings") }
+        let choice = try await EngineChoice.of(self, under: .init())
+        return choice.engine.phrase(with: choice.reason)
     }
 }

@@ -2,12 +2,14 @@ import Foundation
 import TenonAgents
 import TenonCPU
 import TenonEngine
+import TenonGGUF
 import TenonHTTP
 import TenonHub
 import TenonJSON
 import TenonLlama
 import TenonLocal
 import TenonPlugins
+import TenonRemote
 import TenonSession
 
 extension Command {
@@ -15,7 +17,8 @@ extension Command {
         name: "doctor", summary: "Check what this machine offers Tenon.", flags: [.json],
         notes: "It fails only if the sandbox or a bundled plugin does not work, or an installation is damaged."
     ) { arguments in
-        let findings: [Finding] = [.processor, .engines, await .sandbox, .plugins, .models, .toolchains]
+        let findings: [Finding] =
+            await [.processor, .engines, .sandbox, .plugins, .models] + Finding.placements + [.toolchains]
         if arguments.has(.json) {
             let members: [(String, JSON)] = findings.map {
                 ($0.subject, ["ok": .bool($0.isSound), "detail": .string($0.detail)])
@@ -42,11 +45,36 @@ private struct Finding {
     }
 
     static var engines: Finding {
-        let llama =
-            Llama.isAvailable
-            ? "llama.cpp, \(Llama.hasGPU ? "with" : "without") a GPU."
-            : "For llama.cpp too, install it where pkg-config finds it, and build Tenon again."
-        return Finding(subject: "engines", detail: "Embedded\(Llama.isAvailable ? ", and" : ".") \(llama)")
+        get async {
+            let linked = Llama.isAvailable ? ", and llama.cpp's library \(Llama.hasGPU ? "with" : "without") a GPU" : ""
+            do {
+                var server = "No llama-server, which would add other models, images and GPUs."
+                if let program = try LlamaServerProgram.located() {
+                    let gpus = try await program.gpus()
+                    server = "llama-server is \(program.path), with \(gpus.isEmpty ? "no GPU" : gpus.joined(separator: ", "))."
+                }
+                return Finding(subject: "engines", detail: "Embedded\(linked). \(server)")
+            } catch {
+                return Finding(subject: "engines", detail: error.message, isSound: false)
+            }
+        }
+    }
+
+    /// Where each model that has been pulled would run.
+    static var placements: [Finding] {
+        get async {
+            var findings: [Finding] = []
+            for entry in ModelStore().entries {
+                do {
+                    let file = try GGUFFile(entry.files[0])
+                    let images = file.projector == nil ? "" : " With its projector, llama-server can show it images."
+                    findings.append(Finding(subject: entry.name, detail: "Runs \(try await file.placement()).\(images)"))
+                } catch {
+                    findings.append(Finding(subject: entry.name, detail: error.message))
+                }
+            }
+            return findings
+        }
     }
 
     /// Makes a real call, since a container may forbid what the kernel offers.

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import TenonJSON
 import TenonSchema
 import TenonSession
@@ -27,7 +28,7 @@ struct ServerTool: AdvisedTool {
 
     var onlyReads: Bool { !changesState }
 
-    func call(arguments: GeneratedContent) async throws -> String {
+    func call(arguments: GeneratedContent) async throws -> Prompt {
         if let refusal = schema.refusal(ofArguments: arguments.json) { throw ToolFailure(refusal) }
         let result: JSON
         do {
@@ -44,13 +45,14 @@ struct ServerTool: AdvisedTool {
                 launcher.log.sentence(about: error)
                     + (mayHaveRun ? " \(ToolFailure.unknownOutcome)" : ""))
         }
-        var blocks = (result["content"]?.array ?? []).map(Self.text).filter { !$0.isEmpty }
+        let content = result["content"]?.array ?? []
+        var blocks = content.filter { Self.image(in: $0) == nil }.map(Self.text).filter { !$0.isEmpty }
         if let data = result["structuredContent"], data != .null, !Self.repeats(data, in: blocks) {
             blocks.append(data.description)
         }
         let output = launcher.log.scrub(blocks.joined(separator: "\n"))
         guard result["isError"] != true else { throw ToolFailure(output.isEmpty ? "The tool failed." : output) }
-        return output
+        return Prompt(parts: (output.isEmpty ? [] : [.text(output)]) + content.compactMap(Self.image))
     }
 
     private func send(_ arguments: JSON) async throws -> JSON {
@@ -63,6 +65,15 @@ struct ServerTool: AdvisedTool {
         let inner = data.object?.count == 1 ? data.object?.values.first ?? data : data
         func says(_ value: JSON) -> Bool { blocks.contains { $0 == value.string || (try? JSON(parsing: $0)) == value } }
         return says(data) || says(inner) || (inner.array.map { !$0.isEmpty && $0.allSatisfy(says) } ?? false)
+    }
+
+    /// An image block or resource, if it is of a format that models read.
+    private static func image(in block: JSON) -> MessagePart? {
+        let item = block["resource"] ?? block
+        guard let type = item["mimeType"]?.string, type.wholeMatch(of: /image\/(png|jpeg|gif|webp)/) != nil,
+            let data = (item["data"] ?? item["blob"])?.string, Data(base64Encoded: data)?.isEmpty == false
+        else { return nil }
+        return URL(string: "data:\(type);base64,\(data)").map { .image($0, label: nil) }
     }
 
     /// A block's text or, for one that has none, a note of what it is.

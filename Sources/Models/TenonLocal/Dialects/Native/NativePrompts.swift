@@ -50,7 +50,7 @@ struct NativePrompts {
         return [reply, results]
     }
 
-    private static func note(on definitions: [JSON]) -> String {
+    static func note(on definitions: [JSON]) -> String {
         guard !definitions.isEmpty else { return "" }
         return """
 

@@ -13,7 +13,7 @@ struct GenerationFlags: Sendable {
     private static let maxTokens = Flag("max-tokens", "The most tokens that one request may generate.", value: "N")
     private static let deadline = Flag(
         "deadline", "The longest that a turn may take (default: 1800).", value: "SECONDS")
-    private static let temperature = Flag("temperature", "Sample, rather than take the likeliest token.", value: "T")
+    private static let temperature = Flag("temperature", "Sample at this temperature, or at 0 take the likeliest token.", value: "T")
     private static let reasoning = Flag(
         "reasoning", "How long a reasoning model thinks first.", choices: ["light", "moderate", "deep"])
     private static let noLookup = Flag("no-lookup", "Do not let plugins look the message up before the first step.")
@@ -51,6 +51,7 @@ struct GenerationFlags: Sendable {
         if isFirst { agent.options.toolCallingMode = options.toolCallingMode ?? agent.options.toolCallingMode }
         agent.options.temperature = options.temperature ?? agent.options.temperature
         agent.options.maximumResponseTokens = options.maximumResponseTokens ?? agent.options.maximumResponseTokens
+        agent.options.seed = seed
         if agent.options.temperature ?? 0 > 0 { agent.options.samplingMode = .random(seed: seed) }
         agent.reasoningLevel = reasoningLevel ?? agent.reasoningLevel
         agent.looksUp = looksUp

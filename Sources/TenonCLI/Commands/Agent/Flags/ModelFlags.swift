@@ -70,9 +70,11 @@ struct ModelFlags: Sendable {
     private func show(_ event: LocalLanguageModel.LoadEvent) {
         switch event {
         case .pulling(let progress): Console.progress(progress.description)
-        case .loaded(let file, let engine) where announcesEngine || (local.engine == .auto && engine != .embedded):
-            Console.note("Running \(file.lastPathComponent) on the \(engine.rawValue) engine.", style: .dim)
-        case .loaded: break
+        case .chosen(let file, let engine, let reason) where announcesEngine || reason != nil:
+            Console.note("Running \(file.lastPathComponent) \(engine.phrase(with: reason)).", style: .dim)
+        case .starting(let file, let elapsed) where elapsed >= .seconds(1):
+            Console.progress("llama-server is loading \(file.lastPathComponent): \(elapsed.components.seconds) s")
+        case .chosen, .starting, .loaded: break
         }
     }
 }

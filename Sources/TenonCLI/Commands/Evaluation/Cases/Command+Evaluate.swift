@@ -33,7 +33,10 @@ extension Command {
         let settings = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
             .map { "\($0.name)\(arguments.strings($0))" }.joined()
         let traceFile = try TraceFile(arguments, isNot: [URL(filePath: arguments.operands[0]), arguments.url(.output)])
-        let team = try await AgentFlags.team(arguments)
+        // A model or a server that samples of its own accord must still give the same results twice.
+        var seeded = arguments
+        if !arguments.has(.seed) { seeded.set(.seed, to: ["0"]) }
+        let team = try await AgentFlags.team(seeded)
         let results = try await team.closing {
             let file = try arguments.url(.output).map {
                 try ResultsFile($0, cases: cases, settings: settings, sources: team.digest())
