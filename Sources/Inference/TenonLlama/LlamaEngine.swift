@@ -10,6 +10,13 @@
     final class LlamaEngine: Engine {
         private typealias Slot = LlamaContext.Slot
 
+        /// The recurrent state of a sequence when it was shorter.
+        private typealias Bookmark = (length: Int, state: Data)
+
+        /// How far before the end of a prompt its bookmark lies. The next prompt may spell that end differently.
+        private static let bookmarkMargin: Int = 16
+        private static let mostBookmarks: Int = 2
+
         let name: String = "llama"
         let modelIdentity: String
         let contextLength: Int
@@ -20,6 +27,8 @@
         private var context: LlamaContext
         /// A sequence's number is its slot.
         private var live: Set<Slot> = []
+        /// A recurrent state cannot be cut back, so it returns to one of these. The latest is last.
+        private var bookmarks: [SequenceID: [Bookmark]] = [:]
         private var outputs: [SequenceID: [[Float]]] = [:]
 
         init(_ file: GGUFFile, options: EngineOptions) throws {
@@ -55,13 +64,20 @@
 
         @discardableResult
         func truncate(_ sequence: SequenceID, to length: Int) -> Int {
-            context.truncate(sequence.slot, to: length)
+            bookmarks[sequence]?.removeAll { $0.length > length }
+            if length < self.length(of: sequence), let bookmark = bookmarks[sequence]?.last {
+                context.rewind(sequence.slot, to: bookmark.length, partialState: bookmark.state)
+            } else {
+                context.truncate(sequence.slot, to: length)
+            }
+            if self.length(of: sequence) == 0 { bookmarks[sequence] = nil }
             return self.length(of: sequence)
         }
 
         @discardableResult
         func copyPrefix(of source: SequenceID, length: Int, to destination: SequenceID) -> Int {
             if source != destination { context.copy(source.slot, to: destination.slot) }
+            bookmarks[destination] = bookmarks[source]
             return truncate(destination, to: length)
         }
 
@@ -91,6 +107,22 @@
             try validate(runs)
             try makeRoom(tokens: runs.reduce(0) { $0 + $1.tokens.count })
             outputs = [:]
+            guard model.isRecurrent else { return try append(runs, isCancelled: isCancelled) }
+            let margin = Self.bookmarkMargin
+            let starts = runs.filter { $0.tokens.count > margin }.map {
+                TokenRun($0.tokens.dropLast(margin), in: $0.sequence, outputCount: max($0.outputCount - margin, 0))
+            }
+            try append(starts, isCancelled: isCancelled)
+            for sequence in starts.map(\.sequence) {
+                let bookmark = (length(of: sequence), context.state(of: sequence.slot, isPartial: true))
+                bookmarks[sequence] = (bookmarks[sequence, default: []] + [bookmark]).suffix(Self.mostBookmarks)
+            }
+            try append(
+                runs.map { TokenRun($0.tokens.suffix(margin), in: $0.sequence, outputCount: min($0.outputCount, margin)) },
+                isCancelled: isCancelled)
+        }
+
+        private func append(_ runs: [TokenRun], isCancelled: () -> Bool) throws {
             for batch in runs.batches(ofAtMost: LlamaContext.batchSize) {
                 if isCancelled() { throw CancellationError() }
                 var rows = try context.decode(batch.map { ($0.sequence.slot, $0) }, isCancelled: isCancelled)[...]

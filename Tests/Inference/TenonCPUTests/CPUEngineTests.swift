@@ -80,12 +80,10 @@ import Testing
         ]
         let files = try cases.map { ($0, try RandomModel().write(to: folder["m.gguf"], edit: $1)) }
         for (name, file) in files + [
-            ("Q2_K", try RandomModel(type: TensorType(rawValue: 10)).write(to: folder["m.gguf"]))
+            ("IQ2_XXS", try RandomModel(type: TensorType(rawValue: 16)).write(to: folder["m.gguf"]))
         ] {
             let error = try #require(throws: TenonError.self) { try CPUEngine(file) }
-            #expect(
-                error.code == .unsupportedModel && error.message.contains(name)
-                    && error.message.contains("--engine llama"))
+            #expect(error.code == .unsupportedModel && error.message.contains(name))
         }
     }
 

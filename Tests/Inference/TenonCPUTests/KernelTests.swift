@@ -11,12 +11,12 @@ import Testing
 @testable import TenonCPU
 
 @Suite(.serialized) struct KernelTests {
-    @Test(arguments: InstructionSet.supported, [TensorType.q4Type0, .q5Type0, .q8Type0, .q4K, .q5K, .q6K])
+    @Test(arguments: InstructionSet.supported, CPUEngine.matrixTypes)
     func productsMatchPlainArithmetic(instructions: InstructionSet, type: TensorType) throws {
         let folder = try ScratchFolder()
         var model = RandomModel(type: type)
         (model.architecture.width, model.architecture.layers, model.mergeCount) = (
-            type.block?.values == 32 ? 2080 : 2304, 1, 0
+            type.block?.values == 256 ? 2304 : 2080, 1, 0
         )
         model.architecture.feedForwardWidth = 256
         model.architecture.keyValueHeads = 1

@@ -10,6 +10,7 @@ import Testing
         (PreTokenizer.gpt2, ["It", "'s", " ", " 1234", " m", "!", "\n", "\n", "I", "'", "LL"]),
         (.smolLM, ["It", "'s", "  ", "1", "2", "3", "4", " m", "!", "\n", "\n", "I", "'", "LL"]),
         (.llama3, ["It", "'s", " ", " ", "123", "4", " m", "!\n\n", "I", "'LL"]),
+        (.smaug, ["It", "'s", " ", " ", "123", "4", " m", "!\n\n", "I", "'LL"]),
         (.qwen2, ["It", "'s", " ", " ", "1", "2", "3", "4", " m", "!\n\n", "I", "'LL"]),
     ])
     func cutsWords(preTokenizer: PreTokenizer, words: [String]) {

@@ -66,6 +66,18 @@ enum Subject: CaseIterable {
         try expectContinues(sequence, to: tokens[..<length] + .random(3, seed: 2), on: engine)
     }
 
+    /// The next prompt differs from this one in its last few tokens, or in the reply that followed them.
+    @Test(arguments: Subject.available) func keepsMostOfAPromptWhoseEndChanges(subject: Subject) throws {
+        let engine = try subject.engine()
+        let (source, copy) = try (engine.makeSequence(), engine.makeSequence())
+        try engine.evaluate(tokens, in: source)
+        for token in [Token].random(5, seed: 3) { try engine.evaluate([token], in: source) }
+        #expect(engine.copyPrefix(of: source, length: 96, to: copy) >= 80 && engine.length(of: source) == 105)
+        try expectContinues(copy, to: tokens[..<96] + .random(9, seed: 2), on: engine)
+        #expect(engine.truncate(source, to: 102) >= 80)
+        try expectContinues(source, to: tokens + .random(2, seed: 3) + [42], on: engine)
+    }
+
     @Test(arguments: Subject.available, [70, 100]) func copiesAreIndependent(subject: Subject, length: Int) throws {
         let engine = try subject.engine()
         let source = try engine.makeSequence()

@@ -38,7 +38,7 @@ import Testing
         for error in try errors(on: file) { #expect(error < tolerance) }
     }
 
-    @Test(arguments: Architecture.Family.allCases, [TensorType.q4Type0, .q5Type0, .q8Type0, .q4K, .q5K, .q6K])
+    @Test(arguments: Architecture.Family.allCases, CPUEngine.matrixTypes)
     func logitsAgree(family: Architecture.Family, type: TensorType) throws {
         try expectAgreement(on: RandomModel(family, type: type).write(to: folder["m.gguf"]))
     }
@@ -94,7 +94,7 @@ import Testing
     }
 
     #if Llama
-        @Test(arguments: InstructionSet.supported, [TensorType.q4Type0, .q5Type0, .q8Type0, .q4K, .q5K, .q6K])
+        @Test(arguments: InstructionSet.supported, CPUEngine.matrixTypes.filter { $0 != .f32 })
         func weightsUnpackAsInGGML(instructions: InstructionSet, type: TensorType) throws {
             let weights = try Weights(RandomModel(type: type).write(to: folder["m.gguf"]))
             let matrix = weights.layers[0].down
@@ -134,6 +134,13 @@ import Testing
             model.preTokenizer = preTokenizer
             model.mergeCount = 1 << 16
             try expectSameTokens(on: model.write(to: folder["m.gguf"]))
+        }
+
+        @Test(arguments: PreTokenizer.aliases.keys.sorted()) func tokensAgreeUnderAnotherName(name: String) throws {
+            var model = RandomModel(type: .q4Type0)
+            (model.mergeCount, model.architecture.layers) = (1 << 14, 1)
+            try expectSameTokens(
+                on: model.write(to: folder["m.gguf"]) { metadata, _ in metadata["tokenizer.ggml.pre"] = .string(name) })
         }
 
         @Test func tokensAgreeOnARealVocabulary() async throws {

@@ -28,7 +28,8 @@ struct Hub {
         _ files: [String: [UInt8]], token: String? = nil,
         deliver: @escaping @Sendable (_ number: Int, ArraySlice<UInt8>, LoopbackServer.Response) -> Void = {
             $2.send(status: 206, body: $1)
-        }
+        },
+        intercept: @escaping @Sendable (LoopbackServer.Request) -> (status: Int, headers: [String: String])? = { _ in nil }
     ) throws {
         sizes = files.mapValues(\.count)
         let count = Atomic(0)
@@ -40,6 +41,7 @@ struct Hub {
             deliver(count.add(1, ordering: .relaxed).oldValue, part, response)
         }
         front = try LoopbackServer { [elsewhere = storage.url] request, response in
+            if let (status, headers) = intercept(request) { return response.send(status: status, headers: headers, body: []) }
             guard token == nil || request.headers["authorization"] == "Bearer \(token ?? "")" else {
                 return response.send(
                     status: 401, headers: ["X-Error-Code": "GatedRepo", "WWW-Authenticate": "Bearer"], body: [])
@@ -121,7 +123,7 @@ struct Hub {
 
     @Test func aFailedPullInstallsNothingAndTheNextResumes() async throws {
         let failing = try Hub(files) { number, bytes, response in
-            response.send(status: number == 0 ? 206 : 503, body: bytes.prefix(9000))
+            response.send(status: number == 0 ? 206 : 503, headers: ["Retry-After": "0"], body: bytes.prefix(9000))
         }
         let error = await #expect(throws: TenonError.self) { try await store(failing).pull("acme/tiny") }
         #expect(error?.code == .downloadFailed && error?.message.contains("503") == true)
@@ -248,7 +250,7 @@ struct Hub {
             let error = await #expect(throws: TenonError.self) { try await store(hub).pull("acme/tiny:\(tag)") }
             #expect(error?.message.contains(cause) == true)
         }
-        #expect(kept.count == 3 && store(hub).entries.map(\.name) == ["acme/tiny:Q4_K_M", "acme/tiny:Q6_K"])
+        #expect(kept.count == 4 && store(hub).entries.map(\.name) == ["acme/tiny:Q4_K_M", "acme/tiny:Q6_K"])
     }
 
     @Test(arguments: [true, false]) func reusesTheHuggingFaceCache(isOnline: Bool) async throws {

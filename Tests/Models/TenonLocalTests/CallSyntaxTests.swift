@@ -56,7 +56,7 @@ struct CallSyntaxTests {
     @Test(
         .enabled(if: Repository.hasSharedData, "Needs the real templates in ../shared."),
         arguments: ["Gemma-4", "Ministral-3-Reasoning", "gpt-oss"])
-    func otherTemplatesCarryTheGenericSyntax(name: String) async throws {
+    func foreignTemplatesAreLedInSteps(name: String) async throws {
         let source = try TextFile(Repository.shared.appending(path: "reference/templates/\(name).jinja")).text
         let engine = ScriptedEngine(ToyTokenizer(template: source)) { _ in "" }
         let session = LanguageModelSession(model: try engine.model(), tools: [Tide()])
@@ -64,7 +64,8 @@ struct CallSyntaxTests {
         _ = try await session.respond(to: "When?", options: .init(toolCallingMode: .required))
         #expect(session.rounds.map { $0.map(\.name) } == [["tide"]])
         let prompt = engine.vocabulary.text(of: engine.record.passes.joined().flatMap(\.tokens))
-        #expect(prompt.contains("The time of high water.") && prompt.contains("<tool_response>\nHIGH AT SIX"))
+        #expect(prompt.contains("The time of high water.") && prompt.contains("HIGH AT SIX"))
+        #expect(Family.of(template: source).isForeign && !prompt.contains("<tool_call>"))
     }
 
     private func roundTrip(_ source: String, seeds: Range<UInt64>) async throws {

@@ -110,14 +110,15 @@ import Testing
         #expect(server.requests.last?.json["max_completion_tokens"] == 9)
     }
 
-    @Test func decodingIsGreedyUnlessTheServerRefusesThat() async throws {
+    @Test func aServerKeepsItsOwnSamplingUnlessAskedAndAble() async throws {
         let refusal: JSON = ["error": ["message": "Unsupported.", "param": "temperature"]]
         let server = try LoopbackServer { request, response in
             request.json["temperature"] == nil
                 ? response.stream(says("Hi.")) : response.send(status: 400, body: refusal.text().utf8)
         }
         try await LanguageModelSession(model: server.model).respond(to: "Hi.")
-        #expect(server.requests.map { $0.json["temperature"] } == [0, nil])
+        try await LanguageModelSession(model: server.model).respond(to: "Hi.", options: .init(samplingMode: .greedy))
+        #expect(server.requests.map { $0.json["temperature"] } == [nil, 0, nil])
     }
 
     @Test(arguments: [false, true]) func keysThatTheServerEchoesAreRemoved(inStream: Bool) async throws {

@@ -80,17 +80,25 @@ package struct RandomModel: Sendable {
     {
         let size = type.byteCount(shape: shape) ?? 0
         let spread = 1 / Float(shape[0]).squareRoot()
-        guard type != .f32 else {
+        guard type.block?.values != 1 else {
             let range: ClosedRange<Float> =
                 name.hasSuffix(".bias")
                 ? -0.5...0.5 : name.hasSuffix(".ssm_a") ? -1...0 : shape.count == 1 ? 0.5...1.5 : -spread...spread
-            return (0..<size / 4).map { _ in Float.random(in: range, using: &generator) }.withUnsafeBytes(Array.init)
+            let values = (0..<shape.reduce(1, *)).map { _ in Float.random(in: range, using: &generator) }
+            let halves = values.map { type == .f16 ? Float16($0).bitPattern : UInt16($0.bitPattern >> 16) }
+            return type == .f32 ? values.withUnsafeBytes(Array.init) : halves.withUnsafeBytes(Array.init)
         }
         let scales: [(offset: Int, divisor: Float)] =
             switch type {
             case .q4Type0: [(0, 5)]
             case .q5Type0: [(0, 9)]
             case .q8Type0: [(0, 74)]
+            case .q4Type1: [(0, 5), (2, -5 / 7.5)]
+            case .q5Type1: [(0, 9), (2, -9 / 15.5)]
+            case .iq4NL: [(0, 70)]
+            case .iq4XS: [(0, 1300)]
+            case .q2K: [(80, 14), (82, 14 / 1.5)]
+            case .q3K: [(108, 44)]
             case .q4K: [(0, 256), (2, 256 / 7.5)]
             case .q5K: [(0, 512), (2, 512 / 15.5)]
             case .q6K: [(208, 1400)]

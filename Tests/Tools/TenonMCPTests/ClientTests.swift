@@ -24,7 +24,7 @@ import Testing
     @Test(arguments: ["stateless", "handshaking", "fragile", "silent", "slow"])
     func everyEraListsItsPagesAndCalls(manner: String) async throws {
         let client = try await connect(manner)
-        #expect(client.tools.map(\.name) == ["echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask"])
+        #expect(client.tools.map(\.name) == ["echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask", "picture"])
         #expect(client.tools.filter { !$0.changesState }.map(\.name) == ["echo"])
         #expect(client.tools.allSatisfy { Transcript.ToolDefinition(tool: $0).advice == "Echo first." })
         #expect(try await client.call("echo", #"{"n": 9007199254741001}"#) == #"{"n": 9007199254741001}"#)
@@ -58,6 +58,12 @@ import Testing
         #expect(try await client.call("blocks") == "[not shown: image image/png]\nInside.")
         #expect(try await client.call("ask") == "second try")
         await #expect(throws: ToolFailure.self) { try await client.call("ask", #"{"inputRequests": {"login": {}}}"#) }
+    }
+
+    @Test func anImageReachesTheSession() async throws {
+        let tool = try #require(await connect().tools.first { $0.name == "picture" })
+        let parts = try await tool.call(content: GeneratedContent(json: "{}")).parts
+        #expect([Transcript.Segment](parts).images.map(\.url.absoluteString) == ["data:image/png;base64,iVBORw=="])
     }
 
     @Test func aCrashFailsOneCall() async throws {

@@ -62,18 +62,20 @@
             llama_memory_seq_cp(memory, source, destination, -1, -1)
         }
 
-        func state(of slot: Slot) -> Data {
-            var data = Data(count: llama_state_seq_get_size(pointer, slot))
+        /// The whole state, or only the part that cannot be cut back.
+        func state(of slot: Slot, isPartial: Bool = false) -> Data {
+            let flags = Self.flags(isPartial: isPartial)
+            var data = Data(count: llama_state_seq_get_size_ext(pointer, slot, flags))
             let size = data.withUnsafeMutableBytes {
-                llama_state_seq_get_data(pointer, $0.assumingMemoryBound(to: UInt8.self).baseAddress, $0.count, slot)
+                llama_state_seq_get_data_ext(pointer, $0.assumingMemoryBound(to: UInt8.self).baseAddress, $0.count, slot, flags)
             }
             return data.prefix(size)
         }
 
-        func restore(_ state: UnsafeRawBufferPointer, into slot: Slot) throws {
+        func restore(_ state: UnsafeRawBufferPointer, into slot: Slot, isPartial: Bool = false) throws {
             let (size, cause) = Backend.shared.calling {
-                llama_state_seq_set_data(
-                    pointer, state.assumingMemoryBound(to: UInt8.self).baseAddress, state.count, slot)
+                llama_state_seq_set_data_ext(
+                    pointer, state.assumingMemoryBound(to: UInt8.self).baseAddress, state.count, slot, Self.flags(isPartial: isPartial))
             }
             guard size == 0 else { return }
             truncate(slot, to: 0)
@@ -108,6 +110,17 @@
                 guard let scores = llama_get_logits_ith(pointer, row) else { throw failure }
                 return Array(UnsafeBufferPointer(start: scores, count: count))
             }
+        }
+
+        /// Takes a slot back to when it held `length` tokens and had that partial state. If that fails, it is empty.
+        func rewind(_ slot: Slot, to length: Int, partialState: Data) {
+            guard (try? partialState.withUnsafeBytes { try restore($0, into: slot, isPartial: true) }) != nil,
+                llama_memory_seq_rm(memory, slot, llama_pos(length), -1)
+            else { return truncate(slot, to: 0) }
+        }
+
+        private static func flags(isPartial: Bool) -> llama_state_seq_flags {
+            isPartial ? llama_state_seq_flags(LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY) : 0
         }
 
         /// The library polls on the calling thread. A recurrent state cannot be taken back, so its passes run to their end.

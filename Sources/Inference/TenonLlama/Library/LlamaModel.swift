@@ -18,6 +18,14 @@
                 }
             }
             guard let loaded else {
+                guard !cause.contains(/(?i)out of memory|OutOf\w*Memory|(?:failed|unable) to allocate/) else {
+                    throw TenonError(
+                        .limitExceeded,
+                        """
+                        \(file.url.path) does not fit in the memory of \(Backend.shared.hasGPU ? "the GPU" : "this machine"): \(cause). \
+                        Choose a smaller file, or `--engine llama-server`, which puts on a GPU only the layers that fit.
+                        """)
+                }
                 throw TenonError(
                     .invalidModel,
                     "llama.cpp cannot load \(file.url.path): \(cause). Check the file, or install a newer llama.cpp.")

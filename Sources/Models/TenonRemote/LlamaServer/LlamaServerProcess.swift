@@ -62,10 +62,10 @@ final class LlamaServerProcess: Sendable {
         let (tail, termination) = log.state.withLock { $0 }
         guard let termination else { return nil }
         let lines = String(decoding: tail, as: UTF8.self).split(whereSeparator: \.isNewline)
-        let errors = lines.filter { $0.contains(/(?i:\berror\b|\bfailed\b|assert|what\(\))|^[0-9.]+ E /) }
+        let errors = lines.filter { $0.contains(/(?i:\berror\b|\bfailed\b|assert|what\(\))|^[0-9.]+ E\s/) }
         // A program that was killed has given no reason, and its last lines would pass for one.
         let quoted = termination == .signalled(SIGKILL) ? [] : errors.isEmpty ? lines.suffix(3) : errors.prefix(5)
-        let words = quoted.map { "\n  \($0.trimmingPrefix(/[0-9.]+ [A-Z] /).prefix(300))" }.joined()
+        let words = quoted.map { "\n  \($0.trimmingPrefix(/[0-9.]+ [A-Z]\s/).prefix(300))" }.joined()
         let cause =
             termination == .signalled(SIGKILL)
             ? " The kernel does that when memory runs out." : words.isEmpty ? "" : " It said:\(words)\n"

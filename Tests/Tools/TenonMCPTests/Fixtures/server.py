@@ -8,7 +8,7 @@ import time
 
 MANNER = sys.argv[1]
 VERSION = "io.modelcontextprotocol/protocolVersion"
-NAMES = ["echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask"]
+NAMES = ["echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask", "picture"]
 TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in NAMES]
 TOOLS[0]["inputSchema"]["properties"] = {"n": {"type": "integer"}}
 TOOLS[0]["annotations"] = {"readOnlyHint": True}
@@ -40,6 +40,8 @@ def call(params):
         case "blocks":
             image = {"type": "image", "mimeType": "image/png", "data": ""}
             return {"content": [image, {"type": "resource", "resource": {"uri": "a:b", "text": "Inside."}}]}
+        case "picture":
+            return {"content": [{"type": "image", "mimeType": "image/png", "data": "iVBORw=="}]}
         case "pid":
             return text(str(os.getpid()))
         case "ask":

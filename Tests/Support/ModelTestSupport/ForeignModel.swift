@@ -1,12 +1,11 @@
-import Foundation
-import ModelTestSupport
+package import Foundation
 import TenonEngine
-import TenonGGUF
+package import TenonGGUF
 
 /// Random models of designs that only llama.cpp runs.
-enum ForeignModel {
+package enum ForeignModel {
     /// Gemma 3: a window of 16 tokens, and a SentencePiece vocabulary.
-    static func gemma(at url: URL) throws -> GGUFFile {
+    package static func gemma(at url: URL, template: String? = nil) throws -> GGUFFile {
         try RandomModel(.qwen3).write(to: url) { metadata, shapes in
             rename(&metadata, from: "qwen3", to: "gemma3")
             metadata["gemma3.attention.sliding_window"] = .integer(16)
@@ -20,6 +19,7 @@ enum ForeignModel {
             ]
             let tokens = groups.flatMap(\.tokens)
             metadata = metadata.filter { !$0.key.hasPrefix("tokenizer") }
+            metadata["tokenizer.chat_template"] = template.map(GGUFValue.string)
             metadata["tokenizer.ggml.model"] = .string("llama")
             metadata["tokenizer.ggml.tokens"] = .strings(ByteStrings(tokens.map(\.utf8)))
             metadata["tokenizer.ggml.token_type"] = .integers(
@@ -29,7 +29,7 @@ enum ForeignModel {
     }
 
     /// Mamba, whose state is recurrent.
-    static func mamba(at url: URL) throws -> GGUFFile {
+    package static func mamba(at url: URL) throws -> GGUFFile {
         try RandomModel(type: .f32).write(to: url) { metadata, shapes in
             rename(&metadata, from: "llama", to: "mamba")
             let sizes = [
