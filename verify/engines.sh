@@ -40,5 +40,5 @@ for engine in embedded llama; do
     done
 done
 # At two bits the model may never end a string, and then makes no call at all. Numbers are bounded, so it gets those.
-check auto "$made-Q2_K.gguf" "" "Find the hypotenuse for 3 and 4." libm --tool hypot --max-rounds 1 --max-tokens 120
+check embedded "$made-Q2_K.gguf" "" "Find the hypotenuse for 3 and 4." libm --tool hypot --max-rounds 1 --max-tokens 120
 exit $failed

@@ -106,9 +106,12 @@ struct LlamaServerTests {
         defer { model.unload() }
         let pictures = URL(filePath: try #require(environment["TENON_TEST_PICTURES"])).children
         try #require(!pictures.isEmpty)
+        let unnamed = try ScratchFolder()
         for picture in pictures {
+            // An attachment's text has its file's name, which must not give the answer away.
+            try Data(contentsOf: picture).write(to: unnamed["picture.png"])
             let answer = try await LanguageModelSession(model: model).respond(options: .init(maximumResponseTokens: 12)) {
-                Attachment(imageURL: picture)
+                Attachment(imageURL: unnamed["picture.png"])
                 "What colour is this picture?"
             }
             print("Swift, \(picture.lastPathComponent): \(answer.content)")

@@ -42,7 +42,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
 if "--list-devices" in sys.argv:
     print("Available devices:\n  BLAS: MKL (0 MiB, 0 MiB free)\n" + os.environ.get("DEVICE", ""))
     sys.exit()
-note(start=sys.argv[1:], pid=os.getpid(), folder=os.getcwd())
+socket = sys.argv[sys.argv.index("--host") + 1]
+note(start=sys.argv[1:], pid=os.getpid(), folder=os.path.dirname(os.path.realpath(socket)))
 if "REFUSAL" in os.environ:
     sys.exit(f"0.00.1 I srv main: loading\n0.00.2 E llama_model_load: {os.environ['REFUSAL']}")
-socketserver.UnixStreamServer(sys.argv[sys.argv.index("--host") + 1], Handler).serve_forever()
+socketserver.UnixStreamServer(socket, Handler).serve_forever()

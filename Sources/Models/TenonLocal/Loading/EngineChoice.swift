@@ -76,7 +76,7 @@ package struct EngineChoice: Sendable {
         if configuration.dialect == .steps, canRunInProcess { return inProcess }
         if let program = try LlamaServerProgram.located(configuration.llamaServer) {
             if let need { return Self(engine: .llamaServer, reason: need) }
-            if needs.family.isForeign { return Self(engine: .llamaServer, reason: "which knows its call format") }
+            if !needs.hasKnownFormat { return Self(engine: .llamaServer, reason: "which knows its call format") }
             if let gpu = try await program.gpus().first { return Self(engine: .llamaServer, reason: "for its GPU, \(gpu)") }
         }
         guard let obstacle = needs.obstacle, !canRunInProcess else { return inProcess }

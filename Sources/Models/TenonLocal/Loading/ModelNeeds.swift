@@ -4,6 +4,7 @@ import TenonEngine
 import TenonGGUF
 import TenonHub
 import TenonSession
+import TenonTemplate
 
 /// What a model's header says of how to run it.
 struct ModelNeeds: Sendable {
@@ -16,6 +17,7 @@ struct ModelNeeds: Sendable {
     let family: Family
     /// Whether it takes the likeliest token unless the user says otherwise.
     let isGreedy: Bool
+    private let template: String
     private let sampling: RecommendedSampling?
 
     /// Throws if the file is of a family that Tenon knows, and is damaged.
@@ -27,13 +29,17 @@ struct ModelNeeds: Sendable {
         } catch let error as TenonError where error.code == .unsupportedModel {
             obstacle = error
         }
-        let template = try file.chatTemplate() ?? ""
+        template = try file.chatTemplate() ?? ""
         family = .of(template: template)
         // The makers of reasoning models warn that greedy decoding loops. Steps were measured with it, and cut loops.
         let isQwen3 = file.architecture.hasPrefix("qwen3")
-        isGreedy = family.policy == .steps || !(isQwen3 || family.isForeign || template.contains(Reasoning.opener))
+        let reasons = template.contains(Reasoning.opener)
+        isGreedy = family.policy == .steps || !(isQwen3 || family.isForeign || reasons)
         sampling = isGreedy ? nil : RecommendedSampling(file) ?? (isQwen3 ? Self.qwen3Sampling : nil)
     }
+
+    /// Whether Tenon can read its template, and knows its call format if it has one.
+    var hasKnownFormat: Bool { !family.isForeign && (try? Template(template)) != nil }
 
     /// Fills in the model's own way to choose tokens, unless the options name one.
     func completing(_ options: GenerationOptions) -> GenerationOptions {

@@ -33,7 +33,7 @@ final class LlamaServerProcess: Sendable {
         let folder = FileManager.default.temporaryDirectory.appending(path: "tenon-llama-\(UUID())")
         try File.createFolder(folder, permissions: 0o700)
         defer { try? FileManager.default.removeItem(at: folder) }
-        process = try Self.launch(program, arguments: arguments + ["--host", Self.socketName], in: folder, log: log)
+        process = try Self.launch(program, arguments: arguments, listeningIn: folder, log: log)
         let start = ContinuousClock.now
         while !(await isReady(at: folder.appending(path: Self.socketName))) {
             if let failure = failure(during: task, remedy: "Check the model, or install a newer llama.cpp.") {
@@ -80,14 +80,16 @@ final class LlamaServerProcess: Sendable {
         return (try? await send("GET", "health"))?.status == 200
     }
 
-    private static func launch(_ program: LlamaServerProgram, arguments: [String], in folder: URL, log: Log) throws
+    private static func launch(_ program: LlamaServerProgram, arguments: [String], listeningIn folder: URL, log: Log) throws
         -> Subprocess
     {
         let (reader, writer) = try File.pipe()
+        // The folder goes by a descriptor, since its path may be too long for a socket's. The program would load any
+        // backend that lay in the user's working directory.
         let process = try Subprocess(
-            program.path, arguments: [program.path] + arguments,
+            program.path, arguments: [program.path] + arguments + ["--host", "/proc/self/fd/3/\(socketName)"],
             environment: ProcessInfo.processInfo.environment.filter { !overriddenVariables.contains($0.key) },
-            directory: folder, streams: [.empty(), writer, writer])
+            directory: URL(filePath: "/"), streams: [.empty(), writer, writer, File(reading: folder)])
         Thread.detachNewThread {
             while let bytes = try? reader.read(upTo: tailLimit), !bytes.isEmpty {
                 log.state.withLock { $0.tail = Array(($0.tail + bytes).suffix(tailLimit)) }
