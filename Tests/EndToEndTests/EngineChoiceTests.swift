@@ -19,7 +19,9 @@ import Testing
     init() throws {
         folder = try ScratchFolder()
         let script = Repository.fixture("llama-server.py").path
-        bare = ["TENON_HOME": folder["home"].path, "LOG": folder["log"].path, "PATH": "/none", "TENON_LLAMA_SERVER": ""]
+        bare = [
+            "TENON_HOME": folder["home"].path, "LOG": folder["log"].path, "PATH": "/none", "TENON_LLAMA_SERVER": "",
+        ]
         environment = bare.filter { $0.key != "PATH" }.merging(["TENON_LLAMA_SERVER": script]) { $1 }
         try write("plain.gguf")
         try write("kelp.gguf", ["general.architecture": .string("kelp")])
@@ -40,7 +42,8 @@ import Testing
 
     func start(_ model: String, _ words: [String], with variables: [String: String]) throws -> ChildProcess {
         try ChildProcess(
-            [tenonPath, "run", "--model", model, "--max-tokens", "8", "--threads", "1", "--json"] + words, in: folder.url,
+            [tenonPath, "run", "--model", model, "--max-tokens", "8", "--threads", "1", "--json"] + words,
+            in: folder.url,
             environment: variables)
     }
 
@@ -56,8 +59,10 @@ import Testing
         #expect(try await !run("plain.gguf", "Hi").errors.contains("Running") && log.isEmpty)
         let gpu = environment.merging(["DEVICE": "  CUDA0: Sea 9 (8000 MiB, 7000 MiB free)"]) { $1 }
         for (model, variables, reason) in [
-            ("kelp.gguf", environment, "since the embedded engine does not cover it"), ("plain.gguf", gpu, "for its GPU, Sea 9"),
-            ("foreign.gguf", environment, "which knows its call format"), ("glm.gguf", environment, "which knows its call format"),
+            ("kelp.gguf", environment, "since the embedded engine does not cover it"),
+            ("plain.gguf", gpu, "for its GPU, Sea 9"),
+            ("foreign.gguf", environment, "which knows its call format"),
+            ("glm.gguf", environment, "which knows its call format"),
         ] {
             let outcome = try await run(model, "Hi", with: variables)
             #expect(try outcome.json["answer"] == "Done.")
@@ -75,16 +80,21 @@ import Testing
                 return response.send(body: #"{"siblings": [{"rfilename": "kelp-Q8_0.gguf"}]}"#.utf8)
             }
             guard request.path.hasSuffix(".gguf") else { return response.send(status: 404, body: []) }
-            response.send(headers: ["Content-Length": "\(weights.count)"], body: request.method == "GET" ? weights : Data())
+            response.send(
+                headers: ["Content-Length": "\(weights.count)"], body: request.method == "GET" ? weights : Data())
         }
         let variables = bare.merging(["HF_ENDPOINT": "\(hub.url)"]) { $1 }
         var refusals = [try await run("acme/kelp", "Hi", "--engine", "embedded", with: variables)]
         // A build that links llama.cpp has an engine for any architecture.
         if try await !tenon("doctor", environment: variables).output.contains("llama.cpp's library") {
-            refusals += try await [tenon("pull", "acme/kelp", environment: variables), run("acme/kelp", "Hi", with: variables)]
+            refusals += try await [
+                tenon("pull", "acme/kelp", environment: variables), run("acme/kelp", "Hi", with: variables),
+            ]
             #expect(refusals.suffix(2).allSatisfy { $0.errors.contains("Ollama") && $0.errors.contains("--endpoint") })
         }
-        #expect(refusals.allSatisfy { $0.status == 1 && $0.errors.contains("'kelp'") && $0.errors.contains("llama-server") })
+        #expect(
+            refusals.allSatisfy { $0.status == 1 && $0.errors.contains("'kelp'") && $0.errors.contains("llama-server") }
+        )
         #expect(Set(hub.requests.compactMap { $0.headers["range"] }) == ["bytes=0-\((8 << 20) - 1)"])
 
         let served = environment.merging(["HF_ENDPOINT": "\(hub.url)"]) { $1 }
@@ -125,7 +135,9 @@ import Testing
         try Data([0x89] + "PNG".utf8).write(to: folder["red.png"])
         #expect(try await run("plain.gguf", "What?", "--attach", "red.png").errors.contains("no projector"))
         try GGUFWriter(metadata: ["clip.has_vision_encoder": .bool(true)]).write(to: folder["mmproj-F16.gguf"])
-        #expect(try await run("plain.gguf", "What?", "--attach", "red.png", with: bare).errors.contains("Install llama.cpp"))
+        #expect(
+            try await run("plain.gguf", "What?", "--attach", "red.png", with: bare).errors.contains("Install llama.cpp")
+        )
         #expect(try await !run("plain.gguf", "Hi").errors.contains("Running") && log.isEmpty)
         let outcome = try await run("plain.gguf", "What?", "--attach", "red.png")
         #expect(outcome.errors.contains("on llama-server, to show it an image"))
@@ -135,23 +147,29 @@ import Testing
 
     @Test func samplingFollowsTheModelsMakersUnlessTheUserChooses() async throws {
         let advice: [String: GGUFValue] = [
-            "general.sampling.temp": .float(0.6), "general.sampling.top_k": .integer(20), "general.sampling.top_p": .float(0.9),
+            "general.sampling.temp": .float(0.6), "general.sampling.top_k": .integer(20),
+            "general.sampling.top_p": .float(0.9),
         ]
         try write("thinker.gguf", advice, template: Self.chatML + "{# <think> #}")
         try write("steady.gguf", advice)
         try write("foreign.gguf", template: Self.foreign)
-        for model in ["thinker.gguf", "steady.gguf", "foreign.gguf"] { _ = try await run(model, "Hi", "--engine", "llama-server") }
+        for model in ["thinker.gguf", "steady.gguf", "foreign.gguf"] {
+            _ = try await run(model, "Hi", "--engine", "llama-server")
+        }
         _ = try await run("thinker.gguf", "Hi", "--engine", "llama-server", "--temperature", "0")
         #expect(requests.map { $0["temperature"]?.double } == [0.6, 0, nil, 0])
         #expect(requests[0]["top_k"] == 20 && requests[0]["top_p"]?.double == 0.9)
 
         var answers: [JSON?] = []
-        for seed in ["1", "1", "2"] { answers.append(try await run("thinker.gguf", "Hi", "--seed", seed).json["answer"]) }
+        for seed in ["1", "1", "2"] {
+            answers.append(try await run("thinker.gguf", "Hi", "--seed", seed).json["answer"])
+        }
         #expect(answers[0] == answers[1] && answers[0] != answers[2])
         try folder.write(#"{"prompt": "Hi"}"#, to: "cases.jsonl")
         for _ in 0..<2 {
             let words = ["eval", "cases.jsonl", "--model", "thinker.gguf", "--max-tokens", "8", "--json"]
-            answers.append(try await ChildProcess([tenonPath] + words, in: folder.url, environment: bare).outcome().json["answer"])
+            answers.append(
+                try await ChildProcess([tenonPath] + words, in: folder.url, environment: bare).outcome().json["answer"])
         }
         #expect(answers[3] != nil && answers[3] == answers[4])
     }

@@ -31,7 +31,10 @@ struct LlamaServerTests {
         }
     }
 
-    func model(_ file: URL, engine: EngineKind = .auto, onEvent: @escaping @Sendable (LocalLanguageModel.LoadEvent) -> Void = { _ in })
+    func model(
+        _ file: URL, engine: EngineKind = .auto,
+        onEvent: @escaping @Sendable (LocalLanguageModel.LoadEvent) -> Void = { _ in }
+    )
         -> LocalLanguageModel
     {
         var configuration = LocalLanguageModel.Configuration(model: file.path)
@@ -61,7 +64,8 @@ struct LlamaServerTests {
         }
         #expect(error?.code == .engineFailed && error?.message.contains("killed by signal 9") == true)
         #expect(session.transcript == before && before.count >= 2)
-        #expect(try await !session.respond(to: "Hello again.", options: .init(maximumResponseTokens: 2)).content.isEmpty)
+        #expect(
+            try await !session.respond(to: "Hello again.", options: .init(maximumResponseTokens: 2)).content.isEmpty)
 
         // A marker in the user's text must take the tokens of its spelling, and not the one of the marker.
         func count(_ text: String) async throws -> Int {
@@ -87,7 +91,8 @@ struct LlamaServerTests {
             let session = LanguageModelSession(model: model, tools: [berth])
             session.guards.maximumRounds = 2
             let options = GenerationOptions(
-                samplingMode: .random(top: 50, seed: UInt64(turn)), maximumResponseTokens: 160, toolCallingMode: .required)
+                samplingMode: .random(top: 50, seed: UInt64(turn)), maximumResponseTokens: 160,
+                toolCallingMode: .required)
             do {
                 endings["\(try await session.respond(to: "Find a berth.", options: options).stop)", default: 0] += 1
             } catch let trip as LoopGuards.Trip {
@@ -110,7 +115,8 @@ struct LlamaServerTests {
         for picture in pictures {
             // An attachment's text has its file's name, which must not give the answer away.
             try Data(contentsOf: picture).write(to: unnamed["picture.png"])
-            let answer = try await LanguageModelSession(model: model).respond(options: .init(maximumResponseTokens: 12)) {
+            let answer = try await LanguageModelSession(model: model).respond(options: .init(maximumResponseTokens: 12))
+            {
                 Attachment(imageURL: unnamed["picture.png"])
                 "What colour is this picture?"
             }

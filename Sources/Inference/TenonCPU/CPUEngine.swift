@@ -11,7 +11,8 @@ package final class CPUEngine: Engine {
 
     /// What the kernels multiply.
     package static let matrixTypes: [TensorType] = [
-        .f32, .f16, .bf16, .q8Type0, .q5Type0, .q5Type1, .q4Type0, .q4Type1, .q6K, .q5K, .q4K, .q3K, .q2K, .iq4NL, .iq4XS,
+        .f32, .f16, .bf16, .q8Type0, .q5Type0, .q5Type1, .q4Type0, .q4Type1, .q6K, .q5K, .q4K, .q3K, .q2K, .iq4NL,
+        .iq4XS,
     ]
 
     package let name: String = "embedded"

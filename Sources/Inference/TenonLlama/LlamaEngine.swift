@@ -118,7 +118,9 @@
                 bookmarks[sequence] = (bookmarks[sequence, default: []] + [bookmark]).suffix(Self.mostBookmarks)
             }
             try append(
-                runs.map { TokenRun($0.tokens.suffix(margin), in: $0.sequence, outputCount: min($0.outputCount, margin)) },
+                runs.map {
+                    TokenRun($0.tokens.suffix(margin), in: $0.sequence, outputCount: min($0.outputCount, margin))
+                },
                 isCancelled: isCancelled)
         }
 

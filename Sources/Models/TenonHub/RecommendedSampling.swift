@@ -30,7 +30,8 @@ package struct RecommendedSampling: Equatable, Sendable {
         let beside = file.url.deletingLastPathComponent().appending(path: Self.fileName)
         guard
             let found = Self(
-                temperature: number("temp"), topK: value("top_k")?.integer, topP: number("top_p"), minP: number("min_p"))
+                temperature: number("temp"), topK: value("top_k")?.integer, topP: number("top_p"), minP: number("min_p")
+            )
                 ?? (try? TextFile(beside, limit: 1 << 20).json()).flatMap(Self.init(settings:))
         else { return nil }
         self = found

@@ -50,7 +50,10 @@ public struct LocalLanguageModel: LanguageModel {
 
     /// Downloads and loads the model now, rather than at the first request.
     public func load() async throws {
-        guard let (server, observer) = try await server() else { return _ = try await loaded() }
+        guard let (server, observer) = try await server() else {
+            _ = try await loaded()
+            return
+        }
         try await server.start(observer: observer)
     }
 

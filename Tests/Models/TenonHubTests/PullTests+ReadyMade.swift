@@ -7,7 +7,8 @@ import Testing
 
 /// Repositories of GGUF files, and a hub that has its bad moments.
 extension PullTests {
-    @Test(arguments: [408, 429, 500, 502, 503, 504]) func aPassingErrorIsRetriedOnEveryRequest(status: Int) async throws {
+    @Test(arguments: [408, 429, 500, 502, 503, 504]) func aPassingErrorIsRetriedOnEveryRequest(status: Int) async throws
+    {
         let hub = try Hub(
             ["m-Q4_0.gguf": gguf()], intercept: { $0.number.isMultiple(of: 2) ? (status, ["Retry-After": "0"]) : nil })
         #expect(try await store(hub).pull("acme/tiny").exists)
@@ -37,9 +38,11 @@ extension PullTests {
 
     @Test(arguments: [
         ("https://huggingface.co/acme/tiny/blob/main/m-Q8_0.gguf", "m-Q8_0.gguf"),
-        ("hf.co/acme/tiny/resolve/v2/m-Q8_0.gguf?download=true", "m-Q8_0.gguf"), ("hf://acme/tiny/m-Q8_0.gguf", "m-Q8_0.gguf"),
+        ("hf.co/acme/tiny/resolve/v2/m-Q8_0.gguf?download=true", "m-Q8_0.gguf"),
+        ("hf://acme/tiny/m-Q8_0.gguf", "m-Q8_0.gguf"),
         ("https://huggingface.co/acme/tiny/blob/main/big/m-F16-00002-of-00002.gguf", "m-F16-00001-of-00002.gguf"),
-        ("https://huggingface.co/acme/tiny/tree/main", "m-Q4_0.gguf"), ("https://huggingface.co/acme/tiny/", "m-Q4_0.gguf"),
+        ("https://huggingface.co/acme/tiny/tree/main", "m-Q4_0.gguf"),
+        ("https://huggingface.co/acme/tiny/", "m-Q4_0.gguf"),
     ])
     func takesAnAddressFromABrowser(address: String, name: String) async throws {
         let (plain, shard) = try (gguf(), gguf(["split.count": .integer(2)]))
@@ -90,10 +93,12 @@ extension PullTests {
             return try GGUFFile(folder[name])
         }
         let models = try [("eye", 64), ("ear", 64), ("nose", 32)].map { name, width in
-            try write("\(name)-Q4_0.gguf", ["general.architecture": .string("a"), "a.embedding_length": .integer(width)])
+            try write(
+                "\(name)-Q4_0.gguf", ["general.architecture": .string("a"), "a.embedding_length": .integer(width)])
         }
         for (name, width) in ["eye.mmproj-F16.gguf": 64, "mmproj-model-f16.gguf": 32] {
-            _ = try write(name, ["clip.has_vision_encoder": .bool(true), "clip.vision.projection_dim": .integer(width)])
+            _ = try write(
+                name, ["clip.has_vision_encoder": .bool(true), "clip.vision.projection_dim": .integer(width)])
         }
         #expect(models.map(\.projector?.lastPathComponent) == ["eye.mmproj-F16.gguf", nil, "mmproj-model-f16.gguf"])
     }

@@ -29,7 +29,9 @@ struct Hub {
         deliver: @escaping @Sendable (_ number: Int, ArraySlice<UInt8>, LoopbackServer.Response) -> Void = {
             $2.send(status: 206, body: $1)
         },
-        intercept: @escaping @Sendable (LoopbackServer.Request) -> (status: Int, headers: [String: String])? = { _ in nil }
+        intercept: @escaping @Sendable (LoopbackServer.Request) -> (status: Int, headers: [String: String])? = { _ in
+            nil
+        }
     ) throws {
         sizes = files.mapValues(\.count)
         let count = Atomic(0)
@@ -41,7 +43,9 @@ struct Hub {
             deliver(count.add(1, ordering: .relaxed).oldValue, part, response)
         }
         front = try LoopbackServer { [elsewhere = storage.url] request, response in
-            if let (status, headers) = intercept(request) { return response.send(status: status, headers: headers, body: []) }
+            if let (status, headers) = intercept(request) {
+                return response.send(status: status, headers: headers, body: [])
+            }
             guard token == nil || request.headers["authorization"] == "Bearer \(token ?? "")" else {
                 return response.send(
                     status: 401, headers: ["X-Error-Code": "GatedRepo", "WWW-Authenticate": "Bearer"], body: [])

@@ -38,8 +38,14 @@ import Testing
         arguments: [
             (#"{"name": "tide", "arguments": {"port": "Oban"}}"#, ["Oban"]),
             ("```json\n[{\"name\": \"tide\", \"parameters\": {\"port\": \"Oban\"}}]\n```", ["Oban"]),
-            (#"I will look. <tool_call>{"name": "tide", "arguments": {"port": "}</tool_call>"}}</tool_call>"#, ["}</tool_call>"]),
-            (#"[TOOL_CALLS][{"name": "tide", "arguments": {"port": "A"}}, {"name": "tide", "arguments": {"port": "B"}}]"#, ["A", "B"]),
+            (
+                #"I will look. <tool_call>{"name": "tide", "arguments": {"port": "}</tool_call>"}}</tool_call>"#,
+                ["}</tool_call>"]
+            ),
+            (
+                #"[TOOL_CALLS][{"name": "tide", "arguments": {"port": "A"}}, {"name": "tide", "arguments": {"port": "B"}}]"#,
+                ["A", "B"]
+            ),
             // These cannot be read, so they go back to the model.
             ("<tool_call>\n<function=tide>\n<parameter=port>\nOban\n</parameter>\n</function>\n</tool_call>", []),
             (#"<tool_call>{"name": "tide", "arguments": {"port": Oban}}</tool_call>"#, []),
@@ -57,7 +63,8 @@ import Testing
     @Test(
         arguments: [
             #"{"name": "Ann", "arguments": ["none"]}"#, #"Write {"name": "tide", "arguments": {}} to call it."#,
-            "Qwen starts a call with <tool_call>.", "The tag </think> ends a thought.", "Use <think> and\n</think>\nas a pair.",
+            "Qwen starts a call with <tool_call>.", "The tag </think> ends a thought.",
+            "Use <think> and\n</think>\nas a pair.",
             "So 1 <", "```json\n{}\n```",
         ], [1, 1000])
     func anAnswerThatOnlyLooksLikeMarkupIsKeptWhole(text: String, size: Int) async throws {
@@ -67,17 +74,19 @@ import Testing
         #expect(try await session.respond(to: "How?").content == text && server.requests.count == 1)
     }
 
-    @Test func aModelThatCannotSeeIsToldOfAToolsImage() async throws {
-        struct Camera: Tool {
-            @Generable struct Arguments {}
-            let description = "Takes a picture."
-            func call(arguments: Arguments) throws -> Prompt {
-                Attachment(imageURL: try #require(URL(string: "data:image/png;base64,AAAA"))).promptRepresentation
-            }
+    struct Camera: Tool {
+        @Generable struct Arguments {}
+        let description = "Takes a picture."
+        func call(arguments: Arguments) throws -> Prompt {
+            Attachment(imageURL: try #require(URL(string: "data:image/png;base64,AAAA"))).promptRepresentation
         }
+    }
+
+    @Test func aModelThatCannotSeeIsToldOfAToolsImage() async throws {
         let server = try LoopbackServer { request, response in
             guard request.json.text().contains("image_url") else {
-                return response.stream(request.number == 0 ? calls(.string(Camera().name), "{}") : says("I cannot see."))
+                return response.stream(
+                    request.number == 0 ? calls(.string(Camera().name), "{}") : says("I cannot see."))
             }
             response.send(status: 400, body: #"{"error": {"message": "image input is not supported"}}"#.utf8)
         }

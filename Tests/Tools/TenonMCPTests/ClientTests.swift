@@ -24,7 +24,10 @@ import Testing
     @Test(arguments: ["stateless", "handshaking", "fragile", "silent", "slow"])
     func everyEraListsItsPagesAndCalls(manner: String) async throws {
         let client = try await connect(manner)
-        #expect(client.tools.map(\.name) == ["echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask", "picture"])
+        #expect(
+            client.tools.map(\.name) == [
+                "echo", "environment", "fail", "crash", "hang", "blocks", "pid", "ask", "picture",
+            ])
         #expect(client.tools.filter { !$0.changesState }.map(\.name) == ["echo"])
         #expect(client.tools.allSatisfy { Transcript.ToolDefinition(tool: $0).advice == "Echo first." })
         #expect(try await client.call("echo", #"{"n": 9007199254741001}"#) == #"{"n": 9007199254741001}"#)

@@ -67,7 +67,8 @@
             let flags = Self.flags(isPartial: isPartial)
             var data = Data(count: llama_state_seq_get_size_ext(pointer, slot, flags))
             let size = data.withUnsafeMutableBytes {
-                llama_state_seq_get_data_ext(pointer, $0.assumingMemoryBound(to: UInt8.self).baseAddress, $0.count, slot, flags)
+                llama_state_seq_get_data_ext(
+                    pointer, $0.assumingMemoryBound(to: UInt8.self).baseAddress, $0.count, slot, flags)
             }
             return data.prefix(size)
         }
@@ -75,7 +76,8 @@
         func restore(_ state: UnsafeRawBufferPointer, into slot: Slot, isPartial: Bool = false) throws {
             let (size, cause) = Backend.shared.calling {
                 llama_state_seq_set_data_ext(
-                    pointer, state.assumingMemoryBound(to: UInt8.self).baseAddress, state.count, slot, Self.flags(isPartial: isPartial))
+                    pointer, state.assumingMemoryBound(to: UInt8.self).baseAddress, state.count, slot,
+                    Self.flags(isPartial: isPartial))
             }
             guard size == 0 else { return }
             truncate(slot, to: 0)

@@ -74,7 +74,8 @@ struct HubSource: ModelSource {
         }
         let cached = cache.snapshot(at: repository.revision)?.appending(path: path)
         for case let copy? in [cached, description.sha256.map(cache.blob), place(of: path)]
-            .removingDuplicates(by: \.self) where copy.fileSize == size {
+            .removingDuplicates(by: \.self) where copy.fileSize == size
+        {
             if try await matches(copy, description.sha256, name: path) { return (size, description.sha256, copy) }
         }
         return (size, description.sha256, nil)

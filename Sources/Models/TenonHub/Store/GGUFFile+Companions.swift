@@ -13,7 +13,8 @@ extension GGUFFile {
                     return false
                 }
                 // The earliest projectors, which had a text encoder's key too, meant another size by this one.
-                return keys["clip.has_text_encoder"] != nil || keys["clip.vision.projection_dim"]?.integer ?? width == width
+                return keys["clip.has_text_encoder"] != nil
+                    || keys["clip.vision.projection_dim"]?.integer ?? width == width
             }
     }
 }

@@ -55,7 +55,9 @@ struct GGUFListing {
 
     /// The files that may let a model see, best first: those named after it, or else those named after no other.
     func projectors(for model: Model) -> [String] {
-        func name(_ path: String) -> (stem: String, tag: String?) { Self.parts(of: String(path.dropLast(".gguf".count))) }
+        func name(_ path: String) -> (stem: String, tag: String?) {
+            Self.parts(of: String(path.dropLast(".gguf".count)))
+        }
         func owner(_ path: String) -> String { name(path).stem.replacing(/[-._]?MMPROJ[-._]?|\bMODEL$/, with: "") }
         func rank(_ path: String) -> Int { Self.projectorTags.firstIndex { $0 == name(path).tag } ?? .max }
         let own = projectors.filter { owner($0) == model.stem }

@@ -55,7 +55,9 @@ struct ModelReference: Sendable {
             /(?:(?:https?:\/\/)?(?:www\.)?(?:huggingface|hf)\.co\/|hf:\/\/)([^\/:]+\/[^\/:?#]+)(?:\/(?:blob|resolve|tree)\/([^\/?#]+))?(?:\/([^?#]+\.gguf))?\/?(?:[?#].*)?/
         guard let match = text.wholeMatch(of: pattern) else { return nil }
         let revision = match.2.map { $0 == "main" ? "" : "@\($0)" } ?? ""
-        return (match.1 + revision, match.3.flatMap { URL(string: "file:///\($0)").map { String($0.path.dropFirst()) } })
+        return (
+            match.1 + revision, match.3.flatMap { URL(string: "file:///\($0)").map { String($0.path.dropFirst()) } }
+        )
     }
 
     private static func remote(_ name: String) -> Source? {

@@ -110,13 +110,13 @@ struct Pull: Sendable {
         try check(parts)
         try File.createFolder(destination)
         let targets = parts.map { destination.appending(path: $0.name) }
-            for (part, target) in zip(parts, targets).reversed() {
-                // Another program's file is shared: by a hard link where possible, which outlives the original.
-                let original = part.url.resolvingSymlinksInPath().path
-                unlink(target.path)
-                guard link(original, target.path) == 0 || (isOwn(part.url) ? rename : symlink)(original, target.path) == 0
-                else { throw TenonError(cannot: "write \(target.path)") }
-            }
+        for (part, target) in zip(parts, targets).reversed() {
+            // Another program's file is shared: by a hard link where possible, which outlives the original.
+            let original = part.url.resolvingSymlinksInPath().path
+            unlink(target.path)
+            guard link(original, target.path) == 0 || (isOwn(part.url) ? rename : symlink)(original, target.path) == 0
+            else { throw TenonError(cannot: "write \(target.path)") }
+        }
         return targets[0]
     }
 
@@ -126,7 +126,10 @@ struct Pull: Sendable {
         try? FileManager.default.removeItem(at: folder)
         try File.createFolder(folder)
         defer { try? FileManager.default.removeItem(at: folder) }
-        for part in parts { try FileManager.default.createSymbolicLink(at: folder.appending(path: part.name), withDestinationURL: part.url) }
+        for part in parts {
+            try FileManager.default.createSymbolicLink(
+                at: folder.appending(path: part.name), withDestinationURL: part.url)
+        }
         _ = try GGUFFile(folder.appending(path: parts[0].name))
     }
 

@@ -48,6 +48,8 @@ struct Family: Sendable {
 
     static func of(template source: String) -> Family {
         all.first { $0.marks.allSatisfy(source.contains) }
-            ?? Family(isForeign: source.contains(/\{[%{][^}]*\b(?:tools|tool_calls)\b/.wordBoundaryKind(.simple)), templateSupport: .none)
+            ?? Family(
+                isForeign: source.contains(/\{[%{][^}]*\b(?:tools|tool_calls)\b/.wordBoundaryKind(.simple)),
+                templateSupport: .none)
     }
 }

@@ -14,7 +14,8 @@ package struct EngineChoice: Sendable {
     package let reason: String?
 
     /// Needs only the file's header. Throws `unsupportedModel`, with the ways out, if no engine here can run it.
-    package static func of(_ file: GGUFFile, under configuration: LocalLanguageModel.Configuration) async throws -> Self {
+    package static func of(_ file: GGUFFile, under configuration: LocalLanguageModel.Configuration) async throws -> Self
+    {
         try await of(ModelNeeds(file), under: configuration)
     }
 
@@ -24,13 +25,15 @@ package struct EngineChoice: Sendable {
             guard configuration.dialect != .steps else {
                 throw TenonError(
                     .invalidInput,
-                    "\(needs.name) runs on llama-server, which keeps to the model's own call format. Leave the dialect out.")
+                    "\(needs.name) runs on llama-server, which keeps to the model's own call format. Leave the dialect out."
+                )
             }
         } else if needs.family.isForeign, configuration.dialect != .steps {
             guard configuration.dialect == .auto else {
                 throw TenonError(
                     .unsupportedModel,
-                    "Tenon does not know the call format of \(needs.name). Run it with `--engine llama-server`, or in steps.")
+                    "Tenon does not know the call format of \(needs.name). Run it with `--engine llama-server`, or in steps."
+                )
             }
             return Self(engine: choice.engine, reason: "in plain steps, since only llama-server knows its call format")
         }
@@ -70,14 +73,18 @@ package struct EngineChoice: Sendable {
         async throws -> Self
     {
         let need = needs.obstacle.map { _ in "since the embedded engine does not cover it" }
-        let inProcess = Self(engine: need != nil || Llama.hasGPU ? .llama : .embedded, reason: need ?? (Llama.hasGPU ? "for its GPU" : nil))
+        let inProcess = Self(
+            engine: need != nil || Llama.hasGPU ? .llama : .embedded,
+            reason: need ?? (Llama.hasGPU ? "for its GPU" : nil))
         let canRunInProcess = need == nil || Llama.isAvailable
         // Steps are Tenon's own, so whoever asks for them stays with its engines.
         if configuration.dialect == .steps, canRunInProcess { return inProcess }
         if let program = try LlamaServerProgram.located(configuration.llamaServer) {
             if let need { return Self(engine: .llamaServer, reason: need) }
             if !needs.hasKnownFormat { return Self(engine: .llamaServer, reason: "which knows its call format") }
-            if let gpu = try await program.gpus().first { return Self(engine: .llamaServer, reason: "for its GPU, \(gpu)") }
+            if let gpu = try await program.gpus().first {
+                return Self(engine: .llamaServer, reason: "for its GPU, \(gpu)")
+            }
         }
         guard let obstacle = needs.obstacle, !canRunInProcess else { return inProcess }
         throw TenonError(

@@ -75,7 +75,8 @@ final class ModelHost: Sendable {
     /// A model that is still to be downloaded may turn out to see.
     var canSee: Bool {
         if let plan = knownPlan.withLock({ $0 }) { return plan.blindness == nil }
-        return !isGiven && EngineChoice.blindness(hasProjector: summary?.hasProjector ?? true, under: configuration) == nil
+        return !isGiven
+            && EngineChoice.blindness(hasProjector: summary?.hasProjector ?? true, under: configuration) == nil
     }
 
     var contextSize: Int {
@@ -111,7 +112,8 @@ final class ModelHost: Sendable {
                 if let model = loaded.withLock({ $0 }) { return model }
                 let file = try GGUFFile(url)
                 let options = EngineOptions(threads: configuration.threads, contextLength: configuration.contextSize)
-                let engine: any Engine = try kind == .llama ? Llama.load(file, options: options) : CPUEngine(file, options: options)
+                let engine: any Engine =
+                    try kind == .llama ? Llama.load(file, options: options) : CPUEngine(file, options: options)
                 let model = try LoadedModel(engine: engine, path: url.path, configuration: configuration)
                 knownSummary.withLock { $0 = Summary(file) }
                 loaded.withLock { $0 = model }

@@ -38,7 +38,8 @@ final class ModelPlan: Sendable {
             return
         }
         let options = EngineOptions(
-            threads: configuration.threads, contextLength: configuration.contextSize == .max ? nil : configuration.contextSize)
+            threads: configuration.threads,
+            contextLength: configuration.contextSize == .max ? nil : configuration.contextSize)
         let trained = file.metadata["\(file.architecture).context_length"]?.integer ?? .max
         let format = try await offPool { try ServerFormat(file, family: needs.family) }
         server = try LlamaServer(
@@ -54,7 +55,9 @@ final class ModelPlan: Sendable {
         let withImages = entries.filter { !$0.segments.images.isEmpty }
         if let blindness, withImages.contains(where: { if case .toolOutput = $0 { false } else { true } }) {
             throw LanguageModelError.unsupportedCapability(
-                .init(capability: .vision, debugDescription: "\(file.lastPathComponent) cannot read images. \(blindness)"))
+                .init(
+                    capability: .vision, debugDescription: "\(file.lastPathComponent) cannot read images. \(blindness)")
+            )
         }
         if choice.engine != .llamaServer, blindness == nil, !withImages.isEmpty {
             if !isAnnouncedForImages.exchange(true, ordering: .relaxed) {

@@ -45,7 +45,9 @@ struct ServerFormat: Sendable {
             variables["reasoning_effort"] = levels[effort].map { _ in .string(effort) }
             body["thinking_budget_tokens"] = JSON(Reasoning(level: levels[effort] ?? .custom(effort)).budget)
         }
-        if support == .full, body["tools"] != nil { body["parallel_tool_calls"] = .bool(family.syntax.allowsParallelCalls) }
+        if support == .full, body["tools"] != nil {
+            body["parallel_tool_calls"] = .bool(family.syntax.allowsParallelCalls)
+        }
         if support != .full { spellOutTools(in: &body, variables: &variables) }
         body["chat_template_kwargs"] = .object(variables)
     }
@@ -54,8 +56,10 @@ struct ServerFormat: Sendable {
     private func spellOutTools(in body: inout JSON.Object, variables: inout JSON.Object) {
         let definitions = body["tools"]?.array ?? []
         let functions = definitions.compactMap { $0["function"] }
-        var messages = (body["messages"]?.array ?? []).reduce(into: [JSON]()) { Self.append(Self.spelledOut($1), to: &$0) }
-        if support == .definitions, !functions.isEmpty { variables["tools"] = .array(functions) }
+        var messages = (body["messages"]?.array ?? []).reduce(into: [JSON]()) {
+            Self.append(Self.spelledOut($1), to: &$0)
+        }
+        if support == .definitions, !functions.isEmpty { variables["xml_tools"] = .array(functions) }
         if support == .none, !definitions.isEmpty {
             let system = messages.first?["role"] == "system" ? messages.removeFirst()["content"]?.string ?? "" : ""
             let text = (system + NativePrompts.note(on: definitions)).drop(while: \.isNewline)
@@ -88,7 +92,8 @@ struct ServerFormat: Sendable {
         let texts = contents.compactMap(\.string)
         let parts: [JSON] = contents.flatMap { $0.array ?? [["type": "text", "text": $0]] }
         messages.append([
-            "role": "user", "content": texts.count == contents.count ? .string(texts.joined(separator: "\n")) : .array(parts),
+            "role": "user",
+            "content": texts.count == contents.count ? .string(texts.joined(separator: "\n")) : .array(parts),
         ])
     }
 

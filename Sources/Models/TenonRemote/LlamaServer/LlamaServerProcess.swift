@@ -80,7 +80,8 @@ final class LlamaServerProcess: Sendable {
         return (try? await send("GET", "health"))?.status == 200
     }
 
-    private static func launch(_ program: LlamaServerProgram, arguments: [String], listeningIn folder: URL, log: Log) throws
+    private static func launch(_ program: LlamaServerProgram, arguments: [String], listeningIn folder: URL, log: Log)
+        throws
         -> Subprocess
     {
         let (reader, writer) = try File.pipe()

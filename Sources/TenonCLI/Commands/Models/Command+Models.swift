@@ -92,7 +92,9 @@ extension ModelStore {
 extension GGUFFile {
     /// Where this machine would run the model, and why. Throws if it cannot.
     func placement() async throws -> String {
-        guard architecture != EncoderArchitecture.name else { return EngineKind.embedded.phrase(with: "for embeddings") }
+        guard architecture != EncoderArchitecture.name else {
+            return EngineKind.embedded.phrase(with: "for embeddings")
+        }
         let choice = try await EngineChoice.of(self, under: .init())
         return choice.engine.phrase(with: choice.reason)
     }

@@ -51,7 +51,8 @@ private struct Finding {
                 var server = "No llama-server, which would add other models, images and GPUs."
                 if let program = try LlamaServerProgram.located() {
                     let gpus = try await program.gpus()
-                    server = "llama-server is \(program.path), with \(gpus.isEmpty ? "no GPU" : gpus.joined(separator: ", "))."
+                    server =
+                        "llama-server is \(program.path), with \(gpus.isEmpty ? "no GPU" : gpus.joined(separator: ", "))."
                 }
                 return Finding(subject: "engines", detail: "Embedded\(linked). \(server)")
             } catch {
@@ -68,7 +69,8 @@ private struct Finding {
                 do {
                     let file = try GGUFFile(entry.files[0])
                     let images = file.projector == nil ? "" : " With its projector, llama-server can show it images."
-                    findings.append(Finding(subject: entry.name, detail: "Runs \(try await file.placement()).\(images)"))
+                    findings.append(
+                        Finding(subject: entry.name, detail: "Runs \(try await file.placement()).\(images)"))
                 } catch {
                     findings.append(Finding(subject: entry.name, detail: error.message))
                 }

@@ -13,7 +13,8 @@ struct GenerationFlags: Sendable {
     private static let maxTokens = Flag("max-tokens", "The most tokens that one request may generate.", value: "N")
     private static let deadline = Flag(
         "deadline", "The longest that a turn may take (default: 1800).", value: "SECONDS")
-    private static let temperature = Flag("temperature", "Sample at this temperature, or at 0 take the likeliest token.", value: "T")
+    private static let temperature = Flag(
+        "temperature", "Sample at this temperature, or at 0 take the likeliest token.", value: "T")
     private static let reasoning = Flag(
         "reasoning", "How long a reasoning model thinks first.", choices: ["light", "moderate", "deep"])
     private static let noLookup = Flag("no-lookup", "Do not let plugins look the message up before the first step.")
