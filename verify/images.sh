@@ -13,6 +13,8 @@ if [ ! -f "$folder/$name-Q8_0.gguf" ]; then
     converter=${LLAMA_SOURCE:?Set LLAMA_SOURCE to a checkout of llama.cpp.}/convert_hf_to_gguf.py
     "$python" -c 'import sys, huggingface_hub as hub
 hub.snapshot_download(sys.argv[1], local_dir=sys.argv[2], ignore_patterns="onnx/*")' HuggingFaceTB/$name "$work/source"
+    # Each picture would be enlarged and cut into 16 more tiles, which a plain colour does not need.
+    sed -i 's/"longest_edge": 2048/"longest_edge": 512/' "$work/source/preprocessor_config.json"
     mkdir -p "$folder"
     "$python" "$converter" "$work/source" --mmproj --outtype f16 --outfile "$folder/mmproj-$name-F16.gguf"
     "$python" "$converter" "$work/source" --outtype q8_0 --outfile "$folder/$name-Q8_0.gguf"

@@ -58,6 +58,8 @@ import Testing
         try write("glm.gguf", template: Self.chatML + "{# <tool_call> tool_calls <arg_key> #}")
         #expect(try await !run("plain.gguf", "Hi").errors.contains("Running") && log.isEmpty)
         let gpu = environment.merging(["DEVICE": "  CUDA0: Sea 9 (8000 MiB, 7000 MiB free)"]) { $1 }
+        try write("steps.gguf", template: Self.chatML + "{# xml_tools /system_override #}")
+        #expect(try await !run("steps.gguf", "Hi", with: gpu).errors.contains("on llama-server") && log.isEmpty)
         for (model, variables, reason) in [
             ("kelp.gguf", environment, "since the embedded engine does not cover it"),
             ("plain.gguf", gpu, "for its GPU, Sea 9"),

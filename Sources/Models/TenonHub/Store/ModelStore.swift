@@ -47,7 +47,7 @@ package struct ModelStore: Sendable {
         guard downloading else {
             throw TenonError(.modelNotFound, "The model '\(model)' is not on this machine. Run `tenon pull \(model)`.")
         }
-        let url = try await pull(model, admit: admit, progress: progress)
+        let url = try await pull(model, progress: progress, admit: admit)
         // The model works without its companion, and whatever misses that says how to get it.
         do { try await pullCompanion(of: model, progress: progress) } catch is TenonError {}
         return url
@@ -65,8 +65,8 @@ package struct ModelStore: Sendable {
     ///
     /// The file appears whole or not at all. After an interruption, the next call continues the download.
     package func pull(
-        _ model: String, quantization: Quantization? = nil, admit: Admission? = nil,
-        progress: @escaping @Sendable (PullProgress) -> Void = { _ in }
+        _ model: String, quantization: Quantization? = nil,
+        progress: @escaping @Sendable (PullProgress) -> Void = { _ in }, admit: Admission? = nil
     ) async throws -> URL {
         var reference = try ModelReference(model)
         if let quantization {

@@ -82,7 +82,8 @@ package struct EngineChoice: Sendable {
         if let program = try LlamaServerProgram.located(configuration.llamaServer) {
             if let need { return Self(engine: .llamaServer, reason: need) }
             if !needs.hasKnownFormat { return Self(engine: .llamaServer, reason: "which knows its call format") }
-            if let gpu = try await program.gpus().first {
+            // A model that needs steps to finish a chore would be quicker there, and would not finish it.
+            if needs.family.policy != .steps, let gpu = try await program.gpus().first {
                 return Self(engine: .llamaServer, reason: "for its GPU, \(gpu)")
             }
         }

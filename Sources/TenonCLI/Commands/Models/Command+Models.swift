@@ -84,8 +84,8 @@ extension Command {
 extension ModelStore {
     func pullShowingProgress(_ model: String, quantization: Quantization? = nil) async throws -> URL {
         try await pull(
-            model, quantization: quantization, admit: { _ = try await $0.placement() },
-            progress: { Console.progress($0.description) })
+            model, quantization: quantization, progress: { Console.progress($0.description) },
+            admit: { _ = try await $0.placement() })
     }
 }
 
