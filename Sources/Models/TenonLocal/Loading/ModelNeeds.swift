@@ -48,9 +48,9 @@ struct ModelNeeds: Sendable {
         if isGreedy { options.samplingMode = .greedy }
         guard let sampling else { return options }
         options.temperature = sampling.temperature
-        options.samplingMode = sampling.topK.map { .random(top: $0, seed: options.seed) } ?? .random(seed: options.seed)
-        //TUNING options.tuning.topP = options.tuning.topP ?? sampling.topP
-        //TUNING options.tuning.minP = options.tuning.minP ?? sampling.minP
+        options.samplingMode =
+            sampling.topP.map { .random(probabilityThreshold: $0, seed: options.seed) }
+            ?? sampling.topK.map { .random(top: $0, seed: options.seed) } ?? .random(seed: options.seed)
         return options
     }
 }
