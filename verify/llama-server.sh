@@ -6,11 +6,7 @@ export TENON_LLAMA_SERVER="${LLAMA_PREFIX:?Set LLAMA_PREFIX to where llama.cpp i
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-echo "137 oak boards at 46 euros each" >"$work/order.txt"
-(cd "$work" && "${TENON:?Set TENON to a build of tenon.}" run "What does the order in order.txt cost?" --plugin files \
-    --plugin calculator --engine llama-server) | tee /dev/stderr | tr -d ', ' | grep --quiet 6302
-
-"$TENON" run "Write a long story." --model smollm2-135m --engine llama-server >/dev/null 2>&1 &
+"${TENON:?Set TENON to a build of tenon.}" run "Write a long story." --model smollm2-135m --engine llama-server >/dev/null 2>&1 &
 tenon=$!
 until child=$(pgrep --parent $tenon llama-server); do kill -0 $tenon && sleep 0.1 || exit 1; done
 kill -KILL $tenon
@@ -21,3 +17,7 @@ echo "ok: a killed Tenon leaves no child"
 export TENON_TEST_LLAMA_SERVER="$TENON_LLAMA_SERVER" TENON_TEST_TURNS=50
 swift test --filter LlamaServerTests
 [ -z "${GEMMA_TEMPLATE:-}" ] || TENON_TEST_TEMPLATE=$GEMMA_TEMPLATE swift test --filter randomGemma
+
+echo "137 oak boards at 46 euros each" >"$work/order.txt"
+(cd "$work" && "$TENON" run "What does the order in order.txt cost?" --plugin files \
+    --plugin calculator --engine llama-server) | tee /dev/stderr | tr -d ', ' | grep --quiet 6302

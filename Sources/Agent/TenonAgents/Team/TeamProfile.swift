@@ -25,6 +25,7 @@ struct TeamProfile: LanguageModelSession.DynamicProfile {
         .model(team.model(of: member))
         .temperature(agent.options.temperature)
         .samplingMode(agent.options.samplingMode)
+        .seed(agent.options.seed)
         .maximumResponseTokens(agent.options.maximumResponseTokens)
         .toolCallingMode(agent.options.toolCallingMode)
         .reasoningLevel(agent.reasoningLevel)

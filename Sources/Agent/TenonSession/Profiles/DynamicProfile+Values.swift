@@ -8,6 +8,9 @@ extension LanguageModelSession.DynamicProfile {
         setting(\.options.temperature, temperature)
     }
 
+    /// Fixes the draws of a model that samples of its own accord.
+    package func seed(_ seed: UInt64?) -> some DynamicProfile { setting(\.options.seed, seed) }
+
     /// Sets how each token is chosen.
     public func samplingMode(_ mode: GenerationOptions.SamplingMode?) -> some DynamicProfile {
         setting(\.options.samplingMode, mode)
