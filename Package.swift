@@ -138,12 +138,15 @@ let tools: [Target] = [
         name: "CTenonWorker", dependencies: ["CTenon"], path: "Sources/Tools/CTenonWorker",
         linkerSettings: [.linkedLibrary("seccomp")]),
     systemLibrary("CFFI", in: "Sources/Tools", pkgConfig: "libffi", apt: "libffi-dev"),
+    module("TenonProjects", in: "Sources/Tools", imports: ["TenonJSON", "TenonSupport"]),
     module(
         "TenonPlugins", in: "Sources/Tools",
         imports: [
-            "CFFI", "CTenon", "CTenonWorker", "TenonHTTP", "TenonJSON", "TenonSDK", "TenonSchema", "TenonSupport",
+            "CFFI", "CTenon", "CTenonWorker", "TenonHTTP", "TenonJSON", "TenonProjects", "TenonSDK", "TenonSchema",
+            "TenonSupport",
         ]),
-    module("TenonAuthoring", in: "Sources/Tools", imports: ["TenonJSON", "TenonPlugins", "TenonSupport"]),
+    module(
+        "TenonAuthoring", in: "Sources/Tools", imports: ["TenonJSON", "TenonPlugins", "TenonProjects", "TenonSupport"]),
     module(
         "TenonMCP", in: "Sources/Tools",
         imports: ["TenonHTTP", "TenonJSON", "TenonPlugins", "TenonSchema", "TenonSession", "TenonSupport"]),
@@ -152,7 +155,10 @@ let tools: [Target] = [
 let testing: [Target] = [
     module(
         "TenonHarness", in: "Sources/Testing",
-        imports: ["TenonGrammar", "TenonHTTP", "TenonJSON", "TenonPlugins", "TenonSDK", "TenonSchema", "TenonSupport"]),
+        imports: [
+            "TenonEvaluations", "TenonGrammar", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonPlugins", "TenonProjects",
+            "TenonSDK", "TenonSchema", "TenonSession", "TenonSupport",
+        ]),
     module(
         "TenonEvaluations", in: "Sources/Testing",
         imports: ["TenonJSON", "TenonSchema", "TenonSession", "TenonSupport"]),
@@ -163,13 +169,16 @@ let testing: [Target] = [
 
 let serving: [Target] = [
     systemLibrary("CMicroHTTP", in: "Sources/Serving", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev"),
+    systemLibrary("CMarkdown", in: "Sources/Serving", pkgConfig: "libcmark-gfm", apt: "libcmark-gfm-extensions-dev"),
     .target(
         name: "TenonServer",
         dependencies: [
-            "CMicroHTTP", "TenonAgents", "TenonHTTP", "TenonJSON", "TenonMCP", "TenonRemote", "TenonSession",
+            "CMarkdown", "CMicroHTTP", "TenonAgents", "TenonEvaluations", "TenonHTTP", "TenonHarness", "TenonJSON",
+            "TenonPlugins", "TenonProjects", "TenonSchema", "TenonMCP", "TenonRemote", "TenonSession",
             "TenonSupport",
         ],
-        path: "Sources/Serving/TenonServer", resources: [.embedInCode("Workbench/workbench.html")],
+        path: "Sources/Serving/TenonServer",
+        resources: ["html", "css", "js"].map { .embedInCode("Workbench/Page/workbench.\($0)") },
         swiftSettings: strict),
 ]
 
@@ -185,7 +194,8 @@ let products: [Target] = [
             "Tenon", "TenonAgents", "TenonAuthoring", "TenonCPU", "TenonEngine", "TenonEvaluations", "TenonGGUF",
             "TenonGrammar", "TenonHTTP", "TenonHarness", "TenonHub", "TenonJSON", "TenonLlama", "TenonLocal",
             "TenonMCP",
-            "TenonPlugins", "TenonRemote", "TenonSDK", "TenonSchema", "TenonServer", "TenonSession", "TenonSupport",
+            "TenonPlugins", "TenonProjects", "TenonRemote", "TenonSDK", "TenonSchema", "TenonServer", "TenonSession",
+            "TenonSupport",
         ]),
 ]
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing or, without the rights to, says which they are.
-# Usage: dependencies.sh [test] [dist] [lint] [arm]
+# Usage: dependencies.sh [test] [dist] [lint] [arm] [browser]
 set -euo pipefail
 
 missing=()
@@ -18,6 +18,8 @@ fi
 need gcc command -v cc
 need pkg-config command -v pkg-config
 need libarchive-dev pkg-config libarchive
+need libcmark-gfm-dev pkg-config libcmark-gfm
+need libcmark-gfm-extensions-dev test -e /usr/include/cmark-gfm-core-extensions.h
 need libcurl4-openssl-dev pkg-config libcurl
 need libffi-dev pkg-config libffi
 need libgumbo-dev pkg-config gumbo
@@ -45,6 +47,7 @@ for purpose in "$@"; do
         need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
         need qemu-user command -v qemu-aarch64
         ;;
+    browser) need chromium command -v chromium ;;
     dist) need patchelf command -v patchelf ;;
     lint)
         need shellcheck command -v shellcheck

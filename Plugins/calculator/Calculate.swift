@@ -2,7 +2,8 @@ import TenonSDK
 
 #exportPlugin(
     "calculator", description: "Arithmetic that is exact on integers.",
-    instructions: "Do all arithmetic with calculate, on numbers that the user or a result gave.", tools: [Calculate()])
+    instructions: "Do all arithmetic with calculate, on numbers that the user or a result gave.", concurrent: true,
+    tools: [Calculate()])
 
 struct Calculate: PluginTool {
     @Generable

@@ -18,5 +18,6 @@ import TenonSDK
             default: Search.defaultSeconds),
     ],
     permissions: [.read("{root}"), .run(Document.pdfProgram), .data],
+    concurrent: true,
     tools: [ListFiles(), ReadFile(), SearchFiles(), QueryCSV(), WriteFile(), AppendFile(), EditFile(), ReviseFile()]
 ) { try SavedCopies().rollBackUnfinished(in: Root()) }

@@ -11,5 +11,6 @@ import TenonSDK
         """, lookup: "find_tables", workedExamples: .sqlite,
     settings: [PluginSetting("path", description: "The database file.", example: ":memory:")],
     permissions: [.read("{path}/..")],
+    concurrent: true,
     tools: [ListTables(), FindTables(), DescribeTable(), Query()]
 ) { _ = try Database().tableNames() }

@@ -3,7 +3,7 @@ import TenonSDK
 
 #exportPlugin(
     "web", description: "Reads web pages and documents from the hosts that you allow.",
-    permissions: [.host("*"), .run(Document.pdfProgram)], tools: [FetchPage()])
+    permissions: [.host("*"), .run(Document.pdfProgram)], concurrent: true, tools: [FetchPage()])
 
 struct FetchPage: PluginTool {
     @Generable

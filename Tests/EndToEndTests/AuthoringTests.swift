@@ -16,9 +16,32 @@ struct AuthoringTests {
             "test", "./my café", "--strict", "--timeout", "60", "--junit", "r.xml", in: scratch.url)
         #expect(test.status == 0, "\(test.output)\(test.errors)")
         #expect(test.output.contains("1 of 1 case in cases.jsonl held."))
+        #expect(test.output.contains("Its calls never overlap") && test.output.contains("To try 2 prompts"))
         #expect(try TextFile(scratch["r.xml"]).text.contains(#"failures="0""#))
         let call = try await tenon("call", ".", "greet", #"{"name": "Bo"}"#, in: scratch["my café"])
         #expect(call.output == "Hello, Bo!\n")
+    }
+
+    @Test(arguments: [#""n/a""#, "1.5", "0", "[1]", "3"]) func aCommandsDefaultMustFitItsParameter(value: String)
+        async throws
+    {
+        let scratch = try ScratchFolder()
+        let manifest = """
+            {"name": "count", "command": "echo", "tools": [{"name": "say", "arguments": ["{times}"],
+              "parameters": [{"name": "times", "type": "integer", "minimum": 1, "default": \(value)}]}]}
+            """
+        let path = try scratch.write(manifest, to: "count.json").path
+        let call = try await tenon("call", path, "say", "--allow-run", "echo")
+        #expect(
+            value == "3" ? call.output == "3\n" : call.status == 1 && call.errors.contains("default"), "\(call.errors)")
+    }
+
+    @Test(arguments: [false, true]) func aCommandsCallsOverlapOnlyIfItAsks(asks: Bool) async throws {
+        let scratch = try ScratchFolder()
+        let manifest =
+            #"{"name": "go", "command": "true", \#(asks ? #""concurrent": true,"# : "") "tools": [{"name": "go"}]}"#
+        let file = try await PluginFile.find(scratch.write(manifest, to: "go.json").path, options: .init())
+        #expect(try await Manifest.read(file, options: .init()).isConcurrent == asks)
     }
 
     @Test func newLeavesAFolderThatIsInUseAlone() async throws {

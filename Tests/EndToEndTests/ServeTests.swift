@@ -7,7 +7,7 @@ import TestSupport
 import Testing
 
 /// A running `tenon serve`, which is killed when the last reference goes.
-private final class Served {
+final class Served {
     struct Reply {
         let status: Int
         let headers: HTTPHeaders

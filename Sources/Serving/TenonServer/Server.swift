@@ -22,6 +22,7 @@ package final class Server: Sendable {
         package var generation = GenerationOptions()
         /// Whether an agent's answer with a figure from nowhere is an error.
         package var isGrounded: Bool = false
+        package let pluginLog = PluginLog()
         package var log: @Sendable (String) -> Void = { _ in }
 
         package init(modelName: String) { self.modelName = modelName }
@@ -33,13 +34,14 @@ package final class Server: Sendable {
     private static let routes: [String: [String]] = [
         "/": ["GET"], "/health": ["GET", "HEAD"], "/metrics": ["GET"], "/v1/models": ["GET"],
         "/v1/chat/completions": ["POST"],
-        "/mcp": ["GET", "POST", "DELETE"],
+        "/mcp": ["GET", "POST", "DELETE"], "/workbench": ["GET", "POST"],
     ]
 
     private let options: Options
     private let model: any LanguageModel
     private let agents: [(name: String, team: Team)]
     private let mcp: MCPEndpoint
+    private let workbench: Workbench
     private let metrics = Metrics()
     private let created = Int(Date.now.timeIntervalSince1970)
     private let activity = Mutex<(count: Int, last: ContinuousClock.Instant)>((0, .now))
@@ -54,6 +56,7 @@ package final class Server: Sendable {
             throw TenonError(
                 .invalidInput, "Two of the server's models are named '\(name)'. Give one agent another name.")
         }
+        workbench = Workbench(model: model, agents: agents, options: options)
         mcp = MCPEndpoint {
             await teams[0].refreshPlugins()
             return teams[0].members[0].tools.map { $0.guarded(by: teams[0].observer.approver) }
@@ -63,6 +66,9 @@ package final class Server: Sendable {
 
     /// How long no model or tool has been asked for.
     package var idleTime: Duration { activity.withLock { $0.count > 0 ? .zero : .now - $0.last } }
+
+    /// Where the workbench opens with the right to approve and undo. A browser sends no fragment on.
+    package var workbenchPath: String { workbench.token.map { "/#token=\($0)" } ?? "/" }
 
     /// Listens until the task is cancelled. `onListening` is told the base URL.
     package func run(on address: IPAddress, port: UInt16, onListening: (String) -> Void) async throws {
@@ -101,6 +107,8 @@ package final class Server: Sendable {
         guard let body = exchange.body else { throw Rejection.tooLarge }
         switch route {
         case "/": exchange.send(status: 200, headers: Workbench.headers, body: Workbench.page)
+        case "/workbench" where exchange.method == "GET": try await workbench.answer(exchange, body: body)
+        case "/workbench": try await admitting { try await workbench.answer(exchange, body: body) }
         case "/health": exchange.send(["status": "ok", "version": .string(tenonVersion)])
         case "/metrics":
             let page = metrics.page(activeRequests: activity.withLock { $0.count })

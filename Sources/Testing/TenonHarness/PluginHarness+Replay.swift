@@ -9,14 +9,18 @@ extension PluginHarness {
 
     /// The `tenon test` command that repeats one check, or one call, under the same conditions.
     func command(replaying check: Check, tool: String?, arguments: JSON?) -> String {
-        var words: [String] = ["tenon", "test", plugin] + (tool.map { ["--tool", $0] } ?? [])
+        var words: [String] =
+            ["tenon", "test"] + (isServer ? ["--mcp", plugin.hidingCredentials] : [plugin])
+            + (tool.map { ["--tool", $0] } ?? [])
         if let text = arguments?.text(.spaced), text.utf8.count <= Self.longestReplayedArguments {
             words += ["--arguments", text]
         } else {
             words += ["--check", check.name, "--seed", "\(seed)"]
             if sampleCount != Self.defaultSampleCount { words += ["--samples", "\(sampleCount)"] }
         }
-        if check == .cases { words += caseFiles.flatMap { ["--cases", $0.path] } }
+        // Other checks take examples and states from the cases too.
+        if arguments == nil { words += caseFiles.flatMap { ["--cases", $0.path] } }
+        if check == .prompts { words += modelFlags }
         return ((words + conditions).map(\.shellQuoted) + [options.permissions.flags]).filter { !$0.isEmpty }
             .joined(separator: " ")
     }

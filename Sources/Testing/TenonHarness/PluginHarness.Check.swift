@@ -19,8 +19,20 @@ extension PluginHarness {
         public static let arguments = Self("arguments", ArgumentsCheck())
         /// Does a cancelled call end, and leave the plugin working?
         public static let cancellation = Self("cancellation", CancellationCheck())
-        /// Do overlapping calls give what they give one at a time?
+        /// Do overlapping calls give, and leave, what they do one at a time?
         public static let concurrency = Self("concurrency", ConcurrencyCheck())
+        /// Does a tool that is not marked as changing things write nothing?
+        public static let effects = Self("effects", EffectsCheck(work: .call))
+        /// Does its lookup change nothing?
+        public static let lookup = Self("lookup", EffectsCheck(work: .lookup))
+        /// Does a preview change nothing?
+        public static let previews = Self("previews", EffectsCheck(work: .preview))
+        /// Does an undo restore what was there, bear repeating, and spare later work?
+        public static let undo = Self("undo", UndoCheck())
+        /// Can a model make the calls of its worked examples, and does it survive them?
+        public static let guidance = Self("guidance", GuidanceCheck())
+        /// Does ``PluginHarness/model`` make the calls, and give the answers, that the case files expect?
+        public static let prompts = Self("prompts", PromptsCheck())
         /// Does a new session start with none of another's state?
         public static let sessions = Self("sessions", SessionsCheck())
         /// Do memory and open files stay level over many calls?
@@ -30,8 +42,8 @@ extension PluginHarness {
 
         /// Every check, in the order that they run.
         public static let allCases: [Self] = [
-            abi, manifest, lint, examples, cases, completion, arguments, cancellation, concurrency, sessions, memory,
-            access,
+            abi, manifest, lint, examples, cases, completion, arguments, cancellation, concurrency, effects, lookup,
+            previews, undo, guidance, sessions, memory, access, prompts,
         ]
 
         /// The name that reports and `tenon test --check` use.

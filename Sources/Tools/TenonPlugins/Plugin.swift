@@ -15,7 +15,7 @@ import TenonSupport
 /// By default the plugin runs in a sandboxed worker process, one for each session that calls it. Whatever goes wrong
 /// in there becomes a `ToolFailure`, which the model reads. Workers end with their sessions, or with the plugin.
 public final class Plugin: Sendable {
-    private let options: Options
+    package let options: Options
     private let table: Mutex<SessionTable>
     private let reloads = CallGate(capacity: 1)
     private let filledInstructions: Mutex<String>
@@ -66,6 +66,10 @@ public final class Plugin: Sendable {
     var withholdsChanges: Bool { build.withheldTools.contains(where: \.changesState) }
 
     package var manifest: Manifest { build.manifest }
+
+    package var file: PluginFile { build.file }
+
+    package var grant: Grant { build.grant }
 
     /// What the model reads along with the tools.
     package var instructions: String { filledInstructions.withLock { $0 } }

@@ -36,6 +36,8 @@ struct ConfinementTests {
 
         harness.checks = [.examples]
         #expect(try await harness.finding().verdict == .passed)
+        harness.checks = [.examples, .arguments]
+        #expect(try await harness.run().findings.map(\.verdict) == [.passed, .untested])
         harness.checks = [.arguments]
         harness.grantsGeneratedCalls = true
         #expect(try await harness.finding().verdict == .passed)

@@ -37,7 +37,9 @@ import Testing
         harness.caseFiles = [try scratch.write(line, to: "cases.jsonl")]
         let findings = try await harness.run().findings
         #expect(findings.map(\.check) == Check.allCases)
-        #expect(findings.filter { $0.verdict != .passed }.map(\.description) == [])
+        #expect(
+            findings.filter { $0.verdict != .passed }.map(\.check) == [.lookup, .previews, .undo, .guidance, .prompts])
+        #expect(findings.allSatisfy { [.passed, .skipped].contains($0.verdict) })
     }
 
     @Test(arguments: flaws) func aFlawFailsItsCheck(flaw: String, check: Check, words: String) async throws {
@@ -49,9 +51,11 @@ import Testing
         #expect(finding.replay?.contains("--check \(check) --seed 1") == true)
     }
 
-    /// The flaws for these two are in a schema and in a case file, so other suites have them.
+    /// The flaws for the rest are in a manifest or a case file, so other suites have them.
     @Test func everyCheckHasAFlawThatItCatches() {
-        #expect(Set(Self.flaws.map(\.check)).union([.lint, .cases]) == Set(Check.allCases))
+        #expect(
+            Set((Self.flaws + StateTests.flaws).map(\.check)).union([.lint, .cases, .guidance, .prompts])
+                == Set(Check.allCases))
     }
 
     @Test(arguments: [

@@ -3,6 +3,7 @@ import FoundationXML
 import PluginTestSupport
 import TenonJSON
 import TenonTesting
+import TestSupport
 import Testing
 
 struct ReportTests {
@@ -32,11 +33,16 @@ struct ReportTests {
     func everyBundledPluginPasses(name: String) async throws {
         if name == "text", try await !PluginFixture.hasCargo { try Test.cancel("There is no cargo to build it.") }
         try await PluginFixture.buildBundled()
-        let report = try await PluginHarness(name, options: .init()).expectToPass()
-        let doubts = report.findings.filter { ![.passed, .skipped].contains($0.verdict) }
-        // The harness has no model, without which no call of revise_file can succeed.
-        #expect(
-            doubts.map { "\($0.tool ?? "") \($0.verdict)" } == (name == "files" ? ["revise_file untested"] : []),
-            "\(doubts)")
+        let scratch = try ScratchFolder()
+        var harness = PluginHarness(name, options: .init())
+        // One tool has the model rewrite a file, so it needs a case that says what the model answers.
+        let revision: JSON = [
+            "plugin": "files", "tool": "revise_file", "arguments": ["path": "port.txt", "request": "Make it Mull."],
+            "files": ["port.txt": "Oban\n"], "ask": "```\nMull\n```", "contains": "+Mull",
+        ]
+        harness.caseFiles = [try scratch.write(revision.text(), to: "cases.jsonl")]
+        defer { extendLifetime(scratch) }
+        let report = try await harness.expectToPass()
+        #expect(report.findings.filter { ![.passed, .skipped].contains($0.verdict) }.map(\.description) == [])
     }
 }

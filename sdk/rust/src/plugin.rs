@@ -18,6 +18,7 @@ pub struct Plugin {
     programs: Vec<Json>,
     hosts: Vec<Json>,
     stores_data: bool,
+    concurrent: bool,
 }
 
 impl Plugin {
@@ -118,6 +119,12 @@ impl Plugin {
         self
     }
 
+    /// Lets a session's calls overlap. Say so only if they share nothing, files included, or guard what they share.
+    pub fn concurrent(mut self) -> Plugin {
+        self.concurrent = true;
+        self
+    }
+
     pub(crate) fn manifest(&self) -> Json {
         let permissions = Json::object([
             ("read", Json::Array(self.read.clone())),
@@ -134,7 +141,7 @@ impl Plugin {
             ("instructions", self.instructions.as_str().into()),
             ("lookup", self.lookup.as_deref().map_or(Json::Null, Json::from)),
             ("worked_examples", Json::Array(self.worked_examples.clone())),
-            ("concurrent", Json::Bool(true)),
+            ("concurrent", Json::Bool(self.concurrent)),
             ("config", Json::Object(self.config.clone())),
             ("secrets", Json::Array(self.secrets.clone())),
             ("permissions", permissions),

@@ -55,13 +55,3 @@ extension AgentDefinition {
         let place: Place
     }
 }
-
-extension LoopGuards {
-    /// A person waits for an agent, and is better served by a checked answer than by an error.
-    fileprivate static var forAgents: Self {
-        var guards = LoopGuards(policy: .answer)
-        guards.rechecksAnswers = true
-        guards.checksChanges = true
-        return guards
-    }
-}

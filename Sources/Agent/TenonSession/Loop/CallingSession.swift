@@ -66,10 +66,10 @@ package struct CallingSession: Sendable {
             let output = try await Self.$current.withValue(caller) {
                 try await ToolEnvironment.$current.withValue(environment, operation: checked.run)
             }
-            trace?.record(checked.call, output: output, since: start)
+            trace?.record(checked.call, of: checked.tool, output: output, since: start)
             return output
         } catch {
-            trace?.record(checked.call, output: checked.call.failure(error.message), since: start)
+            trace?.record(checked.call, of: checked.tool, output: checked.call.failure(error.message), since: start)
             throw error
         }
     }
@@ -85,7 +85,7 @@ package struct CallingSession: Sendable {
         } catch {
             output = checked.call.failure(error.message)
         }
-        trace?.record(checked.call, output: output, since: start)
+        trace?.record(checked.call, of: checked.tool, output: output, since: start)
         return output.isFailure || output.description.allSatisfy(\.isWhitespace) ? nil : output
     }
 

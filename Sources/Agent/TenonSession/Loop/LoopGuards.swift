@@ -72,3 +72,13 @@ public struct LoopGuards: Sendable, Equatable {
         self.policy = policy
     }
 }
+
+extension LoopGuards {
+    /// A person waits for an agent, and is better served by a checked answer than by an error.
+    package static var forAgents: Self {
+        var guards = LoopGuards(policy: .answer)
+        guards.rechecksAnswers = true
+        guards.checksChanges = true
+        return guards
+    }
+}

@@ -293,7 +293,7 @@ final class Turn {
             guard let refusal = try await admission.refusal(of: calls[index], at: position) else { continue }
             let output = calls[index].call.failure(refusal)
             try await log.finish(position, with: output)
-            session.trace?.record(calls[index].call, output: output, since: .now)
+            session.trace?.record(calls[index].call, of: nil, output: output, since: .now)
         }
 
         let round = Round(calls, at: positions, of: caller, log: log, deadline: ledger.deadline(guards))

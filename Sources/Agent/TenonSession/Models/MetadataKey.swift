@@ -16,8 +16,12 @@ package enum MetadataKey {
     /// What the host weighed on the way to the calls or the answer, a line for each decision.
     package static let decisions: String = "decisions"
 
+    /// For each call, a `{chosen, other, log_odds}` for each tool that was not chosen. It costs a forward pass or
+    /// two, so it is reported only if the request's own metadata has this key.
+    package static let toolOdds: String = "tool_odds"
+
     /// These add up over requests.
     static let counts: Set<String> = [forwardPasses, forcedTokens, draftedTokens]
     /// These describe one request, so they go to a trace and stay out of totals.
-    static let perRequest: Set<String> = [timeToFirstToken, contextTokens, promptText, rawOutput, decisions]
+    static let perRequest: Set<String> = [timeToFirstToken, contextTokens, promptText, rawOutput, decisions, toolOdds]
 }

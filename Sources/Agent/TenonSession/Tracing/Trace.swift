@@ -33,11 +33,14 @@ public final class Trace: Sendable {
 
     package var eventCount: Int { recorded.withLock { $0.count } }
 
+    /// By their start.
+    package var events: [Event] { recorded.withLock { $0 }.sorted { $0.start < $1.start } }
+
     /// The trace in the Chrome trace format, which Perfetto and `tenon trace` open.
     public var jsonString: String {
         // Viewers need overlapping events on separate tracks, so each takes the first that is free.
         var trackEnds: [Duration] = []
-        let events: [JSON] = recorded.withLock { $0 }.sorted { $0.start < $1.start }.map { event in
+        let events: [JSON] = self.events.map { event in
             let track = trackEnds.firstIndex { $0 <= event.start } ?? trackEnds.count
             if track == trackEnds.count { trackEnds.append(.zero) }
             trackEnds[track] = event.start + event.duration
@@ -60,10 +63,17 @@ public final class Trace: Sendable {
         observer?(event)
     }
 
-    func record(_ call: Transcript.ToolCall, output: Transcript.ToolOutput, since start: ContinuousClock.Instant) {
+    /// `tool` is the one that ran, or `nil` if the call was refused.
+    package func record(
+        _ call: Transcript.ToolCall, of tool: (any Tool)?, output: Transcript.ToolOutput,
+        since start: ContinuousClock.Instant
+    ) {
+        let origin = tool?.sourceTraits.origin
         let details: JSON = [
             "arguments": call.arguments.json, output.isFailure ? "error" : "output": .string(output.description),
-            "lookup": call.isLookup ? true : nil,
+            "lookup": call.isLookup ? true : nil, "refused": tool == nil ? true : nil,
+            "source": origin.map { .string($0.source) },
+            "tool": origin.flatMap { $0.name == call.toolName ? nil : .string($0.name) },
         ]
         record(.tool, call.toolName, since: start, details: details)
     }
@@ -92,6 +102,7 @@ extension Trace {
                 "generated_tokens": JSON(usage.output.totalTokenCount), "model": .string(current.model),
                 "was_cut_off": .bool(reply.wasCutOff),
             ]
+            if CallingSession.current != nil { details["child"] = true }
             let asked = request.transcript.last(where: \.isPrompt)
             let calls = reply.calls.map { "\($0.name) \($0.argumentText)" }.joined(separator: "\n")
             let texts = [

@@ -32,7 +32,10 @@ extension Generator {
         let output = try await write(
             syntax.grammar(for: tools, vocabulary: model.vocabulary), after: prompt,
             cutsLoops: assignment.mayAnswer || isLost != nil, until: isLost)
-        return try output.map { (try syntax.call(from: $0.text, tools: tools), $0.tokens) }
+        guard let output else { return nil }
+        let call = try syntax.call(from: output.text, tools: tools)
+        if assignment.weighsTools { try await weigh(call.name, against: tools.map(\.name), in: output, after: prompt) }
+        return (call, output.tokens)
     }
 
     /// Ends a reply with the answer that follows a prompt: a value of the schema, or else free text.

@@ -16,6 +16,9 @@ struct Assignment: Sendable {
 
     var reasoningLevel: ContextOptions.ReasoningLevel?
 
+    /// Whether to report how close each call came to being one of another tool.
+    let weighsTools: Bool
+
     /// Why the model's last reply was not acted on.
     let objection: Objection?
     private let withheldTools: Set<String>
@@ -34,6 +37,7 @@ struct Assignment: Sendable {
 
     init(_ request: LanguageModelExecutorGenerationRequest) {
         objection = request.objection
+        weighsTools = request.metadata[MetadataKey.toolOdds] != nil
         withheldTools = request.withheldTools
         let enabled: [Transcript.ToolDefinition] = request.mode == .disallowed ? [] : request.enabledToolDefinitions
         dialogue = Dialogue(request)

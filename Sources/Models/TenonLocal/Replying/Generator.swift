@@ -1,6 +1,7 @@
 import Glibc
 import TenonEngine
 import TenonGrammar
+import TenonJSON
 import TenonSession
 
 /// Has the model write the parts of one reply, within the request's limit on tokens.
@@ -95,6 +96,34 @@ final class Generator {
     func odds(of token: Token, after prompt: TokenPrompt) async throws -> Double {
         let chance = min(try await scores(after: prompt).logProbability(at: Int(token)), -1e-6)
         return chance - log1p(-exp(chance))
+    }
+
+    /// Records the odds of the tool that an output calls against each of the others, where their names part.
+    func weigh(_ chosen: String, against others: [String], in output: Output, after prompt: TokenPrompt) async throws {
+        let tokens = output.tokens
+        let text = model.vocabulary.text(of: tokens)
+        // The markup may hold the name's letters too, so it is looked for as each syntax encloses it.
+        guard
+            let place = text.firstRange(of: "\"\(chosen)\", ") ?? text.firstRange(of: " \(chosen) ")
+                ?? text.firstRange(of: "=\(chosen)>")
+        else { return }
+        var known: [Int: [Float]] = [:]
+        for other in others where other != chosen {
+            let rival = text.replacing(chosen, with: other, subrange: place)
+            guard
+                let fork = tokens.indices.first(where: {
+                    !rival.hasPrefix(model.vocabulary.text(of: Array(tokens[...$0])))
+                }),
+                case let shared = Array(tokens[..<fork]),
+                let token = model.format.tokenizer.encode(
+                    String(rival.dropFirst(model.vocabulary.text(of: shared).count))
+                ).first
+            else { continue }
+            if known[fork] == nil { known[fork] = try await scores(after: prompt + shared).values }
+            guard let scores = known[fork] else { continue }
+            let odds = Double(scores[Int(tokens[fork])] - scores[Int(token)])
+            meter.toolOdds.append(["chosen": .string(chosen), "other": .string(other), "log_odds": JSON(odds)])
+        }
     }
 
     /// Records a decision for the trace, with the logarithm of the odds that it rests on.

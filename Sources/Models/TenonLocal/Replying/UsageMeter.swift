@@ -1,4 +1,5 @@
 import TenonEngine
+import TenonJSON
 import TenonSDK
 import TenonSession
 import TenonSupport
@@ -20,6 +21,7 @@ struct UsageMeter {
 
     var isReasoning: Bool = false
     var decisions: [String] = []
+    var toolOdds: [JSON] = []
 
     var generatedTokens: Int { output.count }
 
@@ -41,6 +43,7 @@ struct UsageMeter {
             zip(prompts, generatedCounts).map { $0.count + $1 }.max()?.generatedContent
         usage.metadata[MetadataKey.promptText] = prompts.map(vocabulary.text).joined(separator: "\n\n").generatedContent
         usage.metadata[MetadataKey.rawOutput] = vocabulary.text(of: output).generatedContent
+        if !toolOdds.isEmpty { usage.metadata[MetadataKey.toolOdds] = GeneratedContent(exactly: .array(toolOdds)) }
         if !decisions.isEmpty {
             usage.metadata[MetadataKey.decisions] = decisions.joined(separator: "\n").generatedContent
         }

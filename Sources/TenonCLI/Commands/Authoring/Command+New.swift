@@ -1,7 +1,6 @@
 import FoundationEssentials
-import TenonAuthoring
 import TenonJSON
-import TenonPlugins
+import TenonProjects
 import TenonSupport
 
 extension Command {

@@ -1,24 +1,33 @@
 import FoundationEssentials
-import TenonAuthoring
 import TenonHarness
 import TenonJSON
+import TenonLocal
 import TenonPlugins
+import TenonProjects
 import TenonSupport
 
 extension Command {
     static let test = Command(
-        name: "test", summary: "Test a plugin without a model.", operands: [.plugin], flags: TestFlags.all,
+        name: "test", summary: "Test a plugin or an MCP server.",
+        operands: [Operand(Operand.plugin.name, Operand.plugin.help, count: .optional)], flags: TestFlags.all,
         notes: """
             The checks:
             \(PluginHarness.Check.allCases.map(\.name).joined(separator: ", ")).
 
-            Example: tenon test ./greeter --junit report.xml
+            Examples:
+              tenon test ./greeter --junit report.xml
+              tenon test ./greeter --model smollm3-3b
+              tenon test --mcp "python3 server.py"
             """
     ) { arguments in
+        guard arguments.operands.isEmpty == arguments.has(TestFlags.mcp) else {
+            throw TenonError(
+                .usage, arguments.operands.isEmpty ? "PLUGIN is missing." : "Give PLUGIN or --mcp, not both.")
+        }
         if let file = arguments.url(TestFlags.junit) { try File.checkOutput(file) }
         guard arguments.has(TestFlags.watch) else { return try await runChecks(arguments) }
-        let sources = SourceWatcher(
-            [URL(filePath: arguments.operands[0])] + arguments.strings(TestFlags.cases).map { URL(filePath: $0) })
+        let paths = [arguments.operands.first ?? "."] + arguments.strings(TestFlags.cases)
+        let sources = SourceWatcher(paths.map { URL(filePath: $0) })
         while true {
             let tested = sources.state
             do { _ = try await runChecks(arguments) } catch let error as TenonError where error.code != .usage {
@@ -30,7 +39,10 @@ extension Command {
     }
 
     private static func runChecks(_ arguments: Arguments) async throws -> ExitStatus {
-        let report = try await TestFlags.harness(arguments).run { finding in
+        let harness = try TestFlags.harness(arguments)
+        // A model that is missing fails once, and before the checks have taken their time.
+        try await (harness.model as? LocalLanguageModel)?.load()
+        let report = try await harness.run { finding in
             if !arguments.has(.json) { Console.print(finding.description) }
         }
         if let file = arguments.url(TestFlags.junit) { try File.replace(file, with: report.junit) }
@@ -48,6 +60,8 @@ extension Command {
 }
 
 private enum TestFlags {
+    static let mcp = Flag("mcp", "Test the MCP server that this command starts, in the sandbox.", value: "COMMAND")
+    private static let model = Flag(Flag.model.name, "Also put the cases' prompts to this model.", value: "MODEL")
     static let junit = Flag("junit", "Also write the results as JUnit XML.", value: "FILE")
     static let strict = Flag("strict", "Fail on a warning or an untested tool too.")
     private static let check = Flag("check", "Run only this check.", value: "NAME", isRepeatable: true)
@@ -62,11 +76,18 @@ private enum TestFlags {
     private static let timeout = Flag("timeout", "Take a longer call for a hang (default: 5).", value: "SECONDS")
 
     static let all: [Flag] =
-        [check, skip, watch, tool, cases, .seed, samples, replay, strict, .json, junit, timeout, grant]
-        + PluginFlags.all.filter { $0.name != timeout.name }
+        [mcp, check, skip, watch, tool, cases, .seed, samples, replay, strict, .json, junit, timeout, grant]
+        + PluginFlags.all.filter { $0.name != timeout.name } + [model] + ModelFlags.all.filter { $0.name != model.name }
 
     static func harness(_ arguments: Arguments) throws -> PluginHarness {
-        var harness = PluginHarness(arguments.operands[0])
+        var harness = arguments.string(mcp).map { PluginHarness(server: $0) } ?? PluginHarness(arguments.operands[0])
+        let modelFlags = ModelFlags.all.filter(arguments.has)
+        if arguments.has(model) {
+            harness.model = try ModelFlags(arguments).model()
+            harness.modelFlags = modelFlags.flatMap { [$0.spelling] + arguments.strings($0) }
+        } else if let flag = modelFlags.first {
+            throw TenonError(.usage, "\(flag.spelling) needs --model too.")
+        }
         let usualTimeout = harness.options.timeout
         harness.options = try PluginFlags(arguments).options
         harness.options.timeout = try arguments.seconds(timeout) ?? usualTimeout

@@ -39,8 +39,7 @@ struct PluginFlags: Sendable {
 
     var options: Plugin.Options
 
-    init(_ arguments: Arguments) throws {
-
+    init(_ arguments: Arguments, alsoTelling listener: @escaping @Sendable (Plugin.Event) -> Void = { _ in }) throws {
         options = Plugin.Options(
             isolation: arguments.has(Self.inProcess)
                 ? .inProcess : arguments.has(Self.noSandbox) ? .unsandboxed : .sandboxed,
@@ -62,7 +61,11 @@ struct PluginFlags: Sendable {
         // A plugin's request must not start a download.
         options.embeddingModel = try LocalEmbeddingModel(
             threads: arguments.number(.threads, in: 1...1024), downloadsModel: false)
-        options.onEvent = PluginEventView(showsDebugMessages: arguments.has(Self.debug)).show
+        let view = PluginEventView(showsDebugMessages: arguments.has(Self.debug))
+        options.onEvent = { event in
+            view.show(event)
+            listener(event)
+        }
     }
 
     /// Makes the paths of the grants whole, so that they name the same ones after the process has moved.

@@ -20,7 +20,8 @@ extension Command {
         let model = try ModelFlags(arguments).model()
         let options = try ServeFlags.options(arguments, model: model)
         let address = try ServeFlags.address(arguments, hasKey: options.key != nil)
-        let teams = try await AgentFlags.teams(arguments, approval: UserApproval(unattended: arguments))
+        let teams = try await AgentFlags.teams(
+            arguments, approval: UserApproval(unattended: arguments), onEvent: options.pluginLog.record)
         let server = try Server(model: model, teams: teams, options: options)
 
         // A server that is only wanted for its plugins must not start with a download.
@@ -37,7 +38,8 @@ extension Command {
         defer { unloading.cancel() }
         try await server.run(on: address, port: port) { url in
             Console.print(url)
-            Console.note("OpenAI clients: \(url)/v1   MCP clients: \(url)/mcp   Workbench: \(url)/", style: .dim)
+            Console.note("OpenAI clients: \(url)/v1   MCP clients: \(url)/mcp", style: .dim)
+            Console.note("Workbench: \(url)\(server.workbenchPath)")
         }
         for team in teams { await team.close() }
         return .done

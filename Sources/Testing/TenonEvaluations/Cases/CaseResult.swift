@@ -40,6 +40,13 @@ package struct CaseResult: Sendable {
 }
 
 extension CaseResult {
+    /// One of ``calls``, on a line.
+    package static func describe(_ call: JSON) -> String {
+        let outcome: String? = call["error"]?.string.map { "error: \($0)" } ?? call["output"]?.string
+        return "\(call["name"]?.string ?? "")(\(call["arguments"] ?? [:]))"
+            + (outcome.map { " → \($0.excerpt())" } ?? "")
+    }
+
     init(_ record: JSONReader) throws(TenonError) {
 
         guard try record["version"]?.integer() ?? Self.version <= Self.version else {

@@ -19,9 +19,9 @@ extension ToolExpectation {
         self.init(name, arguments: [matcher])
     }
 
-    private static func choices(_ accepted: JSON) -> [JSON] { accepted.array ?? [accepted] }
+    static func choices(_ accepted: JSON) -> [JSON] { accepted.array ?? [accepted] }
 
-    private static func value(_ given: JSON, fits wanted: JSON, ignoring ignored: String) -> Bool {
+    static func value(_ given: JSON, fits wanted: JSON, ignoring ignored: String) -> Bool {
         switch (given, wanted) {
         case (.object(let given), .object(let wanted)):
             given.keys.allSatisfy { wanted[$0] != nil }

@@ -12,17 +12,24 @@ struct AccessCheck: ToolInspection {
         ] + Sandbox.networkPaths
 
     func reasonToSkip(_ subject: Subject) -> String? {
-        subject.harness.options.inWorker.isolation == .unsandboxed
+        if subject.isServer { return "A server declares nothing. The sandbox refuses it what you do not grant." }
+        return subject.harness.options.inWorker.isolation == .unsandboxed
             ? "It takes the sandbox to see what a plugin reaches for." : nil
     }
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
         let survey = try await subject.survey(of: tool)
         _ = try survey.probes
-        let trial: Trial = try await Trial.run(subject, under: .init(auditsAccess: true)) { trial in
-            for probe in survey.completed { try await trial.call(tool.name, probe.arguments) }
-            return trial
+        func audit(inheriting scratch: Scratch?) async throws -> Trial {
+            try await Trial.run(subject, under: .init(auditsAccess: true, inherited: scratch)) { trial in
+                for probe in survey.completed { try await trial.call(tool.name, probe.arguments) }
+                return trial
+            }
         }
+        var trial = try await audit(inheriting: nil)
+        // A user grants the very paths that it declares. They must exist for that, and the first run has made them.
+        let isPartial = trial.allowance.declaresPartOfScratch
+        if isPartial { trial = try await audit(inheriting: trial.scratch) }
         let declared = trial.allowance.declared(by: tool)
         guard !trial.log.denials.contains("process") else {
             return Outcome(
@@ -38,7 +45,9 @@ struct AccessCheck: ToolInspection {
         return Outcome(
             .failed,
             "It tried to \(undeclared.prefix(5).joined(separator: ", ")), which it does not declare. "
-                + "Add that to its permissions.")
+                + "Add that to its permissions."
+                + (isPartial && undeclared.contains { $0.hasPrefix("write") }
+                    ? " To save a file by renaming, declare its folder, or keep it in the private folder." : ""))
     }
 
     private func permission(for denial: String) -> Plugin.Permissions? {

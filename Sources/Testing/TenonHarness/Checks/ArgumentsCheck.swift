@@ -30,7 +30,7 @@ struct ArgumentsCheck: ToolInspection {
             if successes > 0 { return Outcome(.passed, summary) }
             if subject.hasSucceeded(tool.name) {
                 return Outcome(
-                    .skipped,
+                    .untested,
                     "\(summary) They reached no further than its first check\(withheld.map { ". Pass \($0) --grant-generated" } ?? ".")"
                 )
             }
@@ -38,11 +38,11 @@ struct ArgumentsCheck: ToolInspection {
                 return Outcome(.untested, "No arguments were found. Add an example.")
             }
             let remedy = withheld.map { ", and pass \($0)" } ?? "."
-            return Outcome(.untested, "\(summary) The first gave \(first). Add an example that succeeds\(remedy)")
+            return Outcome(.untested, "\(summary) The first gave \(first). Add a case that succeeds\(remedy)")
         } catch let breach as Breach {
             return try await explain(breach, after: made, of: tool, in: subject)
         } catch let obstacle as Obstacle {
-            return Outcome(subject.hasSucceeded(tool.name) ? .skipped : .untested, obstacle.reason)
+            return Outcome(.untested, obstacle.reason)
         }
     }
 
@@ -67,7 +67,7 @@ struct ArgumentsCheck: ToolInspection {
         let timeout: Duration? = breach.kind == .hang ? min(subject.harness.options.timeout, Self.shortTimeout) : nil
         for suspect in calls.suffix(2).reversed() {
             guard try await tryAlone(suspect, timeout: timeout)?.kind == breach.kind else { continue }
-            let small = try await Shrinker.shrink(suspect, isValid: tool.accepts) {
+            let small = try await Shrinker.shrink(suspect, startTime: subject.startTime, isValid: tool.accepts) {
                 try await tryAlone($0, timeout: timeout)?.kind == breach.kind
             }
             for arguments in small == suspect ? [small] : [small, suspect] {

@@ -15,7 +15,7 @@ struct CancellationCheck: ToolInspection {
         var slowestEnding: Duration = .zero
         do {
             try await Trial.run(subject) { trial in
-                for moment in Self.moments where !trial.connection.hasEnded {
+                for moment in Self.moments where !trial.link.hasEnded {
                     let call = Task { try await trial.call(tool.name, probe.arguments) }
                     try? await Task.sleep(for: min(probe.duration, Self.longestWait) * moment)
                     let start: ContinuousClock.Instant = .now

@@ -1,7 +1,7 @@
 import TenonJSON
 import TenonPlugins
 
-/// Overlaps calls in one session, and compares their results with those of the same calls made one at a time.
+/// Overlaps calls in one session, and compares their results and their effects with those of the same calls made one at a time.
 struct ConcurrencyCheck: ToolInspection {
     private typealias Mismatch = (arguments: JSON, expected: CallResult, actual: CallResult)
 
@@ -14,6 +14,27 @@ struct ConcurrencyCheck: ToolInspection {
     }
 
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
+        var failure: Outcome?
+        var hasCompared = false
+        if !tool.onlyReads {
+            let rehearsal = try await Rehearsal(tool, of: subject)
+            (failure, hasCompared) = try await Contention(tool: tool, subject: subject, rehearsal: rehearsal).run()
+        }
+        var outcome = if let failure { failure } else { try await compareOutputs(of: tool, of: subject) }
+        if outcome.verdict == .failed {
+            outcome.message +=
+                subject.isServer
+                ? " Clients may overlap calls, so guard what they share."
+                : " Guard what its calls share, or do not declare it concurrent."
+        } else if hasCompared {
+            outcome.message = "Overlapping calls left what the same calls leave in turn."
+        } else if tool.changesState {
+            return .noSuccess
+        }
+        return outcome
+    }
+
+    private func compareOutputs(of tool: Manifest.Entry, of subject: Subject) async throws -> Outcome {
         let inputs = try await subject.survey(of: tool).probes.map(\.arguments)
         return try await Trial.run(subject) { trial in
             var known: [(JSON, CallResult)] = []
@@ -31,12 +52,9 @@ struct ConcurrencyCheck: ToolInspection {
             where try await firstMismatch(of: tool.name, from: baseline, offset: task, in: trial) != nil {
                 return Outcome(.passed, "It survived overlapping calls. Its outputs vary, so they were not compared.")
             }
-            var outcome = Outcome(
-                .failed,
-                "With other calls running it gave \(mismatch.actual), and alone \(mismatch.expected). "
-                    + "Guard what its calls share, or leave \"concurrent\" out of the manifest.")
-            outcome.arguments = mismatch.arguments
-            return outcome
+            return Outcome(
+                .failed, "With other calls running it gave \(mismatch.actual), and alone \(mismatch.expected).",
+                arguments: mismatch.arguments)
         }
     }
 

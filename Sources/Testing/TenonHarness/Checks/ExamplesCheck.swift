@@ -1,5 +1,6 @@
 import TenonJSON
 import TenonPlugins
+import TenonProjects
 import TenonSchema
 import TenonSupport
 
@@ -28,12 +29,14 @@ struct ExamplesCheck: Inspection {
 struct CasesCheck: Inspection {
     func reasonToSkip(_ subject: Subject) -> String? {
         let names = subject.tools.map(\.name)
-        return subject.caseFiles.flatMap(\.cases).contains { names.contains($0.example.tool) }
-            ? nil : "There are no cases. Pass --cases FILE, or put \(PluginProject.caseFileName) in the project."
+        if subject.caseFiles.flatMap(\.cases).contains(where: { names.contains($0.example.tool) }) { return nil }
+        return subject.caseFiles.contains { $0.foreignCount > 0 }
+            ? "The cases are for another plugin than \(subject.manifest.name)."
+            : "There are no cases. Pass --cases FILE, or put \(PluginProject.caseFileName) in the project."
     }
 
     func steps(_ subject: Subject) -> [Step] {
-        subject.caseFiles.map { file in
+        subject.caseFiles.filter { !$0.cases.isEmpty }.map { file in
             Step {
                 var tally = Tally()
                 try await Trial.run(subject, under: .init(rights: .cases)) { trial in
@@ -43,7 +46,11 @@ struct CasesCheck: Inspection {
                             example, of: tool, named: "\(file.name), line \(line)", replies: replies, in: trial)
                     }
                 }
-                return tally.outcome(counting: "case", in: file.name)
+                var outcome = tally.outcome(counting: "case", in: file.name)
+                if file.foreignCount > 0 {
+                    outcome.message += "\nLeft out: \(file.foreignCount.counting("line")) for other plugins."
+                }
+                return outcome
             }
         }
     }
@@ -59,7 +66,7 @@ private struct Tally {
     mutating func run(
         _ example: Example, of tool: Manifest.Entry, named name: String, replies: [CannedReply] = [], in trial: Trial
     ) async throws {
-        try trial.scratch.furnish(for: example)
+        try trial.scratch.furnish(with: example.files)
         let violations: [String] =
             example.arguments.object == nil
             ? ["They must be an object"] : tool.parameters.violations(in: example.arguments).map(\.description)
@@ -77,7 +84,10 @@ private struct Tally {
             passed += 1
             return
         }
-        let mismatch = "\(name): expected \(expected), but got \(reply)."
+        var mismatch = "\(name): expected \(expected), but got \(reply)."
+        if reply.succeeded, let diff = example.output.flatMap({ OutputDiff(expected: $0, actual: reply.text) }) {
+            mismatch = "\(name): the output of \(tool.name) is not the one expected.\n\(diff)"
+        }
         if violations.isEmpty, !reply.succeeded, replies.isEmpty, let flags = trial.allowance.missingFlags(for: tool) {
             excused.append("\(mismatch) To run it with what the plugin declares, pass \(flags)")
         } else {

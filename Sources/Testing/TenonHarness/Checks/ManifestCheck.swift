@@ -10,6 +10,7 @@ struct ManifestCheck: Inspection {
     ]
     private static let toolKeys: [String] = [
         "name", "description", "parameters", "changes_state", "only_reads", "hides_schema", "permissions", "examples",
+        "preview", "undo",
     ]
 
     func steps(_ subject: Subject) -> [Step] { [Step { try await inspect(subject) }] }
@@ -17,9 +18,8 @@ struct ManifestCheck: Inspection {
     private func inspect(_ subject: Subject) async throws -> Outcome {
         let manifest = subject.manifest
         var failures = unknownSettings(in: manifest)
-        if try await Manifest.read(subject.file, options: subject.harness.options.inWorker).text != manifest.text {
-            failures.append(
-                "It differs from one load to the next, so a host cannot restart the plugin. Make it constant.")
+        if try await subject.source.manifest(options: subject.harness.options).text != manifest.text {
+            failures.append("It differs from one load to the next, so a host cannot restart it. Make it constant.")
         }
         let sizes: [ToolSize] = manifest.tools.map(ToolSize.init)
         return Outcome(

@@ -38,18 +38,20 @@ struct MemoryCheck: ToolInspection {
             let remedy =
                 tool.changesState
                 ? "That is a leak, unless it is the state that the tool keeps."
-                : subject.isBinding ? "Does its result need a \"free\" function?" : "Free what it allocates."
+                : subject.isServer
+                    ? "That is a leak, unless its garbage is yet to be collected."
+                    : subject.isBinding ? "Does its result need a \"free\" function?" : "Free what it allocates."
             return Outcome(
-                tool.changesState ? .warning : .failed,
+                tool.changesState || subject.isServer ? .warning : .failed,
                 "After \(total) calls it still grows by about \(growthPerCall) bytes a call. \(remedy)")
         }
     }
 }
 
 extension Trial {
-    fileprivate var residentMemory: Int { connection.residentMemory ?? 0 }
+    fileprivate var residentMemory: Int { link.processID.flatMap(MemoryUse.init)?.resident ?? 0 }
 
     fileprivate var openFileCount: Int {
-        connection.processID.map { URL(filePath: "/proc/\($0)/fd").children.count } ?? 0
+        link.processID.map { URL(filePath: "/proc/\($0)/fd").children.count } ?? 0
     }
 }

@@ -3,8 +3,6 @@ import TenonPlugins
 
 /// Makes the same calls in two sessions of one process. The second must not be able to tell that it came second.
 struct SessionsCheck: Inspection {
-    private typealias Call = (tool: String, arguments: JSON)
-
     private struct Difference: Hashable {
         let position: Int
         let first: CallResult
@@ -14,12 +12,19 @@ struct SessionsCheck: Inspection {
     /// Time and chance also make outputs differ, but not in the same way this many times over.
     private static let repetitions: Int = 8
 
+    func reasonToSkip(_ subject: Subject) -> String? {
+        subject.isServer ? "A server's process has only one session." : nil
+    }
+
     func steps(_ subject: Subject) -> [Step] { [Step { try await inspect(subject) }] }
 
     private func inspect(_ subject: Subject) async throws -> Outcome {
         var calls: [Call] = []
         for tool in subject.tools {
-            calls += (try? await subject.survey(of: tool).probes.prefix(1))?.map { (tool.name, $0.arguments) } ?? []
+            calls +=
+                (try? await subject.survey(of: tool).probes.prefix(1))?.map {
+                    Call(tool: tool.name, arguments: $0.arguments)
+                } ?? []
         }
         try Task.checkCancellation()
         guard !calls.isEmpty else { throw Obstacle(reason: "No ordinary call of it completes.") }

@@ -6,9 +6,12 @@ enum Shrinker {
     private static let timeLimit: Duration = .seconds(15)
 
     /// The smallest valid value that was found, by steps from `value`, for which `fails` holds.
-    static func shrink(_ value: JSON, isValid: (JSON) -> Bool, fails: (JSON) async throws -> Bool) async throws -> JSON
+    ///
+    /// Each attempt starts the subject anew, so one that is slow to start gets longer.
+    static func shrink(_ value: JSON, startTime: Duration, isValid: (JSON) -> Bool, fails: (JSON) async throws -> Bool)
+        async throws -> JSON
     {
-        let deadline: ContinuousClock.Instant = .now + timeLimit
+        let deadline: ContinuousClock.Instant = .now + max(timeLimit, startTime * 100)
         var tried: Set<JSON> = [value]
         var smallest = value
         var candidates: ArraySlice<JSON> = value.simplifications[...]

@@ -15,6 +15,8 @@ struct Survey: Sendable {
     private(set) var completed: [Probe] = []
     /// The first call that did not complete as it should.
     private(set) var breach: Breach?
+    /// Whether the calls wrote a file. A cache in the private folder does not count, if the tool says that it only reads.
+    private(set) var hasWritten: Bool = false
 
     init(_ tool: Manifest.Entry, of subject: Subject) async throws {
         var inputs: ArraySlice<JSON> = Inputs(for: tool, of: subject).ordinary[...]
@@ -23,6 +25,11 @@ struct Survey: Sendable {
         for _ in 0..<3 where !inputs.isEmpty && (breach?.kind != .hang || completed.isEmpty) {
             do {
                 try await Trial.run(subject) { trial in
+                    let files = Observation(filesIn: trial.scratch)
+                    defer {
+                        let written = Observation(filesIn: trial.scratch).differences(from: files)
+                        if written.contains(where: { !$0.isPrivate || !tool.onlyReads }) { hasWritten = true }
+                    }
                     while let arguments = inputs.popFirst() {
                         let start: ContinuousClock.Instant = .now
                         let reply = try await trial.call(tool.name, arguments)

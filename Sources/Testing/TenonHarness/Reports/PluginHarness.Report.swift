@@ -38,7 +38,7 @@ extension PluginHarness.Finding {
     /// The duration, to the millisecond.
     var seconds: Double { (duration.seconds * 1000).rounded() / 1000 }
 
-    fileprivate var json: JSON {
+    package var json: JSON {
         [
             "check": .string(check.name), "tool": tool.map(JSON.string), "verdict": .string(verdict.rawValue),
             "message": .string(message), "arguments": input, "replay": replay.map(JSON.string),

@@ -22,7 +22,9 @@ struct Allowance: Sendable {
     private let isSandboxed: Bool
     private let withheldSecrets: [String]
 
-    init(_ rights: Rights, for subject: Subject, scratch: String) throws {
+    /// With `isExact`, the plugin gets only the paths that it declares in the scratch folder, and not all of that.
+    init(_ rights: Rights, for subject: Subject, in folders: Scratch, isExact: Bool = false) throws {
+        let scratch = folders.url.path
         let manifest = subject.manifest
         let given = subject.harness.options.inWorker.narrowed(to: manifest.name)
         let installed = try Installation(of: subject.file)
@@ -37,7 +39,7 @@ struct Allowance: Sendable {
         options.isolation = .unsandboxed
         options.workingDirectory = scratch
         options.ownGrants = [:]
-        options.dataFolder = URL(filePath: scratch).appending(path: "data")
+        options.dataFolder = folders.data
         options.permissions = given.permissions.resolved(from: given.workingDirectory)
         options.secrets = manifest.secrets
         for name in withheldSecrets { options.environment[name] = Self.standInSecret }
@@ -49,9 +51,13 @@ struct Allowance: Sendable {
         let declared = manifest.allPermissions.substituting(grant.configuration)
             .resolved(from: scratch)
         let overlaps = { (path: String) in "\(path)/".hasPrefix("\(scratch)/") || scratch.hasPrefix(path) }
+        func inScratch(_ paths: [String]) -> [String] {
+            paths.filter(overlaps).map { isExact && $0.hasPrefix(scratch) ? $0 : scratch }.removingDuplicates(
+                by: \.self)
+        }
         var local = Plugin.Permissions(
-            read: declared.read.contains(where: overlaps) ? [scratch] : [],
-            write: declared.write.contains(where: overlaps) ? [scratch] : grant.dataFolder.map { [$0.path] } ?? [])
+            read: inScratch(declared.read),
+            write: inScratch(declared.write) + (grant.dataFolder.map { [$0.path] } ?? []))
         // A program that was granted is as confined as the plugin, so generated calls may run it too.
         local.programs = grant.permissions.programs
         permissions = rights == .scratch ? local : local.union(grant.permissions)
@@ -61,6 +67,12 @@ struct Allowance: Sendable {
     func declared(by tool: Manifest.Entry?) -> Plugin.Permissions {
         manifest.permissions.union(tool?.permissions ?? Plugin.Permissions()).substituting(grant.configuration)
             .resolved(from: scratch)
+    }
+
+    /// Whether the plugin declares only some of the scratch folder.
+    var declaresPartOfScratch: Bool {
+        let all = manifest.allPermissions.substituting(grant.configuration).resolved(from: scratch)
+        return (all.read + all.write).contains { $0.hasPrefix(scratch + "/") }
     }
 
     /// The flags that would grant what is declared and withheld here, or nil if nothing is.

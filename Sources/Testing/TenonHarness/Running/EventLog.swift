@@ -11,6 +11,9 @@ final class EventLog: Sendable {
 
     private static let limit: Int = 100
     private let state = Mutex(State())
+    private let keepsLastWords: Bool
+
+    init(keepsLastWords: Bool) { self.keepsLastWords = keepsLastWords }
 
     var faults: [String] { state.withLock { $0.faults } }
 
@@ -26,7 +29,7 @@ final class EventLog: Sendable {
             case .fault where state.faults.count < Self.limit: state.faults.append(event.message)
             case .denied where state.denials.count < Self.limit && !state.denials.contains(event.message):
                 state.denials.append(event.message)
-            case .printed where !Self.isStackTrace(event.message):
+            case .printed where keepsLastWords && !Self.isStackTrace(event.message):
                 state.printed = state.printed.suffix(2) + [event.message.shortened()]
             default: break
             }

@@ -15,12 +15,18 @@ extension Inspection {
 
 /// An inspection with a finding for each tool.
 protocol ToolInspection: Inspection {
+    func applies(to tool: Manifest.Entry, of subject: Subject) -> Bool
+
     func inspect(_ tool: Manifest.Entry, of subject: Subject) async throws -> Outcome
 }
 
 extension ToolInspection {
+    func applies(to tool: Manifest.Entry, of subject: Subject) -> Bool { true }
+
+    func tools(of subject: Subject) -> [Manifest.Entry] { subject.tools.filter { applies(to: $0, of: subject) } }
+
     func steps(_ subject: Subject) -> [Step] {
-        subject.tools.map { tool in Step(tool: tool.name) { try await inspect(tool, of: subject) } }
+        tools(of: subject).map { tool in Step(tool: tool.name) { try await inspect(tool, of: subject) } }
     }
 }
 
@@ -38,9 +44,10 @@ struct Outcome: Sendable {
     /// Whether one call with ``arguments`` is known to show the failure.
     var failsAlone: Bool = false
 
-    init(_ verdict: PluginHarness.Verdict, _ message: String) {
+    init(_ verdict: PluginHarness.Verdict, _ message: String, arguments: JSON? = nil) {
         self.verdict = verdict
         self.message = message
+        self.arguments = arguments
     }
 
     /// Passes with `summary`, unless there is something to report.
@@ -54,6 +61,15 @@ struct Outcome: Sendable {
         arguments = breach.arguments
     }
 
+    /// The outcome of an experiment that time or chance may disturb: a failure counts only if it comes every time.
+    init(confirming experiment: () async throws -> Outcome) async throws {
+        self = try await experiment()
+        for _ in 0..<2 where verdict == .failed { self = try await experiment() }
+    }
+
+    /// For a check that learns nothing unless a call succeeds.
+    static let noSuccess = Outcome(.untested, "No call of it succeeded here. Add an example or a case that does.")
+
     init(catching step: () async throws -> Outcome) async throws {
         do {
             self = try await step()
@@ -66,13 +82,15 @@ struct Outcome: Sendable {
 }
 
 /// Something that no plugin may do, whichever check it happens in.
-struct Breach: Error {
+struct Breach: Error, CustomStringConvertible {
     enum Kind { case crash, hang, contract }
 
     let kind: Kind
     var message: String
     /// The arguments of the call that was running.
     var arguments: JSON?
+
+    var description: String { message }
 }
 
 /// Something that keeps a check from running, and is not the plugin's fault.

@@ -3,29 +3,34 @@ import Glibc
 import TenonPlugins
 import TenonSupport
 
-/// A private folder for a plugin to work in, deleted when the last reference to it goes.
+/// Two empty folders for a plugin to work in, deleted when the last reference to them goes.
 final class Scratch: Sendable {
-    let url: URL = FileManager.default.temporaryDirectory.resolvingSymlinksInPath()
+    private let root: URL = FileManager.default.temporaryDirectory.resolvingSymlinksInPath()
         .appending(path: "tenon-scratch-\(UUID())")
 
-    init() throws { try File.createFolder(url, permissions: 0o700) }
+    /// The working directory.
+    var url: URL { root.appending(path: "work") }
+    /// Stands in for the plugin's private folder.
+    var data: URL { root.appending(path: "data") }
 
-    deinit { try? FileManager.default.removeItem(at: url) }
+    init() throws { for folder in [root, url, data] { try File.createFolder(folder, permissions: 0o700) } }
+
+    deinit { try? FileManager.default.removeItem(at: root) }
 
     /// Writes the files that an example needs.
-    func furnish(for example: Example) throws {
-        for (path, text) in example.files {
+    func furnish(with files: [(path: String, text: String)]) throws {
+        for (path, text) in files {
             let file = url.appending(path: path)
             try File.createFolder(file.deletingLastPathComponent())
             try File(file, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW).write(text)
         }
     }
 
-    func empty() throws {
-        // The sandbox knows the private folder by its identity, so that stays.
-        let data = url.appending(path: "data")
-        for item in url.children.filter({ $0.path != data.path || !data.isFolder }) + data.children {
-            try FileManager.default.removeItem(at: item)
-        }
+    /// The sandbox knows the folders by their identity, so they stay.
+    func empty() throws { for item in url.children + data.children { try FileManager.default.removeItem(at: item) } }
+
+    /// The text without the folders' place, which differs from one trial to the next.
+    func relativizing(_ text: String) -> String {
+        text.contains(root.path) ? text.replacing(root.path, with: "") : text
     }
 }

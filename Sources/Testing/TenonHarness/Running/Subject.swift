@@ -4,26 +4,76 @@ import TenonJSON
 import TenonPlugins
 import TenonSupport
 
-/// The plugin under test, and what the checks have learnt about it so far.
+/// The plugin or server under test, and what the checks have learnt about it so far.
 final class Subject: Sendable {
-    let file: PluginFile
+    /// What is tested. Only this knows how each kind is read and started.
+    enum Source: Sendable {
+        case plugin(PluginFile)
+        case server(ServerCommand)
+
+        init(for harness: PluginHarness) async throws {
+            if let file = harness.file {
+                self = .plugin(file)
+            } else if harness.isServer {
+                self = .server(try ServerCommand(harness.plugin, options: harness.options))
+            } else {
+                self = .plugin(try await PluginFile.find(harness.plugin, options: harness.options))
+            }
+        }
+
+        var file: PluginFile {
+            switch self {
+            case .plugin(let file): file
+            case .server(let command): command.file
+            }
+        }
+
+        func manifest(options: Plugin.Options) async throws -> Manifest {
+            switch self {
+            case .plugin(let file): try await Manifest.read(file, options: options.inWorker)
+            case .server(let command): try await command.manifest(options: options)
+            }
+        }
+
+        func start(in scratch: Scratch, under allowance: Allowance, options: Plugin.Options) async throws -> any Link {
+            switch self {
+            case .plugin(let file):
+                let connection = try PluginConnection(file, permissions: allowance.permissions, options: options)
+                _ = try await connection.load()
+                return connection
+            case .server(let command):
+                return try await command.start(
+                    in: scratch, permissions: allowance.permissions, secrets: allowance.grant.secrets, options: options)
+            }
+        }
+    }
+
+    let source: Source
     let manifest: Manifest
     let harness: PluginHarness
     /// The tools that were chosen for testing.
     let tools: [Manifest.Entry]
     let caseFiles: [CaseFile]
+    /// How long it takes to start, which for an interpreter may be seconds.
+    let startTime: Duration
     private let surveys = Mutex<[String: Survey]>([:])
     private let successes = Mutex<Set<String>>([])
 
-    init(_ file: PluginFile, harness: PluginHarness) async throws {
-        let manifest = try await Manifest.read(file, options: harness.options.inWorker)
+    init(_ source: Source, harness: PluginHarness) async throws {
+        let start: ContinuousClock.Instant = .now
+        let manifest = try await source.manifest(options: harness.options)
+        startTime = .now - start
         try harness.options.checkConfiguration(against: [manifest])
-        self.file = file
+        self.source = source
         self.manifest = manifest
         self.harness = harness
         tools = harness.tools.isEmpty ? manifest.tools : try harness.tools.map(manifest.tool)
-        caseFiles = try CaseFile.all(for: harness, manifest: manifest)
+        caseFiles = try CaseFile.all(for: harness, of: source.file, manifest: manifest)
     }
+
+    var file: PluginFile { source.file }
+
+    var isServer: Bool { harness.isServer }
 
     /// Whether it is a C library behind a binding manifest, whose code the author may not be able to change.
     var isBinding: Bool { file.url.isBindingManifest }

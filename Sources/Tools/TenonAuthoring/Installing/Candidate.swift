@@ -1,6 +1,7 @@
 import Foundation
 import TenonJSON
 package import TenonPlugins
+import TenonProjects
 import TenonSupport
 
 /// A plugin that is ready to be installed: found, unpacked or fetched, and built for release.

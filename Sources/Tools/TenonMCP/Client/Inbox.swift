@@ -15,11 +15,17 @@ final class Inbox: Sendable {
     }
 
     private let log: ServerLog
+    private let onLine: @Sendable ([UInt8]) -> Void
     private let onNewTools: @Sendable () -> Void
     private let state = Mutex(State())
 
-    init(log: ServerLog, onNewTools: @escaping @Sendable () -> Void) {
+    /// `onLine` sees each line that the server writes, before any slip in it is forgiven.
+    init(
+        log: ServerLog, onLine: @escaping @Sendable ([UInt8]) -> Void = { _ in },
+        onNewTools: @escaping @Sendable () -> Void
+    ) {
         self.log = log
+        self.onLine = onLine
         self.onNewTools = onNewTools
     }
 
@@ -61,6 +67,7 @@ final class Inbox: Sendable {
         guard case .whole(let bytes) = line else {
             return failAll(with: .oversized)
         }
+        onLine(bytes)
         let json: JSON = (try? JSON(parsing: bytes)) ?? .null
         let messages: [RPCMessage] = (json.array ?? [json]).compactMap(RPCMessage.init)
         // A stray print breaks the protocol, but is too common to refuse a server for.

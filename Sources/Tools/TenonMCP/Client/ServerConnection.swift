@@ -47,6 +47,8 @@ final class ServerConnection: Sendable {
 
     var isAlive: Bool { !inbox.hasEnded }
 
+    var processID: Int32? { (transport as? ServerProcess)?.processID }
+
     func close() async {
         transport.stop()
         await transport.waitForEnd()

@@ -25,7 +25,7 @@ actor ServerLauncher {
         if let current { return try await current.value }
         let start = Task { [configuration, timeout, log, catalog] in
             try await ServerConnection.open(configuration, timeout: max(timeout, .seconds(60))) {
-                Inbox(log: log) { catalog.refresh() }
+                Inbox(log: log, onNewTools: catalog.refresh)
             }
         }
         current = start

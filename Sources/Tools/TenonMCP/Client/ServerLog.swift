@@ -6,7 +6,7 @@ import TenonSession
 final class ServerLog: Sendable {
     private static let linesKept: Int = 3
 
-    private let name: String
+    let name: String
     private let redactor: Redactor
     private let onEvent: @Sendable (Plugin.Event) -> Void
     private let recent = Mutex<[String]>([])

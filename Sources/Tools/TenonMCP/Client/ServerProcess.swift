@@ -48,6 +48,8 @@ final class ServerProcess: ServerTransport {
         }
     }
 
+    var processID: Int32 { process.id }
+
     func send(_ message: RPCMessage, headers: [String: String]) { input.send(message) }
 
     /// Asks the server to end, then insists, in the order that the protocol prescribes.

@@ -23,6 +23,7 @@ struct ServerTool: AdvisedTool {
         let hint = definition.json["annotations"]?["readOnlyHint"]?.bool
         changesState = hint != true
         traits.isUnmarked = hint == nil
+        traits.origin = (launcher.log.name, name)
         self.launcher = launcher
     }
 
@@ -46,13 +47,18 @@ struct ServerTool: AdvisedTool {
                     + (mayHaveRun ? " \(ToolFailure.unknownOutcome)" : ""))
         }
         let content = result["content"]?.array ?? []
-        var blocks = content.filter { Self.image(in: $0) == nil }.map(Self.text).filter { !$0.isEmpty }
-        if let data = result["structuredContent"], data != .null, !Self.repeats(data, in: blocks) {
-            blocks.append(data.description)
-        }
-        let output = launcher.log.scrub(blocks.joined(separator: "\n"))
+        let output = launcher.log.scrub(Self.output(of: result))
         guard result["isError"] != true else { throw ToolFailure(output.isEmpty ? "The tool failed." : output) }
         return Prompt(parts: (output.isEmpty ? [] : [.text(output)]) + content.compactMap(Self.image))
+    }
+
+    /// The text of a call's result, as the model reads it.
+    static func output(of result: JSON) -> String {
+        var blocks = (result["content"]?.array ?? []).filter { image(in: $0) == nil }.map(text).filter { !$0.isEmpty }
+        if let data = result["structuredContent"], data != .null, !repeats(data, in: blocks) {
+            blocks.append(data.description)
+        }
+        return blocks.joined(separator: "\n")
     }
 
     private func send(_ arguments: JSON) async throws -> JSON {

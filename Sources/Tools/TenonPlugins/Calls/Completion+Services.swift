@@ -1,8 +1,18 @@
 import CTenon
 import TenonJSON
-import TenonSDK
+package import TenonSDK
 
 extension Completion {
+    /// Reads a plugin's answer to a call of `TOOL.preview`.
+    package func preview(of tool: String) throws -> ToolPreview? {
+        let value = isJSON ? try JSON(parsing: body) : ["text": .string(body)]
+        guard value != .null else { return nil }
+        guard let preview = ToolPreview(json: value) else {
+            throw ToolFailure("The preview of \(tool) has neither a 'text' nor a 'diff'. The call was not made.")
+        }
+        return preview
+    }
+
     /// Answers a plugin's request.
     init(answering method: String, json: String, with request: ToolEnvironment.Request?) async {
         guard HostServices.Method(rawValue: method) != nil, let request else {

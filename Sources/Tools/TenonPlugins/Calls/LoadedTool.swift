@@ -17,10 +17,7 @@ struct LoadedTool: AdvisedTool, PreviewingTool, UndoableTool {
     }
     var onlyReads: Bool { entry.onlyReads }
     var traits: ToolTraits {
-        let manifest = plugin.manifest
-        var traits = ToolTraits()
-        traits.isLookup = manifest.lookup == name
-        traits.workedExamples = manifest.workedExamples
+        var traits = plugin.manifest.traits(of: name)
         traits.hasWithheldChanges = plugin.withholdsChanges
         return traits
     }
@@ -32,12 +29,7 @@ struct LoadedTool: AdvisedTool, PreviewingTool, UndoableTool {
 
     func preview(arguments: GeneratedContent) async throws -> ToolPreview? {
         guard let answer = try await plugin.perform(.preview, of: name, with: arguments.json) else { return nil }
-        let value = answer.isJSON ? try JSON(parsing: answer.body) : ["text": .string(answer.body)]
-        guard value != .null else { return nil }
-        guard let preview = ToolPreview(json: value) else {
-            throw ToolFailure("The preview of \(name) has neither a 'text' nor a 'diff'. The call was not made.")
-        }
-        return preview
+        return try answer.preview(of: name)
     }
 
     func undo(_ record: GeneratedContent) async throws -> String {

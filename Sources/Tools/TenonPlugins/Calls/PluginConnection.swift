@@ -66,9 +66,6 @@ package final class PluginConnection: Sendable {
     /// The worker's process, while it lives.
     package var processID: Int32? { (transport as? WorkerProcess)?.pid }
 
-    /// How many bytes of the worker are in memory.
-    package var residentMemory: Int? { processID.flatMap(MemoryUse.init)?.resident }
-
     package func load() async throws -> Manifest {
         let failure = "Cannot load \(file.url.path)."
         let text = try await start(.load(path: file.url.path), orSay: failure)

@@ -44,7 +44,8 @@ final class PluginSession: Sendable {
             state.withLock { $0.connection === connection && exchange(&$0.hasLostState, with: false) }
             ? [.text("Note: the \(build.manifest.name) plugin was restarted, and its earlier state was lost.")] : []
         guard completion.succeeded else {
-            throw ToolFailure((notice + [.text(completion.body.isEmpty ? "\(tool) failed." : completion.body)]).text)
+            throw ToolFailure(
+                (notice + [.text(completion.body.isEmpty ? "\(tool) failed." : explained(completion.body))]).text)
         }
         let structure: JSON? = completion.isJSON ? try? JSON(parsing: completion.body) : nil
         let part =
@@ -63,12 +64,20 @@ final class PluginSession: Sendable {
             action.name(for: tool), input, services: services(passingOnTo: request),
             ifInterrupted: action == .preview ? "The call was not made." : ToolFailure.unknownOutcome)
         guard completion.succeeded else {
-            throw ToolFailure(completion.body.isEmpty ? "The \(action) of \(tool) failed." : completion.body)
+            throw ToolFailure(completion.body.isEmpty ? "The \(action) of \(tool) failed." : explained(completion.body))
         }
         return completion
     }
 
     func close() async { try? await state.withLock { $0.connection.take() }?.close() }
+
+    /// A plugin cannot tell the sandbox's refusal from the file system's, so the host adds what it knows.
+    private func explained(_ error: String) -> String {
+        guard build.options.isolation == .sandboxed, error.contains(/[Pp]ermission|EACCES/),
+            let caveat = build.grant.permissions.caveatOnFiles
+        else { return error }
+        return "\(error)\n\(caveat)"
+    }
 
     private func services(passingOnTo request: ToolEnvironment.Request?) -> PluginServices {
         PluginServices(

@@ -17,7 +17,7 @@ struct CommandManifest: Sendable {
         }
         try root.allow(
             keys: "version", "release", "name", "description", "instructions", "command", "environment", "directory",
-            "tools", "config", "secrets", "permissions", "lookup", "worked_examples")
+            "tools", "config", "secrets", "permissions", "lookup", "worked_examples", "concurrent")
         let command = try root.required("command").string()
         let program = Binding.file(ofLibrary: command, in: folder)?.standardized.path ?? command
         var tools: [String: CommandTool] = [:]
@@ -31,9 +31,7 @@ struct CommandManifest: Sendable {
         var permissions = try root["permissions"]?.object() ?? [:]
         permissions["run"] = [.string(program)]
         var members = try root.object()
-        (members["tools"], members["permissions"], members["concurrent"]) = (
-            .array(entries), .object(permissions), true
-        )
+        (members["tools"], members["permissions"]) = (.array(entries), .object(permissions))
         manifest = .object(members)
     }
 }

@@ -1,5 +1,6 @@
 import TenonJSON
 import TenonSDK
+import TenonSchema
 import TenonSupport
 
 /// One tool of a command manifest. A value fills one argument, and never becomes an option.
@@ -128,6 +129,10 @@ struct CommandTool: Sendable {
                 "must be string, integer, number, boolean or string[].\(type.suggestion(from: types.keys.sorted()))")
         }
         for key in limits { schema[key] = field[key]?.json ?? schema[key] }
+        // A default reaches the program without passing the validator.
+        if let value = field["default"], let violation = try Schema(.object(schema)).violations(in: value.json).first {
+            throw value.fault("\(violation.message). For an argument that may be left out, write \"optional\": true.")
+        }
         let flag = try field["flag"]?.string()
         guard flag == nil || schema["type"] == "boolean" else {
             throw field.fault(at: "flag", "is only for a boolean.")

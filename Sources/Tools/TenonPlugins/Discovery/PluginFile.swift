@@ -1,5 +1,6 @@
 package import Foundation
 import TenonJSON
+package import TenonProjects
 package import TenonSupport
 
 /// The library or binding manifest that a plugin's name or path stands for.
@@ -22,6 +23,8 @@ package struct PluginFile: Sendable {
 
     package let url: URL
     package let origin: Origin
+    /// The project that it was built from, if that is what the user named.
+    package private(set) var project: PluginProject?
 
     package init(url: URL, origin: Origin) {
         self.url = url
@@ -50,10 +53,20 @@ package struct PluginFile: Sendable {
                 .invalidPlugin,
                 "\(reference) is an archive. Install it with 'tenon plugins install', and use it by name.")
         }
-        let url: URL =
-            try await path.isFolder
-            ? PluginProject(at: path.standardized).build(with: options, forRelease: forRelease) : path
-        return PluginFile(url: url.standardized, origin: .path)
+        guard path.isFolder else { return PluginFile(url: path.standardized, origin: .path) }
+        let project = try PluginProject(at: path.standardized)
+        guard options.buildsProjects else {
+            throw TenonError(
+                .permissionNeeded,
+                "Building \(project.folder.path) would run its scripts with all of your rights. If you trust it, "
+                    + "install it with 'tenon plugins install' and use it by name.")
+        }
+        let library = try await project.build(environment: options.environment, forRelease: forRelease) {
+            options.onEvent(Plugin.Event(plugin: project.folder.lastPathComponent, kind: .info, message: "Building…"))
+        }
+        var file = PluginFile(url: library.standardized, origin: .path)
+        file.project = project
+        return file
     }
 
     /// Every plugin that a name finds.

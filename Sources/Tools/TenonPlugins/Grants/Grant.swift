@@ -57,7 +57,7 @@ package struct Grant: Sendable {
     }
 
     /// What must not leave the plugin: its own secrets, and those of other plugins, which it might come across.
-    var hiddenValues: [String] {
+    package var hiddenValues: [String] {
         secrets.values
             + (options.secrets + options.ownGrants.values.flatMap(\.secrets)).compactMap { options.environment[$0] }
     }

@@ -46,7 +46,11 @@ extension Plugin.Options {
     package func grantedPermissions() throws -> Plugin.Permissions {
         let resolved = permissions.resolved(from: workingDirectory)
         for path in resolved.read + resolved.write where access(path, F_OK) != 0 {
-            throw TenonError(cannot: "allow access to \(path)")
+            guard errno == ENOENT else { throw TenonError(cannot: "allow access to \(path)") }
+            throw TenonError(
+                .fileAccess,
+                "Cannot allow access to \(path), which does not exist. Create it first, or allow the folder that it is in."
+            )
         }
         if let host = resolved.hosts.first(where: { HostPattern($0) == nil }) {
             throw TenonError(

@@ -70,10 +70,29 @@ extension Plugin.Permissions {
     /// The command-line flags that grant these permissions.
     package var flags: String {
         let kinds = [
-            ("read", read), ("write", write), ("run", programs), ("host", hosts.map { $0 == "*" ? "HOST" : $0 }),
+            ("read", read.map(Self.grantable)), ("write", write.map(Self.grantable).removingDuplicates(by: \.self)),
+            ("run", programs), ("host", hosts.map { $0 == "*" ? "HOST" : $0 }),
         ]
         let words = kinds.flatMap { kind, values in values.map { "--allow-\(kind) \($0.shellQuoted)" } }
         return (words + (network ? ["--allow-net"] : [])).joined(separator: " ")
+    }
+
+    /// The sandbox can only allow what exists, so a file that is yet to be made takes its folder.
+    private static func grantable(_ path: String) -> String {
+        let folder = URL(filePath: path).deletingLastPathComponent()
+        let isToBeMade = path.hasPrefix("/") && !path.contains("{") && !URL(filePath: path).exists
+        return isToBeMade && folder.isFolder && folder.path != "/" ? folder.path : path
+    }
+
+    /// Why a plugin may have been refused something in spite of these permissions, if they let it write a lone file.
+    var caveatOnFiles: String? {
+        let folders = write.map { URL(filePath: $0) }.filter { !$0.isFolder }.map {
+            $0.deletingLastPathComponent().path
+        }
+        let lack = Self(write: folders).subtracting(self)
+        return lack.isEmpty
+            ? nil
+            : "A file that is granted by itself can only be written in place. To let it be replaced, as saving by renaming does, pass \(lack.flags)"
     }
 
     /// The part that a worker's own sandbox enforces. The host judges programs and hosts.

@@ -20,7 +20,11 @@ package struct Example: Sendable {
         output = reader.json["output"]
         contains = try reader["contains"]?.string()
         error = try reader["error"]?.string()
-        files = try reader.table("files").map { path, text in
+        files = try Self.files(in: reader)
+    }
+
+    package static func files(in reader: JSONReader) throws -> [(path: String, text: String)] {
+        try reader.table("files").map { path, text in
             let steps = path.utf8.split(separator: 0x2F, omittingEmptySubsequences: false)
             guard !path.utf8.contains(0), !steps.contains(where: { $0.isEmpty || $0.elementsEqual("..".utf8) }) else {
                 throw text.fault("must be a path inside the scratch folder.")

@@ -52,10 +52,14 @@ package struct Manifest: Sendable {
     package let isConcurrent: Bool
     let isNonblocking: Bool
 
-    init(parsing text: String) throws {
+    /// `isForeign` is for what an MCP server says of itself, whose names follow other rules.
+    package init(parsing text: String, isForeign: Bool = false) throws {
+        func name(of reader: JSONReader) throws -> String {
+            try isForeign ? reader.required("name").string() : reader.required("name").identifier()
+        }
         let root = JSONReader(try JSON(parsing: text), source: "Its manifest")
         self.text = text
-        name = try root.required("name").identifier()
+        self.name = try name(of: root)
         description = try root["description"]?.string() ?? ""
         instructions = try root["instructions"]?.string() ?? ""
         settings = try root.table("config").map { key, setting in
@@ -71,7 +75,7 @@ package struct Manifest: Sendable {
         permissions = try Plugin.Permissions(root["permissions"])
         isConcurrent = try root.flag("concurrent")
         isNonblocking = try root.flag("nonblocking")
-        var tools = try root.list("tools").map(Entry.init)
+        var tools = try root.list("tools").map { try Entry($0, named: name(of: $0)) }
         lookup = try root["lookup"]?.string()
         if let field = root["lookup"] { tools[try Self.position(ofLookup: field, among: tools)].onlyReads = true }
         self.tools = tools
@@ -115,6 +119,14 @@ package struct Manifest: Sendable {
         settings.reduce(into: configuration) { $0[$1.key] = $0[$1.key] ?? $1.defaultValue }
     }
 
+    package func traits(of tool: String) -> ToolTraits {
+        var traits = ToolTraits()
+        traits.isLookup = lookup == tool
+        traits.workedExamples = workedExamples
+        traits.origin = (name, tool)
+        return traits
+    }
+
     package func tool(named name: String) throws -> Entry {
         if let tool = tools.first(where: { $0.name == name }) { return tool }
         let names = tools.map(\.name)
@@ -126,8 +138,7 @@ package struct Manifest: Sendable {
 }
 
 extension Manifest.Entry {
-    fileprivate init(_ reader: JSONReader) throws {
-        let name = try reader.required("name").identifier()
+    fileprivate init(_ reader: JSONReader, named name: String) throws {
         self.name = name
         description = try reader["description"]?.string() ?? ""
         changesState = try reader.flag("changes_state")

@@ -16,6 +16,10 @@ package struct Completion: Sendable {
     }
 }
 
+extension Completion {
+    package init(text: String, isError: Bool) { self = isError ? .failure(text) : Completion(body: text) }
+}
+
 /// The threads on which a plugin's `call` is entered.
 enum Threading: UInt64 {
     /// One at a time, off the caller's thread.

@@ -2,12 +2,12 @@ import Foundation
 import TenonSupport
 
 /// How many bytes of memory a process has.
-struct MemoryUse {
-    let resident: Int
+package struct MemoryUse {
+    package let resident: Int
     /// Private writable memory, whether or not it has been touched.
     let reserved: Int
 
-    init?(of process: pid_t) {
+    package init?(of process: Int32) {
         guard let bytes = try? File(reading: URL(filePath: "/proc/\(process)/statm")).read(upTo: 256) else {
             return nil
         }

@@ -120,4 +120,5 @@ struct Trap: Tool {
 
 #exportPlugin(
     "probe", settings: [PluginSetting("module", description: "The module's name.", default: module)],
+    concurrent: true,
     tools: [Runtime(), Visit(), Ask(), Embed(), Sleep(), Meet(), Trap()])

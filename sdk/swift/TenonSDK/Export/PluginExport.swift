@@ -18,13 +18,15 @@ import TenonJSON
 ///   - settings: What the user configures. Tools read the values from ``PluginHost``.
 ///   - secrets: The environment variables that the user must hand over.
 ///   - permissions: What the tools need to reach.
+///   - concurrent: Whether a session's calls may overlap. Say so only if they share nothing, or guard what they share.
 ///   - tools: The tools. They are made anew for each session, so what they store is that session's state.
 ///   - start: Runs when a session starts. Throw to refuse its settings.
 @freestanding(declaration, names: named(tenon_plugin_v1))
 public macro exportPlugin(
     _ name: String, version: String? = nil, description: String = "", instructions: String = "", lookup: String? = nil,
     workedExamples: [WorkedExample] = [], settings: [PluginSetting] = [], secrets: [String] = [],
-    permissions: [PluginPermission] = [], tools: [any Tool], start: @Sendable () throws -> Void = {}
+    permissions: [PluginPermission] = [], concurrent: Bool = false, tools: [any Tool],
+    start: @Sendable () throws -> Void = {}
 ) = #externalMacro(module: "TenonMacros", type: "ExportPluginMacro")
 
 /// What `#exportPlugin` expands to. Use the macro instead.
@@ -42,13 +44,13 @@ public struct PluginExport: Sendable {
     public init(
         _ name: String, version: String? = nil, description: String = "", instructions: String = "",
         lookup: String? = nil, workedExamples: [WorkedExample] = [], settings: [PluginSetting] = [],
-        secrets: [String] = [],
-        permissions: [PluginPermission] = [], tools: @autoclosure @escaping @Sendable () -> [any Tool],
+        secrets: [String] = [], permissions: [PluginPermission] = [], concurrent: Bool = false,
+        tools: @autoclosure @escaping @Sendable () -> [any Tool],
         start: @escaping @Sendable () throws -> Void = {}
     ) {
         let manifest: JSON = [
             "name": .string(name), "version": version.map(JSON.string), "description": .string(description),
-            "concurrent": true, "nonblocking": true,
+            "concurrent": .bool(concurrent), "nonblocking": true,
             "instructions": instructions.isEmpty ? nil : .string(instructions), "lookup": lookup.map(JSON.string),
             "worked_examples": workedExamples.isEmpty ? nil : .array(workedExamples.map(\.json)),
             "config": .object(JSON.Object(settings.map { ($0.key, $0.json) })),

@@ -18,6 +18,8 @@ package struct ToolTraits: Sendable {
     package var hasWithheldChanges: Bool = false
     /// Those of its source.
     package var workedExamples: [WorkedExample] = []
+    /// The plugin or server that it comes from, and its name there.
+    package var origin: (source: String, name: String)?
 
     package init() {}
 }

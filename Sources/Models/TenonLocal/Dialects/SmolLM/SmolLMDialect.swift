@@ -53,6 +53,9 @@ struct SmolLMDialect: Dialect {
             let text = output.text.dropFirst(lead.count).dropLast(goesOn ? 1 : SmolLMPrompts.callsEnd.count)
             let call = try JSONCallSyntax.element.call(from: String(text), tools: tools)
             guard !calls.contains(call) else { break }
+            if assignment.weighsTools {
+                try await generator.weigh(call.name, against: tools.map(\.name), in: output, after: prompt)
+            }
             calls.append(call)
             guard goesOn else { break }
             prompt = prompt + output.tokens

@@ -46,10 +46,10 @@ enum AgentFlags {
     /// A team for each `--agent`, or one if there is none. The flags for tools and instructions add to the first.
     static func teams(
         _ arguments: Arguments, approval: UserApproval, view: LiveView? = nil,
-        since start: ContinuousClock.Instant? = nil
+        since start: ContinuousClock.Instant? = nil, onEvent: @escaping @Sendable (Plugin.Event) -> Void = { _ in }
     ) async throws -> [Team] {
         let models = try ModelFlags(arguments)
-        let plugins = try PluginFlags(arguments).options
+        let plugins = try PluginFlags(arguments, alsoTelling: onEvent).options
         let groups = try await definitions(arguments, replacingModels: models.choice != nil)
         for agent in groups.joined() { try await Consent(arguments).require(for: agent, beyond: plugins) }
 

@@ -1,6 +1,8 @@
 import Foundation
 import TenonAgents
+import TenonEvaluations
 import TenonJSON
+import TenonPlugins
 import TenonSchema
 import TenonSession
 
@@ -11,7 +13,8 @@ extension Command {
             Operand("PROMPT", "What to ask, or - for standard input."),
             Operand("-", "Add standard input to the prompt.", count: .optional),
         ],
-        flags: ConsoleConversation.fileFlags + ConsoleConversation.flags + [schema, attach] + TurnReport.flags,
+        flags: ConsoleConversation.fileFlags + ConsoleConversation.flags + [schema, attach, saveCases]
+            + TurnReport.flags,
         notes: #"Example: tenon run "What is 1234 times 5678?" --plugin calculator"#
     ) { arguments in
         let prompt = try await Prompt(
@@ -27,8 +30,11 @@ extension Command {
         guard file != nil || !arguments.has(UserApproval.pause) else {
             throw TenonError(.usage, "--pause needs --session FILE, to keep the turn in.")
         }
-        let conversation = try await ConsoleConversation(
-            arguments, file: file, inputs: [arguments.url(Self.schema)], deadlineFrom: start)
+        let inputs = [arguments.url(Self.schema), arguments.url(saveCases)]
+        if let cases = arguments.url(saveCases) {
+            try File.checkOutput(cases, isNot: [inputs[0], file?.url].compactMap(\.self))
+        }
+        let conversation = try await ConsoleConversation(arguments, file: file, inputs: inputs, deadlineFrom: start)
         let report = try await conversation.closing {
             guard let schema else {
                 return TurnReport(try await conversation.respond(to: prompt, streams: !arguments.has(.json)))
@@ -37,9 +43,15 @@ extension Command {
             if !arguments.has(.json) { Console.print(json: response.content.json) }
             return TurnReport(response)
         }
+        if let cases = arguments.url(saveCases), let trace = conversation.session.trace {
+            try RecordedCases(trace.events, hiding: conversation.team.plugins.flatMap(\.grant.hiddenValues)).append(
+                to: cases)
+        }
         return report.show(arguments, file: file, since: start)
     }
 
+    private static let saveCases = Flag(
+        "save-cases", "Add the prompt and its calls to a case file, for 'tenon test'.", value: "FILE")
     private static let attach = Flag(
         "attach", "Add a text file or an image to the prompt.", value: "FILE", isRepeatable: true)
     private static let schema = Flag("schema", "Answer with JSON that satisfies this JSON Schema.", value: "FILE")

@@ -1,6 +1,9 @@
 import FoundationEssentials
 import TenonAgents
 import TenonEvaluations
+import TenonJSON
+import TenonLocal
+import TenonSession
 import TenonSupport
 
 extension Flag {
@@ -29,6 +32,9 @@ extension Command {
         guard threshold == nil || cases.contains(where: \.isScored) else {
             throw TenonError(.usage, "--threshold needs cases that have an 'expected' or an 'answer'.")
         }
+        if cases.contains(where: \.needsHarness) {
+            Console.note("Some cases have 'files' or 'http', which only 'tenon test --model' sets up.", style: .dim)
+        }
         let jobs = try arguments.number(.jobs, in: 1...64) ?? 1
         let settings = AgentFlags.all.filter { arguments.has($0) && $0.name != Flag.threads.name }
             .map { "\($0.name)\(arguments.strings($0))" }.joined()
@@ -41,9 +47,26 @@ extension Command {
             let file = try arguments.url(.output).map {
                 try ResultsFile($0, cases: cases, settings: settings, sources: team.digest())
             }
-            let run = CaseRun(
-                cases: cases, file: file, jobs: jobs, traceFile: traceFile, printsJSON: arguments.has(.json))
-            return try await run.results(with: team)
+            let run = CaseRun(cases: cases, file: file, jobs: jobs)
+            let done = run.saved.count
+            if done > 0 { Console.note("\(done) of \(cases.count) cases are done already.", style: .dim) }
+            // Loading is no part of the first case's time, and a model that is missing fails once.
+            if done < cases.count { try await (team.members[0].model as? LocalLanguageModel)?.load() }
+            let trace: Trace? = traceFile.map { _ in Trace() }
+            defer { try? trace.map { try traceFile?.save($0) } }
+            if done == 0 { Console.progress("Case 1 of \(cases.count)") }
+            let results = try await run.results { next in
+                let session = team.session(instructions: next.instructions, tools: next.inlineTools ?? [])
+                session.trace = trace
+                return session
+            } onResult: { results in
+                if arguments.has(.json), let last = results.last { Console.print(json: last.json) }
+                if results.count < cases.count {
+                    Console.progress(progress(after: results, of: cases.count, jobs: jobs))
+                }
+            }
+            try trace.map { try traceFile?.save($0) }
+            return results
         }
         let report = Scoreboard(cases: cases, results: results)
         if arguments.has(.json) { Console.note(report.table) } else { Console.print(report.failures + report.table) }
@@ -55,6 +78,13 @@ extension Command {
             return .failed
         }
         return report.results.allSatisfy { $0.error != nil } ? .failed : .done
+    }
+
+    private static func progress(after results: [CaseResult], of total: Int, jobs: Int) -> String {
+        let left = results.map(\.seconds).reduce(0, +) / Double(results.count * jobs) * Double(total - results.count)
+        let time = left < 90 ? "\(left.fixed(0)) s" : "\((left / 60).fixed(0)) min"
+        return
+            "Case \(results.count + 1) of \(total), \(results.count { $0.passed == true }) passed, about \(time) left"
     }
 
     private static func chosenCases(_ arguments: Arguments) throws -> [Case] {

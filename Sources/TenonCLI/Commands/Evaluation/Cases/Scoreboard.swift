@@ -1,5 +1,4 @@
 import TenonEvaluations
-import TenonJSON
 import TenonSupport
 
 /// A run's results, for a person.
@@ -14,8 +13,11 @@ struct Scoreboard {
     var failures: String {
         zip(cases, results).filter { $1.passed != true || !$1.flaws.isEmpty }.map { source, result in
             let parts: KeyValuePairs<String, [String]> = [
-                "prompt": source.prompts, "expected": source.expectations, "called": result.calls.map(Self.describe),
+                "prompt": source.prompts, "expected": source.expectations,
+                "called": result.calls.map(CaseResult.describe),
                 "answered": result.answer.isEmpty ? [] : [result.answer],
+                "confusion": result.passed == false && result.error == nil
+                    ? source.confusions(in: result).map { $0.sentence() } : [],
                 "problem": (result.error.map { [$0] } ?? result.faults)
                     + result.flaws.map { "a turn ended badly: \($0)" },
             ]
@@ -41,12 +43,6 @@ struct Scoreboard {
         return Table(rows: [header] + rows, numberColumns: [1, 2, 3, 4]).text
             + "\n\nInvalid calls: \(results.map(\.invalidCalls).reduce(0, +)). Turns that ended badly: "
             + "\(results.flatMap(\.flaws).count). Errors: \(results.count { $0.error != nil })."
-    }
-
-    private static func describe(_ call: JSON) -> String {
-        let outcome: String? = call["error"]?.string.map { "error: \($0)" } ?? call["output"]?.string
-        return "\(call["name"]?.string ?? "")(\(call["arguments"] ?? [:]))"
-            + (outcome.map { " → \($0.excerpt())" } ?? "")
     }
 }
 

@@ -1,3 +1,4 @@
+import TenonEvaluations
 import TenonJSON
 import TenonSession
 

@@ -1,13 +1,15 @@
 import TenonJSON
-import TenonSession
+package import TenonSession
 
-/// A trace in words, which both the terminal and the page show.
-struct Timeline {
-    let events: [Trace.Event]
+/// A trace in words, for the terminal, the page and the workbench.
+package struct Timeline {
+    package let events: [Trace.Event]
 
-    var length: Double { events.map { ($0.start + $0.duration).seconds }.max() ?? 0 }
+    package init(events: [Trace.Event]) { self.events = events }
 
-    var summary: String {
+    package var length: Double { events.map { ($0.start + $0.duration).seconds }.max() ?? 0 }
+
+    package var summary: String {
         func total(_ kind: Trace.Event.Kind, _ noun: String) -> String {
             let times: [Double] = events.filter { $0.kind == kind }.map(\.duration.seconds)
             return "\(times.count) \(noun)\(times.count == 1 ? "" : "s") (\(times.reduce(0, +).fixed(2)) s)"
@@ -18,7 +20,7 @@ struct Timeline {
     }
 
     /// What a request was asked, if that is new, and what the model made of it, a line each.
-    func notes(on event: Trace.Event) -> [String] {
+    package func notes(on event: Trace.Event) -> [String] {
         let previous = events.last { $0.kind == .request && $0.start < event.start }
         let isNewQuestion = previous?.details["question"] != event.details["question"]
         func line(_ key: String) -> [String] { event.details[key]?.string.map { ["\(key): \($0.excerpt(300))"] } ?? [] }
@@ -26,23 +28,15 @@ struct Timeline {
         return (isNewQuestion ? line("question") : []) + line("thought")
             + decisions.map { "decision: \(String($0).excerpt(300))" } + line("answer")
     }
-
-    var text: String {
-        let rows = events.flatMap { event in
-            [["\(event.start.seconds.fixed(2)) s", event.took, event.kind.rawValue, event.headline]]
-                + (notes(on: event) + [event.cacheMiss].compactMap(\.self)).map { ["", "", "", $0] }
-        }
-        return Table(rows: [["start", "took", "event", ""]] + rows, numberColumns: [0, 1]).text + "\n\n" + summary
-    }
 }
 
 extension Trace.Event {
-    var took: String { duration == .zero ? "" : "\(duration.seconds.fixed(2)) s" }
+    package var took: String { duration == .zero ? "" : "\(duration.seconds.fixed(2)) s" }
 
-    var cacheMiss: String? { details["cache_miss"]?.string.map { "cache miss: \($0.excerpt(200))" } }
+    package var cacheMiss: String? { details["cache_miss"]?.string.map { "cache miss: \($0.excerpt(200))" } }
 
     /// What happened, on one line.
-    var headline: String {
+    package var headline: String {
         let failure: String? = details["error"]?.string.map { "error: \($0.excerpt())" }
         switch kind {
         case .profile, .guard:

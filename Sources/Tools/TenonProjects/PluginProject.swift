@@ -1,6 +1,6 @@
 package import FoundationEssentials
 import TenonJSON
-import TenonSupport
+package import TenonSupport
 
 /// A folder of source code that builds one plugin.
 package struct PluginProject: Sendable {
@@ -27,10 +27,12 @@ package struct PluginProject: Sendable {
     package let folder: URL
     package let language: Language
 
+    package var caseFile: URL { folder.appending(path: Self.caseFileName) }
+
     package init(at folder: URL) throws {
         guard let language = Language.allCases.first(where: { folder.appending(path: $0.buildFile).exists }) else {
             throw TenonError(
-                .invalidPlugin,
+                .invalidProject,
                 "\(folder.path) is a folder with no Package.swift, Cargo.toml or Makefile, so it is no plugin project. "
                     + "Give the path of a library, or start a project with 'tenon new'.")
         }
@@ -40,24 +42,19 @@ package struct PluginProject: Sendable {
 
     /// Brings the library up to date with the project's own build tool, which runs with the user's rights.
     ///
-    /// A build for release sees none of the user's variables but those that find the toolchain.
-    package func build(with options: Plugin.Options, forRelease: Bool = false) async throws -> URL {
-        guard options.buildsProjects else {
-            throw TenonError(
-                .permissionNeeded,
-                "Building \(folder.path) would run its scripts with all of your rights. If you trust it, "
-                    + "install it with 'tenon plugins install' and use it by name.")
-        }
+    /// A build for release sees none of the user's variables but those that find the toolchain. `whenSlow` is called
+    /// if the build turns out to have work to do.
+    package func build(
+        environment: [String: String], forRelease: Bool = false, whenSlow: @escaping @Sendable () -> Void = {}
+    ) async throws -> URL {
         let (program, arguments) = buildCommand
         let flags =
             !forRelease
             ? [] : language == .swift ? ["-c", "release"] : language == .rust ? ["--release"] : ["--always-make"]
-        let environment = options.environment.filter { !forRelease || Self.buildVariables.contains($0.key) }
-        // A build that has nothing to do ends before this is said.
+        let environment = environment.filter { !forRelease || Self.buildVariables.contains($0.key) }
         let notice = Task {
             try await Task.sleep(for: .seconds(3))
-            options.onEvent(
-                Plugin.Event(plugin: folder.lastPathComponent, kind: .info, message: "Building…", fraction: nil))
+            whenSlow()
         }
         defer { notice.cancel() }
         let outcome = try await program.run(arguments + flags, environment: environment)
@@ -65,13 +62,13 @@ package struct PluginProject: Sendable {
             let printed: [Substring] = language == .rust ? [] : outcome.lines.filter { !$0.hasPrefix("[") }
             let log = printed + outcome.errors.split(separator: "\n")
             throw TenonError(
-                .invalidPlugin, "\(folder.path) does not build:\n\(log.suffix(200).joined(separator: "\n"))")
+                .invalidProject, "\(folder.path) does not build:\n\(log.suffix(200).joined(separator: "\n"))")
         }
         let libraries: [URL] = products(after: outcome, forRelease: forRelease).filter { $0.pathExtension == "so" }
         guard libraries.count == 1 else {
             let names = libraries.map(\.path).joined(separator: ", ")
             throw TenonError(
-                .invalidPlugin,
+                .invalidProject,
                 libraries.isEmpty
                     ? "\(folder.path) builds no dynamic library. \(remedyForNoLibrary)"
                     : "\(folder.path) has several libraries: \(names). Give the path of one, or delete the stale ones.")
@@ -117,4 +114,9 @@ package struct PluginProject: Sendable {
         case .c: "Its default target must write one .so file, in the folder itself or in build/."
         }
     }
+}
+
+extension TenonError.Code {
+    /// To whoever asked for a plugin, a folder that gives no library is one more plugin that does not load.
+    package static let invalidProject = Self(rawValue: "invalid_plugin")
 }

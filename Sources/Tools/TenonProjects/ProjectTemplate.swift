@@ -1,5 +1,3 @@
-import TenonPlugins
-
 /// The files of a new plugin project.
 struct ProjectTemplate {
     static let sdkFolder: String = "tenon-sdk"
@@ -52,7 +50,11 @@ struct ProjectTemplate {
     }
 
     private var cases: String {
-        #"{"tool": "greet", "arguments": {"name": "Ada"}, "output": "Hello, Ada!"}"#
+        """
+        {"tool": "greet", "arguments": {"name": "Ada"}, "output": "Hello, Ada!"}
+        {"prompt": "Greet Ada for me.", "expected": [{"name": "greet", "arguments": {"name": ["Ada"]}}]}
+        {"prompt": "What is the capital of France?", "expected": [], "answer": "Paris"}
+        """
     }
 
     private var buildFile: String {

@@ -1,6 +1,5 @@
 package import FoundationEssentials
 import Glibc
-package import TenonPlugins
 import TenonSupport
 
 extension PluginProject {
