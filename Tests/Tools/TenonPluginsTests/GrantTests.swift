@@ -23,7 +23,7 @@ import Testing
         options.configuration = ["reaching.data": "tide tables"]
         #expect(try await complaint()?.hasSuffix("--allow-read '\(scratch["tide tables"].path)' --allow-net") == true)
         options.permissions = .init(read: ["absent"], network: true)
-        #expect(try await complaint()?.contains("absent: No such file") == true)
+        #expect(try await complaint()?.contains("absent, which does not exist") == true)
         options.permissions.read = ["."]
         #expect(try await complaint() == nil)
         options.configuration["reaching.dat"] = ""
