@@ -3,6 +3,8 @@
 # LLAMA_SOURCE is a checkout of llama.cpp, whose converter's requirements PYTHON has. GGUF_FOLDER keeps the files for reuse.
 set -eu
 export TENON_LLAMA_SERVER="${LLAMA_PREFIX:?Set LLAMA_PREFIX to where llama.cpp is installed.}/bin/llama-server"
+# conda-forge's build has no vector kernels, and takes minutes for a picture unless BLAS does the work.
+export MTMD_BACKEND_DEVICE=BLAS LLAMA_ARG_FLASH_ATTN=off
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 name=SmolVLM-256M-Instruct

@@ -62,6 +62,7 @@ import Testing
     }
 
     /// `TENON_ORACLE_MODEL` and `TENON_ORACLE_TEXT` name another model, and another text to score all of.
+    /// `TENON_ORACLE_TOLERANCE` is for coarser weights.
     @Test func perplexityAgreesOnARealModel() async throws {
         let environment = ProcessInfo.processInfo.environment.mapValues { URL(filePath: $0) }
         let small = try await TestModel.small()
@@ -83,7 +84,8 @@ import Testing
         print(
             "Perplexity of \(file.url.lastPathComponent) on \(tokens.count) tokens, ours and llama.cpp's: \(perplexities)"
         )
-        #expect(abs(perplexities[0] / perplexities[1] - 1) < 0.01)
+        let share = ProcessInfo.processInfo.environment["TENON_ORACLE_TOLERANCE"].flatMap { Double($0) } ?? 0.01
+        #expect(abs(perplexities[0] / perplexities[1] - 1) < share)
     }
 
     @Test func reportsWhyAFileDoesNotLoad() throws {
