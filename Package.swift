@@ -174,7 +174,7 @@ let serving: [Target] = [
         name: "TenonServer",
         dependencies: [
             "CMarkdown", "CMicroHTTP", "TenonAgents", "TenonEvaluations", "TenonHTTP", "TenonHarness", "TenonJSON",
-            "TenonPlugins", "TenonProjects", "TenonSchema", "TenonMCP", "TenonRemote", "TenonSession",
+            "TenonLocal", "TenonMCP", "TenonPlugins", "TenonProjects", "TenonRemote", "TenonSchema", "TenonSession",
             "TenonSupport",
         ],
         path: "Sources/Serving/TenonServer",

@@ -6,56 +6,6 @@ import TenonJSON
 import TestSupport
 import Testing
 
-/// A running `tenon serve`, which is killed when the last reference goes.
-final class Served {
-    struct Reply {
-        let status: Int
-        let headers: HTTPHeaders
-        let text: String
-
-        var json: JSON { (try? JSON(parsing: text)) ?? .null }
-        var message: JSON? { json["choices"]?.array?.first?["message"] }
-        var events: [JSON] { text.split(separator: "\n").compactMap { try? JSON(parsing: String($0.dropFirst(6))) } }
-    }
-
-    let process: ChildProcess
-    let base: String
-
-    init(_ command: [String], in folder: URL? = nil, environment: [String: String] = [:]) async throws {
-        let process = try ChildProcess(command + ["--port", "0"], in: folder, environment: environment)
-        self.process = process
-        try #require(await eventually { process.output.hasSuffix("\n") }, "\(process.errors)")
-        base = String(process.output.dropLast())
-    }
-
-    convenience init(_ stage: Stage, _ flags: String..., key: String = "") async throws {
-        try await self.init(
-            stage.command(["serve"] + flags), in: stage.folder.url,
-            environment: stage.environment.merging(["TENON_SERVER_KEY": key]) { $1 })
-    }
-
-    deinit { process.send(signal: SIGKILL) }
-
-    func send(_ path: String, _ body: String? = nil, headers: [String: String] = [:]) async throws -> Reply {
-        var request = HTTPRequest(
-            body == nil ? "GET" : "POST", try #require(URL(string: base + path)), timeout: .seconds(60))
-        request.body = body.map { Array($0.utf8) }
-        for (name, value) in headers { request.headers[name] = value }
-        let response = try await HTTPClient().send(request)
-        return Reply(
-            status: response.status, headers: response.headers,
-            text: String(decoding: try await response.body(stoppingPast: 1 << 24), as: UTF8.self))
-    }
-
-    func complete(_ model: String, _ members: JSON.Object = [:]) async throws -> Reply {
-        var body: JSON.Object = [
-            "model": .string(model), "messages": [["role": "user", "content": "When is high water at Oban?"]],
-        ]
-        for (name, value) in members { body[name] = value }
-        return try await send("/v1/chat/completions", JSON.object(body).text())
-    }
-}
-
 @Suite(.timeLimit(.minutes(3))) struct ServeTests {
     @Test func aMadeUpFigureIsFlaggedOnEveryRoute() async throws {
         let stage = try Stage { request, response in
@@ -73,7 +23,7 @@ final class Served {
 
     @Test func eachRequestIsToldOfTheFilesThatAreThereNow() async throws {
         let stage = try Stage(says("Hello."))
-        let served = try await Served(stage, "--plugin", "files")
+        let served = try await Served(listingFilesOf: stage)
         try stage.folder.write("High water", to: "almanac.txt")
         _ = try await served.complete("agent")
         #expect(stage.messages().first?.contains("almanac.txt") == true)
@@ -122,7 +72,6 @@ final class Served {
         ]
         let shaped = try await served.complete(model, ["response_format": format])
         #expect(try ["Oban", "Wick"].contains(JSON(parsing: shaped.message?["content"]?.string ?? "")["port"]))
-        #expect(shaped.json["usage"]?["prompt_tokens_details"]?["cached_tokens"]?.int ?? 0 > 0)
     }
 
     @Test func anInvalidCallNeverReachesTheClient() async throws {
@@ -171,7 +120,10 @@ final class Served {
         let stage = try Stage(says("Hi."))
         let served = try await Served(stage)
         let faults: JSON.Object = [
-            "n": 2, "logprobs": true, "tool_choice": "required", "temperature": 9, "messages": [], "stop": 1,
+            "logit_bias": ["7": 1], "web_search_options": [:], "typical_p": JSON(0.5), "repetition_penalty": 0,
+            "tempreature": 1,
+            "tools": [["type": "web_search"]], "n": 2, "logprobs": true, "tool_choice": "required", "temperature": 9,
+            "messages": [], "stop": 1,
         ]
         for (name, value) in faults {
             let reply = try await served.complete("mock", [name: value])

@@ -29,6 +29,11 @@ package final class CPUEmbedder {
 
     /// The mean of each text's token states, scaled to a length of 1. A long text is read in equal parts, and all count.
     package func vectors(for texts: [String], checkCancellation: () throws -> Void = {}) throws -> [[Float]] {
+        try vectors(of: texts.map(tokenizer.encode), checkCancellation: checkCancellation)
+    }
+
+    /// The same, for texts that have been encoded.
+    package func vectors(of texts: [[Token]], checkCancellation: () throws -> Void) throws -> [[Float]] {
         var sums = [[Float]](repeating: Array(repeating: 0, count: encoder.weights.sizes.width), count: texts.count)
         var batch: [(text: Int, tokens: [Token])] = []
         func run() throws {
@@ -39,7 +44,7 @@ package final class CPUEmbedder {
             batch = []
         }
         for (index, text) in texts.enumerated() {
-            for part in parts(of: tokenizer.encode(text)) {
+            for part in parts(of: text) {
                 if batch.reduce(part.count, { $0 + $1.tokens.count }) > Multiplier.capacity { try run() }
                 batch.append((index, part))
             }

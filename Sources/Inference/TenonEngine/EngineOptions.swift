@@ -16,7 +16,7 @@ package struct EngineOptions: Hashable, Sendable {
     }
 
     package func threadCount() throws(TenonError) -> Int {
-        guard let threads else { return Processors().usableCores }
+        guard let threads else { return Machine.current.usableCores }
         guard (1...Self.threadLimit).contains(threads) else {
             throw TenonError(.invalidInput, "Cannot run on \(threads) threads. Choose 1 to \(Self.threadLimit).")
         }

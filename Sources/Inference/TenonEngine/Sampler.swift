@@ -14,32 +14,50 @@ package struct Sampler: Sendable {
     private let temperature: Float
     private let topK: Int?
     private let topP: Double?
+    private let minP: Float
+    private var penalties: Penalties
     private var generator: SeededGenerator
 
     /// - Parameters:
     ///   - temperature: Zero takes the likeliest token; higher values flatten the distribution.
     ///   - topK: Draws only among this many of the likeliest tokens.
     ///   - topP: Draws only among the fewest tokens whose probabilities reach this sum.
+    ///   - minP: Draws only among the tokens that have this share of the likeliest one's probability.
+    ///   - penalties: Count against the tokens that this sampler has chosen.
     ///   - seed: Fixes the draws.
-    package init(temperature: Double = 0, topK: Int? = nil, topP: Double? = nil, seed: UInt64 = 0) {
+    package init(
+        temperature: Double = 0, topK: Int? = nil, topP: Double? = nil, minP: Double = 0,
+        penalties: Penalties = Penalties(), seed: UInt64 = 0
+    ) {
+        self.minP = Float(minP)
+        self.penalties = penalties
         self.temperature = Float(temperature)
         self.topK = topK.map { max($0, 1) }
         self.topP = topP.flatMap { $0 < 1 ? $0 : nil }
         generator = SeededGenerator(seed: seed)
     }
 
-    package var isGreedy: Bool { !(temperature > 0) || topK == 1 }
+    /// Whether it always takes the token that the model scores highest.
+    package var isGreedy: Bool { !draws && !penalties.areInForce }
+
+    private var draws: Bool { temperature > 0 && topK != 1 }
 
     /// Picks a token, or returns `nil` when none is allowed and has a score.
     ///
     /// Token `t` is allowed when bit `t % 64` of `allowed[t / 64]` is set; without a mask, all are.
     package mutating func sample(_ logits: Logits, allowed: [UInt64]? = nil) -> Token? {
+        let token = choose(penalties.applied(to: logits), allowed: allowed)
+        if let token { penalties.record(token) }
+        return token
+    }
+
+    private mutating func choose(_ logits: Logits, allowed: [UInt64]?) -> Token? {
         var best: Token?
         var peak = -Float.infinity
         logits.forEach(allowed: allowed) { token, score in
             if score > peak { (best, peak) = (token, score) }
         }
-        guard best != nil, !isGreedy, peak.isFinite else { return best }
+        guard best != nil, draws, peak.isFinite else { return best }
 
         var candidates: [Candidate] = []
         logits.forEach(allowed: allowed) { [temperature] token, score in
@@ -47,7 +65,8 @@ package struct Sampler: Sendable {
             // Tokens below this are left out, as a million of them together would not be drawn once in a million.
             if weight > 1e-12 { candidates.append(Candidate(token: token, weight: weight)) }
         }
-        return draw(from: narrowed(candidates)) ?? best
+        let likeliest = narrowed(candidates)
+        return draw(from: minP > 0 ? likeliest.filter { [minP] in $0.weight >= minP }[...] : likeliest) ?? best
     }
 
     private func narrowed(_ candidates: [Candidate]) -> ArraySlice<Candidate> {

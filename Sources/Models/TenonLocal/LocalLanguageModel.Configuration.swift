@@ -1,4 +1,5 @@
 public import FoundationEssentials
+import TenonEngine
 import TenonHub
 import TenonSupport
 
@@ -21,9 +22,12 @@ extension LocalLanguageModel {
         /// How many threads compute. By default there is one for each core that the process may use.
         public var threads: Int?
         /// The most tokens in a prompt and its response. The model's own limit and ``memoryLimit`` cap it.
-        public var contextSize: Int = 8192
-        /// The most bytes of attention state, for all sessions together. By default two full contexts fit.
         ///
+        /// By default only they do. A context takes memory as it grows, so a short conversation pays for no long one.
+        public var contextSize: Int = .max
+        /// The most bytes of attention state, for all sessions together.
+        ///
+        /// By default two full contexts fit, within a quarter of the machine's memory unless ``contextSize`` is set.
         /// Past it, the state of the session that has been idle longest is dropped, to be computed again if needed.
         public var memoryLimit: Int?
         /// How many requests share forward passes.
@@ -39,6 +43,20 @@ extension LocalLanguageModel {
 
         /// Describes a model with the default bounds.
         public init(model: String = defaultModel) { self.model = model }
+
+        /// The tokens that a context holds however small the machine, and that an unlimited response may run to.
+        static let usualContextSize: Int = 8192
+
+        /// The most tokens in a response that was given no limit. One that never ends must not fill a long context.
+        var longestResponse: Int { contextSize == .max ? Self.usualContextSize : .max }
+
+        /// How many tokens all sessions together may hold.
+        func capacity(contextLength: Int, bytesPerToken: Int, memory: Int = Machine.current.usableMemory) -> Int {
+            let bytesPerToken = max(bytesPerToken, 1)
+            if let memoryLimit { return memoryLimit / bytesPerToken }
+            let share = contextSize == .max ? max(memory / 4 / bytesPerToken, Self.usualContextSize) : .max
+            return min(2 * contextLength, share)
+        }
 
         var folders: Home { home.map(Home.init(root:)) ?? Home() }
 

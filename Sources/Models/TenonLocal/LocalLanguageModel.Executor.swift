@@ -52,6 +52,12 @@ extension LocalLanguageModel {
                     if let question = request.question {
                         return reply.appendAnswer(try await question.reply(using: generator))
                     }
+                    if request.contextOptions.isRaw {
+                        let prompt = try loaded.format.prompt(raw: assignment.dialogue.current.prompt)
+                        try generator.begin(prompt)
+                        try await generator.write(Prose(loaded).continuing, after: prompt, onText: reply.appendAnswer)
+                        return
+                    }
                     try await Shortlist(format: loaded.format).narrow(&assignment, using: generator)
                     try await loaded.dialect.write(reply, to: assignment, using: generator)
                 } catch is Generator.CutOff {

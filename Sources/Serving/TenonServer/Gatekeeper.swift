@@ -34,7 +34,7 @@ struct Gatekeeper: Sendable {
             }
         }
         if !Self.openPaths.contains(exchange.path) { try check(authorization: exchange.headers["Authorization"] ?? "") }
-        if let length = exchange.headers["Content-Length"], Int(length) ?? .max > Exchange.bodyLimit { throw .tooLarge }
+        if exchange.declaredLength ?? 0 > Exchange.bodyLimit { throw .tooLarge }
     }
 
     /// Without a key, a page could reach the server by having a name of its own resolve to this machine.

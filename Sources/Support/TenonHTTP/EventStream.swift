@@ -10,6 +10,11 @@ package struct EventStream {
     /// The data of the event in progress, or all lines until the first event.
     private var pending: [UInt8] = []
     private var hasEvents: Bool = false
+    private var pendingID: String?
+    /// The id of the last whole event that had one, from which a server may let a client resume.
+    package private(set) var lastEventID: String?
+    /// How long the server wants a client to wait before it does.
+    package private(set) var retryDelay: Duration?
 
     package init(limit: Int) {
         self.limit = limit
@@ -25,10 +30,18 @@ package struct EventStream {
         for line in splitter.lines(in: bytes) {
             guard case .whole(let bytes) = line, pending.count <= limit else { throw TooLong() }
             let text = bytes.dropFirst(bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0)
-            if text.starts(with: "data:".utf8) {
+            func field(_ name: String) -> ArraySlice<UInt8>? {
+                text.starts(with: name.utf8) ? text.dropFirst(name.utf8.count).drop { $0 == UInt8(ascii: " ") } : nil
+            }
+            if text.isEmpty { lastEventID = pendingID.take() ?? lastEventID }
+            if let data = field("data:") {
                 if !hasEvents { pending = [] }
                 hasEvents = true
-                pending += text.dropFirst(5).drop { $0 == UInt8(ascii: " ") } + "\n".utf8
+                pending += data + "\n".utf8
+            } else if let id = field("id:") {
+                pendingID = String(decoding: id, as: UTF8.self)
+            } else if let delay = field("retry:") {
+                retryDelay = UInt32(String(decoding: delay, as: UTF8.self)).map { .milliseconds($0) } ?? retryDelay
             } else if !hasEvents, text.first != UInt8(ascii: ":") {
                 pending += text
             } else if hasEvents, text.isEmpty, case let data = exchange(&pending, with: []), data.count > 1 {

@@ -31,7 +31,11 @@ package protocol HTTPResponder: Sendable {
     /// Answers in one piece.
     func send(status: Int, headers: [String: String], body: String)
     /// Sends a server-sent event. The first starts the response, with status 200 and these headers.
-    func send(event: String?, headers: [String: String])
+    func send(event: String?, named name: String?, headers: [String: String])
+}
+
+extension HTTPResponder {
+    package func send(event: String?, headers: [String: String]) { send(event: event, named: nil, headers: headers) }
 }
 
 /// The start of a response, and a way to read the rest. Dropping it closes the connection.

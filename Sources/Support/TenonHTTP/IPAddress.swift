@@ -19,6 +19,18 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
         }
     }
 
+    /// The address at the other end of a connected socket.
+    package init?(peerOf socket: Int32) {
+        var storage = sockaddr_storage()
+        var size = socklen_t(MemoryLayout<sockaddr_storage>.size)
+        let address = withUnsafeMutableBytes(of: &storage) { bytes -> IPAddress? in
+            let start = bytes.baseAddress?.assumingMemoryBound(to: sockaddr.self)
+            return getpeername(socket, start, &size) == 0 ? Self.read(start, size: size) : nil
+        }
+        guard let address else { return nil }
+        self = address
+    }
+
     /// The addresses of a name, or none if it is unknown.
     package static func resolving(_ name: String) async -> [IPAddress] {
         if let address = IPAddress(name) { return [address] }
@@ -63,12 +75,13 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
         var list: UnsafeMutablePointer<addrinfo>?
         guard getaddrinfo(name, nil, nil, &list) == 0, let list else { return [] }
         defer { freeaddrinfo(list) }
-        return sequence(first: list) { $0.pointee.ai_next }.compactMap { entry in
-            var text = [CChar](repeating: 0, count: Int(NI_MAXHOST))
-            getnameinfo(
-                entry.pointee.ai_addr, entry.pointee.ai_addrlen, &text, socklen_t(text.count), nil, 0, NI_NUMERICHOST)
-            return text.withUnsafeBufferPointer { $0.baseAddress.flatMap { IPAddress(String(cString: $0)) } }
-        }
-        .removingDuplicates(by: \.self)
+        return sequence(first: list) { $0.pointee.ai_next }
+            .compactMap { read($0.pointee.ai_addr, size: $0.pointee.ai_addrlen) }.removingDuplicates(by: \.self)
+    }
+
+    private static func read(_ address: UnsafePointer<sockaddr>?, size: socklen_t) -> IPAddress? {
+        var text = [CChar](repeating: 0, count: Int(NI_MAXHOST))
+        getnameinfo(address, size, &text, socklen_t(text.count), nil, 0, NI_NUMERICHOST)
+        return text.withUnsafeBufferPointer { $0.baseAddress.flatMap { IPAddress(String(cString: $0)) } }
     }
 }

@@ -19,6 +19,8 @@ public struct TenonError: LocalizedError, Hashable, CustomStringConvertible {
         public static let invalidInput: Self = Self(rawValue: "invalid_input")
         /// Input is larger or deeper than a stated limit.
         public static let limitExceeded: Self = Self(rawValue: "limit_exceeded")
+        /// The command line is wrong, which has an exit status of its own.
+        package static let usage: Self = Self(rawValue: "usage")
     }
 
     /// The kind of failure.

@@ -106,8 +106,3 @@ struct Arguments: Sendable {
         values[flag.name, default: []].append(value)
     }
 }
-
-extension TenonError.Code {
-    /// The command line is wrong, which has an exit status of its own.
-    static let usage: Self = Self(rawValue: "usage")
-}

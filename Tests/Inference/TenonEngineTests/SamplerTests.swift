@@ -24,6 +24,22 @@ import Testing
         #expect(Set(draws(Sampler(), from: Logits([1, 2], candidates: [70, 900]), allowed: [0, 1 << 6])) == [70])
     }
 
+    @Test func aFloorAndANucleusNarrowTheLikeliestFurther() {
+        #expect(Set(draws(Sampler(temperature: 1, minP: 0.2), from: logits)) == [1, 2])
+        #expect(Set(draws(Sampler(temperature: 1, topK: 2, topP: 0.65), from: logits)) == [1])
+    }
+
+    @Test(
+        arguments: [
+            (Penalties(presence: 1.5), [70, 80, 70, 70]), (Penalties(frequency: 1.25), [70, 80, 70, 90]),
+            (Penalties(repetition: 4), [70, 80, 90, 70]), (Penalties(), [70, 70, 70, 70]),
+        ] as [(Penalties, [Token?])])
+    func penaltiesCountWhatWasChosen(penalties: Penalties, expected: [Token?]) {
+        let sampler = Sampler(penalties: penalties)
+        #expect(draws(sampler, from: Logits([3, 2, 1], candidates: [70, 80, 90])).starts(with: expected))
+        #expect(sampler.isGreedy == (Set(expected).count == 1))
+    }
+
     @Test func aLongTailCountsTowardTheNucleus() {
         // The best token has half of the weight, the next 100 a quarter, and the last 5,000 the rest.
         let logits = Logits(

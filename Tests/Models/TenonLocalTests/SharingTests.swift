@@ -39,6 +39,40 @@ struct SharingTests {
         }
     }
 
+    @Test func ownersShareWholeInstructionsAndNothingElse() async throws {
+        let engine = try engine()
+        let model = try engine.model()
+        func tokensRead(by owner: String, _ instructions: String, _ prompt: String) async throws -> Int {
+            let before = engine.record.tokensRead
+            let session = LanguageModelSession(model: model, instructions: instructions)
+            let usage = try await PromptOwner.$current.withValue(owner) {
+                try await session.respond(to: prompt, options: .init(maximumResponseTokens: 1)).usage
+            }
+            #expect(usage.input.cachedTokenCount == 0)
+            return engine.record.tokensRead - before
+        }
+        let whole = try await tokensRead(by: "a", Self.rules + "pin 1234", "pin 1234 A")
+        let right = try await tokensRead(by: "b", Self.rules + "pin 1234", "pin 1234 A")
+        #expect(try await tokensRead(by: "c", Self.rules + "pin 1234", "pin 9999 A") == right && right < whole - 200)
+        let nearly = try await tokensRead(by: "d", Self.rules + "pin 12", "A")
+        #expect(try await tokensRead(by: "e", Self.rules + "pin 99", "A") == nearly && nearly > 200)
+    }
+
+    @Test func aContextGrowsToTheModelsLimitWithinAShareOfMemory() async throws {
+        var configuration = LocalLanguageModel.Configuration()
+        func capacity(memory: Int) -> Int {
+            configuration.capacity(contextLength: 65_536, bytesPerToken: 1 << 16, memory: memory << 30)
+        }
+        #expect([1, 8, 64].map(capacity) == [8192, 32_768, 131_072])
+        configuration.contextSize = 65_536
+        #expect(capacity(memory: 1) == 131_072)
+
+        let engine = try engine()
+        engine.contextLength = 20_000
+        let usage = try await ask(engine.model(), "A", instructions: String(repeating: "Be brief. ", count: 1000))
+        #expect(usage.input.totalTokenCount > 10_000)
+    }
+
     @Test func anIdleSessionIsEvictedAndComputedAgain() async throws {
         let engine = try engine()
         let model = try engine.model { $0.memoryLimit = 400 }

@@ -96,7 +96,10 @@ private struct Wait: Tool {
         #expect(replies.map { $0["id"] } == ["quick"])
     }
 
-    @Test func theEndOfInputAbandonsAStalledCall() async throws { #expect(try await serve(wait(1, 600)).isEmpty) }
+    @Test func theEndOfInputCancelsAStalledCallAndSaysSo() async throws {
+        let replies = try await serve(wait(1, 600))
+        #expect(replies.map { $0["result"]?["isError"] } == [true] && replies[0].text().contains("was cancelled"))
+    }
 
     @Test func progressRisesAndComesBeforeTheResult() async throws {
         let replies = try await serve(initialize("2025-06-18"), wait(1, 0, meta: ["progressToken": "p"])).filter {

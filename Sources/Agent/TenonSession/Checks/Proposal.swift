@@ -1,7 +1,7 @@
 import TenonSDK
 
 /// A model's calls or answer, with all that a check may look at.
-package struct Proposal {
+struct Proposal {
     typealias Exchange = (call: Transcript.ToolCall, output: Transcript.ToolOutput)
 
     let step: Step
@@ -14,7 +14,7 @@ package struct Proposal {
     /// There is none where no further request may be made.
     var judge: Judge?
 
-    package init(_ result: Step.Result, of step: Step, guards: LoopGuards) {
+    init(_ result: Step.Result, of step: Step, guards: LoopGuards) {
         self.step = step
         self.result = result
         self.guards = guards

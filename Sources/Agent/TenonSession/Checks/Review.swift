@@ -6,7 +6,7 @@ protocol Check: Sendable {
 }
 
 /// Puts each reply of a turn through the checks, and remembers what they have objected to.
-package struct Review {
+struct Review {
     /// An answer that leaves a change undone is sent back for that first, while the tools for it are still on offer.
     private static let checks: [any Check] = [RepeatCheck(), UnaskedChangeCheck(), OwedChangeCheck(), FigureCheck()]
 
@@ -14,10 +14,8 @@ package struct Review {
     /// The tools that may no longer be called, each with the reason.
     private(set) var withheld: [String: String] = [:]
 
-    package init() {}
-
     /// The first new objection. Past the guards' limit there is none, though tools are still withheld.
-    package nonisolated(nonsending) mutating func objection(to proposal: Proposal) async throws -> Objection? {
+    nonisolated(nonsending) mutating func objection(to proposal: Proposal) async throws -> Objection? {
         for check in Self.checks {
             guard let objection = try await check.objection(to: proposal), !subjects.contains(objection.subject) else {
                 continue

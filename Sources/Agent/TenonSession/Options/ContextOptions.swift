@@ -15,6 +15,10 @@ public struct ContextOptions: Sendable, Equatable {
     public var includeSchemaInPrompt: Bool?
     /// How long the model reasons.
     public var reasoningLevel: ReasoningLevel?
+    /// The switch for thinking in a server's chat template, if it is to be set. A local model goes by the level.
+    package var enablesThinking: Bool?
+    /// Whether a local model continues the prompt's text as it stands, with no chat template.
+    package var isRaw: Bool = false
 
     /// Creates options.
     public init(includeSchemaInPrompt: Bool? = nil, reasoningLevel: ReasoningLevel? = nil) {

@@ -10,6 +10,7 @@ public struct GenerationOptions: Sendable, Equatable {
     package var seed: UInt64?
     /// Whether the model may, must or must not call tools.
     public var toolCallingMode: ToolCallingMode?
+    package var tuning = SamplingTuning()
 
     /// Creates options.
     public init(
@@ -39,6 +40,7 @@ public struct GenerationOptions: Sendable, Equatable {
             maximumResponseTokens: maximumResponseTokens ?? other.maximumResponseTokens,
             toolCallingMode: toolCallingMode ?? other.toolCallingMode)
         options.seed = seed ?? other.seed
+        options.tuning = tuning == SamplingTuning() ? other.tuning : tuning
         return options
     }
 }

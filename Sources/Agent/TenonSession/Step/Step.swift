@@ -45,7 +45,7 @@ package struct Step: Sendable {
     /// Those, and the ones that a check has withheld.
     let shownTools: [any Tool]
     private let options: GenerationOptions
-    private let schema: GenerationSchema?
+    let schema: GenerationSchema?
     private let mayAnswer: Bool
     /// How a model without a mask of Tenon's answers in required mode, where its server insists on a call.
     private let finalAnswer: FinalAnswerTool?

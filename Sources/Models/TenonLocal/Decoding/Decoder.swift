@@ -49,6 +49,7 @@ struct Decoder {
     private(set) var tokens: [Token]
 
     var prompt: TokenPrompt { generation.prompt }
+    var owner: String? { generation.owner }
     var isDone: Bool { generation.constraint.isFinished || room <= 0 }
 
     private var room: Int { generation.limit - (tokens.count - prompt.tokens.count) }

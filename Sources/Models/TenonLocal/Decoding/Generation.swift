@@ -38,6 +38,8 @@ struct Generation: Sendable {
     /// The most tokens to produce. With none, the prompt is only read into the cache.
     var limit: Int
     var sampler = Sampler()
+    /// The client whose prompt it is, where there are several.
+    var owner: String?
     /// Whether choices come with their probabilities, which costs a pass over the scores.
     var reportsProbabilities: Bool = false
     /// Whether to report the scores that follow the prompt, and choose nothing.

@@ -46,6 +46,13 @@ struct Prose: Constraint {
         for token in vocabulary.endOfGeneration { allowedTokens[token] = mayEndTurn }
     }
 
+    /// The same, for text that goes on from other text, so that whitespace at its start counts.
+    var continuing: Prose {
+        var prose = self
+        prose.isAtStart = false
+        return prose
+    }
+
     mutating func advance(_ token: Token) { _ = read(token) }
 
     /// Advances, and returns the bytes that are now known to be prose. Whitespace at the start is dropped.

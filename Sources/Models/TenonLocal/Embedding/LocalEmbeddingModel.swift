@@ -50,7 +50,18 @@ public final class LocalEmbeddingModel: EmbeddingModel {
     public var isDownloaded: Bool { (try? store.installedFile(for: model)) != nil }
 
     /// Gives one vector for each text. All of a long text counts, though a paragraph is what the model does best.
-    public func embed(_ texts: [String]) async throws -> Embeddings {
+    public func embed(_ texts: [String]) async throws -> Embeddings { try await embedCounting(texts).embeddings }
+
+    package var name: String { model }
+
+    /// Frees the model's memory until the next request.
+    package func unload() async {
+        guard (try? await turns.enter()) != nil else { return }
+        loaded.withLock { $0 = nil }
+        turns.leave()
+    }
+
+    package func embedCounting(_ texts: [String]) async throws -> (embeddings: Embeddings, tokenCount: Int) {
         try await turns.enter()
         defer { turns.leave() }
         if loaded.withLock({ $0 == nil }) {
@@ -60,9 +71,10 @@ public final class LocalEmbeddingModel: EmbeddingModel {
         }
         return try await offPoolCancellable { [self] cancellation in
             try loaded.withLock { embedder in
-                guard let embedder else { preconditionFailure("A model is never unloaded.") }
-                let vectors = try embedder.vectors(for: texts) { try cancellation.check() }
-                return Embeddings(model: embedder.model, vectors: vectors)
+                guard let embedder else { preconditionFailure("A model is unloaded only between turns.") }
+                let tokens = texts.map(embedder.tokenizer.encode)
+                let vectors = try embedder.vectors(of: tokens) { try cancellation.check() }
+                return (Embeddings(model: embedder.model, vectors: vectors), tokens.joined().count)
             }
         }
     }

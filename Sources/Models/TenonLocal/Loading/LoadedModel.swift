@@ -8,6 +8,8 @@ struct LoadedModel: Sendable {
     let format: ChatFormat
     let dialect: any Dialect
     let contextSize: Int
+    /// The most tokens in a response whose request sets no limit.
+    let longestResponse: Int
     let tokenIndex: TokenIndex
     /// The tokens of plain text. Markers and reserved tokens are not among them.
     let textTokens: TokenSet
@@ -17,8 +19,9 @@ struct LoadedModel: Sendable {
     /// The engine belongs to the scheduler from now on. `path` is the model's file, for errors to name.
     init(engine: any Engine, path: String, configuration: LocalLanguageModel.Configuration) throws {
         let vocabulary = engine.vocabulary
-        let capacity =
-            configuration.memoryLimit.map { $0 / max(engine.stateBytesPerToken, 1) } ?? 2 * engine.contextLength
+        let capacity = configuration.capacity(
+            contextLength: engine.contextLength, bytesPerToken: engine.stateBytesPerToken)
+        longestResponse = configuration.longestResponse
         contextSize = min(engine.contextLength, capacity)
         format = try ChatFormat(tokenizer: engine.tokenizer, path: path, contextSize: contextSize)
         dialect = format.dialect(configuration.dialect)

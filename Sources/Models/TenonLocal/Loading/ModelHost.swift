@@ -13,6 +13,8 @@ final class ModelHost: Sendable {
     /// What a model's file says about it.
     struct Summary: Sendable {
         let contextLength: Int?
+        /// What the embedded engine would take for each token of a context, if it covers the model.
+        let stateBytesPerToken: Int?
         let languages: [String]
         let canReason: Bool
         /// Whether its template shows another way to reason than between `<think>` tags.
@@ -22,6 +24,9 @@ final class ModelHost: Sendable {
         init(_ file: GGUFFile) {
             let architecture = file.metadata["general.architecture"]?.string ?? ""
             contextLength = file.metadata["\(architecture).context_length"]?.integer
+            stateBytesPerToken = (try? Architecture(file)).map {
+                2 * $0.layers * $0.keyValueHeads * $0.headSize * MemoryLayout<UInt16>.size
+            }
             languages = file.metadata["general.languages"]?.strings?.map { String(decoding: $0, as: UTF8.self) } ?? []
             canReason = (try? file.chatTemplate())?.contains(Reasoning.opener) ?? false
             hasReasoningSwitch = (try? file.chatTemplate())?.contains(/(?i)think|reasoning/) ?? false
@@ -81,7 +86,14 @@ final class ModelHost: Sendable {
 
     var contextSize: Int {
         if let server { return server.contextSize }
-        return loaded.withLock { $0?.contextSize } ?? min(configuration.contextSize, summary?.contextLength ?? .max)
+        if let size = loaded.withLock({ $0?.contextSize }) { return size }
+        let summary = summary
+        let length = min(configuration.contextSize, summary?.contextLength ?? .max)
+        // Too little is known of this model to promise more than any machine gives.
+        guard length < Int32.max, let bytes = summary?.stateBytesPerToken else {
+            return min(length, configuration.longestResponse)
+        }
+        return min(length, configuration.capacity(contextLength: length, bytesPerToken: bytes))
     }
 
     /// Each caller fetches for itself, under the store's lock, so cancelling one leaves the others unharmed.

@@ -60,11 +60,7 @@ struct ChatFormat: Sendable {
     func prompt(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false, stable: [[Message]] = []) throws
         -> TokenPrompt
     {
-        let leastCount = messages.reduce(0) { $0 + $1.content.count } / Self.longestToken
-        guard leastCount <= max(contextSize, 1 << 13) else {
-            throw LanguageModelError(
-                promptTokens: leastCount, needing: leastCount, contextSize: contextSize, isLowerBound: true)
-        }
+        try refuseIfHopeless(characters: messages.reduce(0) { $0 + $1.content.count })
         let tokens = encode(try render(messages, tools: tools, thinks: thinks))
         guard !tokens.isEmpty else { throw TenonError(invalidModel: path, "its chat template writes no prompt") }
         // What a prompt shares with one that has no conversation in it cannot be the conversation's.
@@ -75,6 +71,21 @@ struct ChatFormat: Sendable {
         }
         return TokenPrompt(
             tokens: tokens, stableLengths: Set(lengths.filter { $0 >= Self.shortestStablePrefix }).sorted())
+    }
+
+    /// A prompt whose writer is its own template, and so may spell markers.
+    func prompt(raw text: String) throws -> TokenPrompt {
+        try refuseIfHopeless(characters: text.unicodeScalars.count)
+        let tokens = encode(MarkedText(markup: text))
+        guard !tokens.isEmpty else { throw TenonError(.invalidInput, "There is no text to continue. Give a prompt.") }
+        return TokenPrompt(tokens: tokens)
+    }
+
+    private func refuseIfHopeless(characters: Int) throws {
+        let leastCount = characters / Self.longestToken
+        guard leastCount > max(contextSize, 1 << 13) else { return }
+        throw LanguageModelError(
+            promptTokens: leastCount, needing: leastCount, contextSize: contextSize, isLowerBound: true)
     }
 
     private func render(_ messages: [Message], tools: [JSON] = [], thinks: Bool = false, isDated: Bool = true)

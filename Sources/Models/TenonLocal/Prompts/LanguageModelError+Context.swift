@@ -8,7 +8,8 @@ extension LanguageModelError {
                 contextSize: contextSize, tokenCount: needed,
                 debugDescription: """
                     The prompt has \(isLowerBound ? "over " : "")\(promptTokens) tokens, which leaves no room for a \
-                    response in a context of \(contextSize). Shorten the prompt or the history, or offer fewer tools.
+                    response in a context of \(contextSize). Shorten the prompt or the history, or offer fewer tools. \
+                    Up to the model's own limit, --context (contextSize in Swift) sets the size.
                     """))
     }
 }

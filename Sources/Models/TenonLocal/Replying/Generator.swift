@@ -51,7 +51,7 @@ final class Generator {
     }
 
     private var tokensLeft: Int {
-        max(options.maximumResponseTokens ?? .max, 0) - (meter.generatedTokens - unchargedTokens)
+        max(options.maximumResponseTokens ?? model.longestResponse, 0) - (meter.generatedTokens - unchargedTokens)
     }
 
     /// Declares the prompt that the next generations continue, and refuses one that leaves no room for them.
@@ -213,6 +213,7 @@ final class Generator {
     private func run(_ generation: Generation, onUpdate: (Generation.Update) -> Bool) async throws -> Bool {
         guard generation.prompt.tokens.count < model.contextSize else { return false }
         var generation = generation
+        generation.owner = PromptOwner.current
         // The cache stores what it meets twice, and one request goes on from the same prompt many times.
         let tokens = generation.prompt.tokens
         generation.prompt.stableLengths.removeAll { !declaredPrefixes.insert(tokens.prefix($0)).inserted }

@@ -10,9 +10,11 @@ struct SamplerSource {
     private var temperature: Double = 0
     private var topK: Int?
     private var topP: Double?
+    private let tuning: SamplingTuning
     private var seeds: SeededGenerator
 
     init(_ options: GenerationOptions) {
+        tuning = options.tuning
         var seed: UInt64?
         switch options.samplingMode?.kind {
         case .greedy: break
@@ -26,5 +28,12 @@ struct SamplerSource {
         seeds = SeededGenerator(seed: seed ?? .random(in: 0 ... .max))
     }
 
-    mutating func next() -> Sampler { Sampler(temperature: temperature, topK: topK, topP: topP, seed: seeds.next()) }
+    mutating func next() -> Sampler {
+        let penalties = Penalties(
+            presence: tuning.presencePenalty ?? 0, frequency: tuning.frequencyPenalty ?? 0,
+            repetition: tuning.repetitionPenalty ?? 1)
+        return Sampler(
+            temperature: temperature, topK: topK, topP: tuning.topP ?? topP, minP: tuning.minP ?? 0,
+            penalties: penalties, seed: seeds.next())
+    }
 }

@@ -1,6 +1,8 @@
 import TenonEngine
 
 /// Owns an engine's sequences. A finished one is kept, so that a later prompt is read only from where it differs.
+///
+/// Between owners, only whole stable prefixes are shared, so that no client can find out another's prompt piece by piece.
 final class PrefixCache {
     /// A sequence and the tokens that it holds.
     final class Slot {
@@ -9,8 +11,19 @@ final class PrefixCache {
         fileprivate(set) var isBusy: Bool = true
         /// The lengths at which to store the sequence on disk, shortest first.
         fileprivate var checkpoints: [Int] = []
+        /// How many tokens its lease found in place, as far as its owner may know.
+        fileprivate(set) var reportedLength: Int = 0
+        fileprivate var owner: String?
+        fileprivate var stableLengths: Set<Int> = []
 
         fileprivate init(_ sequence: SequenceID) { self.sequence = sequence }
+
+        /// How much of this sequence a prompt may start from.
+        fileprivate func usableLength(for prompt: TokenPrompt, tokens: ArraySlice<Token>, owner: String?) -> Int {
+            let common = self.tokens.commonPrefixLength(with: tokens)
+            guard owner != self.owner else { return common }
+            return prompt.stableLengths.last { $0 <= common && stableLengths.contains($0) } ?? 0
+        }
     }
 
     private static let maximumIdleSlots: Int = 8
@@ -38,14 +51,19 @@ final class PrefixCache {
     }
 
     /// A sequence that holds as much of the start of `tokens` as is known, but never the last, whose scores are needed.
-    func lease(for prompt: TokenPrompt, tokens: [Token]) throws -> Slot {
-        let shared: [Int] = slots.map { $0.tokens.commonPrefixLength(with: tokens.dropLast()) }
+    func lease(for prompt: TokenPrompt, tokens: [Token], owner: String? = nil) throws -> Slot {
+        let shared: [Int] = slots.map { $0.usableLength(for: prompt, tokens: tokens.dropLast(), owner: owner) }
         let length = shared.max() ?? 0
+        let ownLength = zip(slots, shared).filter { $0.0.owner == owner }.map(\.1).max() ?? 0
         let sources: [Slot] = zip(slots, shared).filter { $1 == length && length > 0 }.map(\.0)
-        let slot = try slot(holding: length, of: sources.min { $0.tokens.count < $1.tokens.count })
+        let source = sources.min { $0.tokens.count < $1.tokens.count }
+        let slot = try slot(holding: length, of: source, for: owner)
+        slot.stableLengths = Set(prompt.stableLengths).union(source?.stableLengths.filter { $0 <= length } ?? [])
+        slot.owner = owner
         slot.isBusy = true
         slot.checkpoints = []
         if let disk { consult(disk, about: prompt, for: slot) }
+        slot.reportedLength = min(slot.tokens.count, owner == nil ? .max : ownLength)
         return slot
     }
 
@@ -82,8 +100,9 @@ final class PrefixCache {
     /// Takes back what a failed or cancelled pass left behind.
     func discardUnrecordedTokens(of slot: Slot) { cut(slot, to: slot.tokens.count) }
 
-    private func slot(holding length: Int, of source: Slot?) throws -> Slot {
-        let isExpendable = source.map { !$0.isBusy && $0.tokens.count - length <= Self.expendableTail } ?? false
+    private func slot(holding length: Int, of source: Slot?, for owner: String?) throws -> Slot {
+        let isExpendable =
+            source.map { !$0.isBusy && $0.owner == owner && $0.tokens.count - length <= Self.expendableTail } ?? false
         let canCopy = !isExpendable && makeRoom(for: length, sparing: source)
         if let source, !source.isBusy, !canCopy {
             cut(source, to: length)

@@ -74,8 +74,9 @@ final class Scheduler: @unchecked Sendable {
             guard running.isEmpty || needed + Self.promptBatch.alone <= cache.capacity else { return }
             waiting.removeFirst()
             do {
-                let slot = try cache.lease(for: job.decoder.prompt, tokens: job.decoder.tokens)
-                job.start(cachedTokens: slot.tokens.count)
+                let slot = try cache.lease(
+                    for: job.decoder.prompt, tokens: job.decoder.tokens, owner: job.decoder.owner)
+                job.start(cachedTokens: slot.reportedLength)
                 running.append((job, slot))
             } catch {
                 job.finish(throwing: error)

@@ -23,7 +23,9 @@ struct RequestBody: Sendable {
             "stream": true, "stream_options": ["include_usage": true],
         ]
         Self.add(request.generationOptions, to: &body)
+        Self.add(request.generationOptions.tuning, to: &body)
         body["reasoning_effort"] = request.contextOptions.reasoningLevel.map { .string($0.effort) }
+        body["chat_template_kwargs"] = request.contextOptions.enablesThinking.map { ["enable_thinking": .bool($0)] }
         for (key, value) in model.additionalParameters.sorted(by: { $0.key < $1.key }) {
             body[key] = value.json == .null ? nil : value.json
         }
@@ -50,6 +52,16 @@ struct RequestBody: Sendable {
             (body["top_p"], body["seed"]) = (JSON(sum), seed.map(JSON.init))
         case nil: body["seed"] = options.seed.map(JSON.init)
         }
+    }
+
+    private static func add(_ tuning: SamplingTuning, to body: inout JSON.Object) {
+        // vLLM and llama-server each have a name of their own for the last.
+        let members: KeyValuePairs = [
+            "top_p": tuning.topP, "min_p": tuning.minP, "presence_penalty": tuning.presencePenalty,
+            "frequency_penalty": tuning.frequencyPenalty, "repetition_penalty": tuning.repetitionPenalty,
+            "repeat_penalty": tuning.repetitionPenalty,
+        ]
+        for case (let name, let value?) in members { body[name] = JSON(value) }
     }
 
     private static func function(_ tool: Transcript.ToolDefinition, named name: String) -> JSON {

@@ -11,18 +11,6 @@ extension Transcript.ToolCall {
             "function": ["name": .string(name), "arguments": .string(arguments.jsonString)],
         ]
     }
-
-    init(wireForm call: JSONReader) throws {
-        let function = try call.required("function")
-        let written = try function.required("arguments")
-        let text = written.json.string ?? written.json.text()
-        guard let arguments = text.isEmpty ? [:] : try? JSON(parsing: text) else {
-            throw written.fault("must be JSON.")
-        }
-        try self.init(
-            id: call.required("id").string(), toolName: function.required("name").string(),
-            arguments: GeneratedContent(exactly: arguments))
-    }
 }
 
 extension LanguageModelSession.Usage {

@@ -11,26 +11,26 @@ struct AgentCompletion {
     let metrics: Metrics
 
     func write(to writer: CompletionWriter) async throws -> LanguageModelSession.Usage {
-        guard request.tools.isEmpty, request.options.toolCallingMode == nil else {
+        // Tools that are only on offer need not be called, and chat pages offer theirs with every message.
+        guard request.options.toolCallingMode?.kind != .required else {
             throw Rejection(
                 400, "unsupported_parameter",
-                "An agent has its own tools and mode. To bring yours, ask the model '\(options.modelName)'.",
-                member: request.tools.isEmpty ? "tool_choice" : "tools")
+                "An agent calls only its own tools. To have yours called, ask the model '\(options.modelName)'.",
+                member: "tool_choice")
         }
-        guard case .prompt(var prompt) = request.transcript.last else {
-            throw Rejection(
-                400, "invalid_value", "The last message to an agent must be the user's.", member: "messages")
-        }
+        let (history, question) = conversation
+        var prompt = question
         let agent = team.members[0].definition
         prompt.options = request.options(within: agent.options)
         prompt.options.toolCallingMode = options.generation.toolCallingMode
         prompt.responseFormat = request.schema.map(Transcript.ResponseFormat.init)
-        prompt.contextOptions.reasoningLevel = request.reasoningLevel
+        prompt.contextOptions = request.contextOptions
+        prompt.contextOptions.isRaw = false
 
         await team.refreshForConversation()
         let instructions = [agent.instructions, request.transcript.instructions?.description].compactMap(\.self)
         let session = watched(by: writer).session(
-            history: Array(request.transcript.history.dropLast()), instructions: instructions.joined(separator: "\n\n"))
+            history: history, instructions: instructions.joined(separator: "\n\n"))
         let start = ContinuousClock.now
         // An answer may yet be sent back to the tools, and a client cannot be told to forget it.
         let isLive = session.offeredTools.isEmpty
@@ -63,6 +63,13 @@ struct AgentCompletion {
             answer: answer, notes: request.schema == nil ? response.notes : [], wasCutOff: response.stop != .answered,
             usage: response.usage, news: news)
         return response.usage
+    }
+
+    /// A turn needs a prompt, so a conversation that does not end with one is given this.
+    private var conversation: (history: [Transcript.Entry], prompt: Transcript.Prompt) {
+        let entries = Array(request.transcript.history)
+        if case .prompt(let prompt) = entries.last { return (entries.dropLast(), prompt) }
+        return (entries, Transcript.Prompt(segments: .init(text: "Go on from the last message.")))
     }
 
     private func watched(by writer: CompletionWriter) -> Team {

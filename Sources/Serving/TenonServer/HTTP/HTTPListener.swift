@@ -11,6 +11,7 @@ final class HTTPListener: @unchecked Sendable {
         /// Sees a request before its body is read, and may answer it there and then.
         let screen: @Sendable (Exchange) -> Void
         let respond: @Sendable (Exchange) async -> Void
+        /// Called once the connection and `respond` are both done with a request.
         let didEnd: @Sendable (Exchange) -> Void
     }
 
@@ -34,7 +35,7 @@ final class HTTPListener: @unchecked Sendable {
                         let exchange = listener.open(
                             connection, method: String(cString: method), path: String(cString: path))
                         slot.pointee = Unmanaged.passUnretained(exchange).toOpaque()
-                        return exchange.status == nil ? .YES : listener.queueResponse(of: exchange, on: connection)
+                        return exchange.readsOn ? .YES : listener.queueResponse(of: exchange, on: connection)
                     }
                     guard count.pointee > 0 else { return listener.answer(exchange, on: connection) }
                     defer { count.pointee = 0 }
@@ -91,13 +92,16 @@ final class HTTPListener: @unchecked Sendable {
     }
 
     private func close(_ exchange: Exchange) {
-        exchange.cancel()
+        if exchange.close() { end(exchange) }
+    }
+
+    private func end(_ exchange: Exchange) {
         handlers.didEnd(exchange)
         exchanges.withLock { $0[ObjectIdentifier(exchange)] = nil }
     }
 
     private func answer(_ exchange: Exchange, on connection: OpaquePointer) -> MHD_Result {
-        exchange.start(handlers.respond)
+        if exchange.status == nil { exchange.start(handlers.respond) { self.end($0) } }
         return queueResponse(of: exchange, on: connection)
     }
 
@@ -115,6 +119,13 @@ final class HTTPListener: @unchecked Sendable {
 }
 
 extension Exchange {
+    /// Whether the body is to be read. A stranger is answered at once, and so is a refused request with much to send.
+    fileprivate var readsOn: Bool {
+        guard let status else { return true }
+        let length = declaredLength ?? (headers["Transfer-Encoding"] == nil ? 0 : .max)
+        return ![401, 403].contains(status) && length <= Self.unwantedBodyLimit
+    }
+
     fileprivate static func at(_ pointer: UnsafeMutableRawPointer?) -> Exchange? {
         pointer.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
     }

@@ -11,15 +11,13 @@ extension Command {
             TurnReport.grounded
         ],
         notes: """
-            Clients must send the key in \(ServeFlags.keyVariable), if that is set. An address other than loopback needs one.
+            Clients must send the key in \(Server.keyVariable), if that is set. An address other than loopback needs one.
             Example: tenon serve --plugin calculator --port 8080
             """
     ) { arguments in
         let port = try arguments.number(ServeFlags.port, in: 0...UInt16.max) ?? 8080
-        let patience = try arguments.number(ServeFlags.unload, in: 0...1e9) ?? 1800
         let model = try ModelFlags(arguments).model()
         let options = try ServeFlags.options(arguments, model: model)
-        let address = try ServeFlags.address(arguments, hasKey: options.key != nil)
         let teams = try await AgentFlags.teams(
             arguments, approval: UserApproval(unattended: arguments), onEvent: options.pluginLog.record)
         let server = try Server(model: model, teams: teams, options: options)
@@ -28,15 +26,7 @@ extension Command {
         if let local = model as? LocalLanguageModel, local.isDownloaded || arguments.has(.model) {
             try await local.load()
         }
-        let locals = ([model] + teams.flatMap(\.members).map(\.model)).compactMap { $0 as? LocalLanguageModel }
-        let unloading = Task {
-            while patience > 0 {
-                try await Task.sleep(for: .seconds(min(patience, 10)))
-                if server.idleTime >= .seconds(patience) { for local in locals { local.unload() } }
-            }
-        }
-        defer { unloading.cancel() }
-        try await server.run(on: address, port: port) { url in
+        try await server.run(port: port) { url in
             Console.print(url)
             Console.note("OpenAI clients: \(url)/v1   MCP clients: \(url)/mcp", style: .dim)
             Console.note("Workbench: \(url)\(server.workbenchPath)")
@@ -47,11 +37,10 @@ extension Command {
 }
 
 private enum ServeFlags {
-    static let keyVariable: String = "TENON_SERVER_KEY"
     static let all: [Flag] = [host, port, serverName, origin, requests, unload]
 
     static let port = Flag("port", "The port to listen on, or 0 for any that is free (default: 8080).", value: "N")
-    static let unload = Flag(
+    private static let unload = Flag(
         "unload-after", "Free an idle model's memory, or never if 0 (default: 1800).", value: "SECONDS")
     private static let host = Flag("host", "The address to listen on (default: 127.0.0.1).", value: "ADDRESS")
     private static let serverName = Flag(
@@ -62,8 +51,9 @@ private enum ServeFlags {
         "max-requests", "How many may run or wait before the rest get 429 (default: 64).", value: "N")
 
     static func options(_ arguments: Arguments, model: any LanguageModel) throws -> Server.Options {
-        var options = Server.Options(modelName: (model as? ChatCompletionsLanguageModel)?.name ?? "\(model)")
-        options.key = ProcessInfo.processInfo.environment[keyVariable].flatMap { $0.isEmpty ? nil : $0 }
+        var options = Server.Options(
+            modelName: (model as? ChatCompletionsLanguageModel)?.name ?? "\(model)", address: try address(arguments))
+        options.key = ProcessInfo.processInfo.environment[Server.keyVariable].flatMap { $0.isEmpty ? nil : $0 }
         options.hostNames = arguments.strings(serverName).map { $0.lowercased() }
         options.origins = try arguments.strings(origin).map { text in
             guard let url = URL(endpoint: text) else {
@@ -72,6 +62,10 @@ private enum ServeFlags {
             return url.origin.lowercased()
         }
         options.mostRequests = try arguments.number(requests, in: 1...256) ?? options.mostRequests
+        if let seconds = try arguments.number(unload, in: 0...1e9) {
+            options.unloadDelay = seconds > 0 ? .seconds(seconds) : nil
+        }
+        options.embeddingModel = LocalEmbeddingModel(threads: try arguments.number(.threads, in: 1...1024))
         var agent = AgentDefinition()
         try GenerationFlags(arguments).apply(to: &agent, isFirst: true)
         options.generation = agent.options
@@ -80,15 +74,11 @@ private enum ServeFlags {
         return options
     }
 
-    static func address(_ arguments: Arguments, hasKey: Bool) throws -> IPAddress {
+    private static func address(_ arguments: Arguments) throws -> IPAddress {
         let name = arguments.string(host) ?? "127.0.0.1"
         guard let address = name == "localhost" ? IPAddress("127.0.0.1") : IPAddress(name) else {
             throw TenonError(
                 .usage, "--host takes an address of this machine, such as 127.0.0.1 or 0.0.0.0, not '\(name)'.")
-        }
-        guard address.isLoopback || hasKey else {
-            throw TenonError(
-                .usage, "Other machines could reach \(address), so clients must show a key. Set \(keyVariable).")
         }
         return address
     }

@@ -45,6 +45,8 @@ final class Inbox: Sendable {
         }
     }
 
+    func isWaiting(for id: JSON) -> Bool { state.withLock { $0.waiting[id] != nil } }
+
     /// Ends the wait for a request, if it has not ended.
     func settle(_ id: JSON, with outcome: Result<JSON, any Error>) {
         state.withLock { $0.waiting.removeValue(forKey: id) }?.yield(with: outcome)
@@ -55,9 +57,12 @@ final class Inbox: Sendable {
     }
 
     func end(_ failure: ServerFailure) {
-        state.withLock { ($0.ending, $0.answer) = (failure, nil) }
+        refuseNewRequests(with: failure)
         failAll(with: failure)
     }
+
+    /// Those that have been sent may still be answered.
+    func refuseNewRequests(with failure: ServerFailure) { state.withLock { ($0.ending, $0.answer) = (failure, nil) } }
 
     func receive(printed line: LineSplitter.Line) {
         if case .whole(let bytes) = line { log.report(.printed, String(decoding: bytes, as: UTF8.self)) }

@@ -102,7 +102,7 @@ final class ServerConnection: Sendable {
                 !Revision.handshaking.contains(where: { supported.contains(.string($0)) })
             else { return false }
             throw Self.mismatch(.array(supported))
-        } catch ServerFailure.timedOut {
+        } catch ServerFailure.timedOut, ServerFailure.unavailable {
             return false
         }
     }

@@ -48,11 +48,23 @@ enum ServerFailure: Error, CustomStringConvertible {
     case misbehaved(how: String)
     /// It no longer knows the session, so it did not act on the request.
     case forgotSession
+    /// It has too much work, or something in front of it has failed.
+    case unavailable(status: Int)
 
     static let oversized: Self = .misbehaved(how: "sent a message of more than \(File.messageLimit >> 20) MB")
 
+    /// Whether the server may have acted on the request.
+    var leavesOutcomeOpen: Bool {
+        switch self {
+        case .forgotSession, .unavailable(429): false
+        default: true
+        }
+    }
+
     var description: String {
         switch self {
+        case .unavailable(let status):
+            "\([429, 503].contains(status) ? "is busy" : "has failed"), and answered with status \(status). Try again later"
         case .ended(let how), .misbehaved(let how): how
         case .forgotSession: "has forgotten the session"
         case .timedOut(let limit): "did not answer within \(limit.seconds.fixed(1)) s"

@@ -41,7 +41,7 @@ struct ServerTool: AdvisedTool {
             await launcher.catalog.settle()
         } catch {
             try Task.checkCancellation()
-            let mayHaveRun = changesState && error is ServerFailure
+            let mayHaveRun = changesState && (error as? ServerFailure)?.leavesOutcomeOpen == true
             throw ToolFailure(
                 launcher.log.sentence(about: error)
                     + (mayHaveRun ? " \(ToolFailure.unknownOutcome)" : ""))

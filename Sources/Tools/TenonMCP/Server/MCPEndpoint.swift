@@ -12,6 +12,8 @@ package final class MCPEndpoint: Sendable {
         fileprivate let headers: HTTPHeaders
         fileprivate let body: [UInt8]
         fileprivate let json: JSON
+        /// How many of a batch's requests may run at once.
+        package var width: Int = 1
 
         package init(method: String, headers: HTTPHeaders, body: [UInt8]) {
             self.method = method
@@ -20,33 +22,46 @@ package final class MCPEndpoint: Sendable {
             json = (try? JSON(parsing: body)) ?? .null
         }
 
-        /// Whether it opens a stream of news, which lasts as long as its client and does no work.
-        package var onlyListens: Bool { method == "GET" || json["method"] == "subscriptions/listen" }
+        /// How many messages it has, which is more than one in a batch.
+        package var messageCount: Int { json.array?.count ?? 1 }
+
+        /// Whether it opens a stream of news, which lasts as long as its client, does no work and holds little memory.
+        package var onlyListens: Bool {
+            method == "GET" || (json["method"] == "subscriptions/listen" && body.count < 1 << 16)
+        }
 
         fileprivate var isStateless: Bool {
             json["params"]?["_meta"]?[MetaKey.version] != nil || headers[HeaderName.version] == Revision.stateless
         }
     }
 
-    private typealias Entry = (session: ClientSession, lastUse: ContinuousClock.Instant)
-
     /// Each session may hold a worker for each plugin. Past this many, the one that has been idle longest ends.
     private static let mostSessions: Int = 64
     private static let longestIdleness: Duration = .seconds(3600)
 
     private let service: ToolService
-    private let sessions = Mutex<[String: Entry]>([:])
+    private let sessions = Mutex<[String: ClientSession]>([:])
 
-    package init(tools: @escaping @Sendable () async -> [any Tool]) { service = ToolService(tools: tools) }
+    /// `willInstruct` runs before a client is sent the tools' instructions.
+    package init(tools: @escaping @Sendable () async -> [any Tool], willInstruct: @escaping @Sendable () async -> Void)
+    {
+        service = ToolService(tools: tools, willInstruct: willInstruct)
+    }
 
     package func endIdleSessions() {
-        for (id, entry) in sessions.withLock({ $0 }) where .now - entry.lastUse >= Self.longestIdleness { end(id) }
+        for (id, since) in idleSessions where .now - since >= Self.longestIdleness { end(id) }
     }
 
     package func answer(_ request: Request, to responder: any HTTPResponder) async {
         if request.method == "POST", request.isStateless { return await answerAlone(request, to: responder) }
         let isOpening = request.method == "POST" && request.json["method"] == "initialize"
         guard let id = isOpening ? openSession() : request.headers[HeaderName.session] else {
+            guard !isOpening else {
+                let text = "All \(Self.mostSessions) sessions have a request running. Try again shortly."
+                return responder.send(
+                    .refusal(RPCError.internalError, text, id: request.json["id"]), status: 503,
+                    headers: ["Retry-After": "1"])
+            }
             let isUnread = request.method == "POST" && request.json == .null
             return responder.send(
                 isUnread
@@ -54,7 +69,7 @@ package final class MCPEndpoint: Sendable {
                     : .refusal(RPCError.invalidRequest, "Send initialize first, and then its \(HeaderName.session)."),
                 status: request.method == "POST" ? 400 : 405)
         }
-        guard let session = use(id) else {
+        guard let session = sessions.withLock({ $0[id] }) else {
             return responder.send(
                 .refusal(RPCError.invalidRequest, "The session has ended. Send initialize again."), status: 404)
         }
@@ -81,7 +96,7 @@ package final class MCPEndpoint: Sendable {
                     RPCError.headerMismatch, "The header \(name) must repeat what the message says.",
                     id: request.json["id"]), status: 400)
         }
-        await post(request, in: ClientSession(service: service), headers: [:], to: responder)
+        await post(request, in: ClientSession(service: service, isOverHTTP: true), headers: [:], to: responder)
     }
 
     /// The reply is one document, unless a notification comes before it.
@@ -90,7 +105,7 @@ package final class MCPEndpoint: Sendable {
     ) async {
         let takesEvents = request.headers["Accept"]?.contains("text/event-stream") == true
         let isStreaming = Flag()
-        let reply = await session.receive(request.body) { notification in
+        let reply = await session.receive(request.body, width: request.width) { notification in
             guard takesEvents else { return }
             isStreaming.value.store(true, ordering: .relaxed)
             responder.send(event: notification.json.text(), headers: headers)
@@ -103,24 +118,26 @@ package final class MCPEndpoint: Sendable {
         responder.send(reply, status: code.map { $0 == RPCError.methodNotFound ? 404 : 400 } ?? 200, headers: headers)
     }
 
-    private func openSession() -> String {
-        let id = UUID().uuidString
-        let oldest = sessions.withLock { sessions in
-            sessions[id] = (ClientSession(service: service), .now)
-            return sessions.count > Self.mostSessions ? sessions.min { $0.value.lastUse < $1.value.lastUse }?.key : nil
-        }
-        oldest.map(end)
-        return id
+    private var idleSessions: [String: ContinuousClock.Instant] {
+        sessions.withLock { $0.compactMapValues(\.idleSince) }
     }
 
-    private func end(_ id: String) { sessions.withLock { $0.removeValue(forKey: id) }?.session.cancel() }
-
-    private func use(_ id: String) -> ClientSession? {
+    /// There is no room if every session is at work.
+    private func openSession() -> String? {
         sessions.withLock { sessions in
-            sessions[id]?.lastUse = .now
-            return sessions[id]?.session
+            if sessions.count >= Self.mostSessions {
+                guard let oldest = sessions.compactMapValues(\.idleSince).min(by: { $0.value < $1.value }) else {
+                    return nil
+                }
+                sessions.removeValue(forKey: oldest.key)?.end()
+            }
+            let id = UUID().uuidString
+            sessions[id] = ClientSession(service: service, isOverHTTP: true)
+            return id
         }
     }
+
+    private func end(_ id: String) { sessions.withLock { $0.removeValue(forKey: id) }?.end() }
 }
 
 private final class Flag: Sendable {

@@ -12,7 +12,7 @@ package final class MCPServer: Sendable {
     /// Creates a server, which asks for its tools again at each request.
     package init(output: File, tools: @escaping @Sendable () async -> [any Tool]) {
         outbox = Outbox(output)
-        session = ClientSession(service: ToolService(tools: tools))
+        session = ClientSession(service: ToolService(tools: tools), isOverHTTP: false)
     }
 
     /// Answers requests until the input ends or the task is cancelled.
@@ -25,7 +25,7 @@ package final class MCPServer: Sendable {
         } atEnd: {
             reader.finish()
         }
-        let news = Task { await session.announceChanges { outbox.send($0) } }
+        let news = Task { await session.announceChanges { [outbox] in outbox.send($0) } }
         let timer: Task<Void, any Error> = await withDiscardingTaskGroup { replies in
             for await line in lines {
                 let reply = receive(line)
@@ -36,7 +36,7 @@ package final class MCPServer: Sendable {
             }
             return Task {
                 try await Task.sleep(for: Self.grace)
-                session.cancel()
+                session.end()
             }
         }
         timer.cancel()

@@ -19,6 +19,8 @@ struct ToolService: Sendable {
     private static let watchInterval: Duration = .seconds(1)
 
     let tools: @Sendable () async -> [any Tool]
+    /// Brings what the tools' instructions say up to date, before a client is sent them.
+    var willInstruct: @Sendable () async -> Void = {}
 
     func outcome(of request: Request) async -> Result<JSON, RPCError> {
         do {
@@ -65,15 +67,12 @@ struct ToolService: Sendable {
     private func result(of request: Request, isStateless: Bool) async throws(RPCError) -> JSON.Object {
         switch (request.method, isStateless) {
         case ("server/discover", true):
-            return ["supportedVersions": .array(Revision.all.map(JSON.string)), "capabilities": Self.capabilities]
+            return await introduction(["supportedVersions": .array(Revision.all.map(JSON.string))])
         case ("initialize", false):
             let version =
                 Revision.handshaking.first { $0 == request.parameters["protocolVersion"]?.string }
                 ?? Revision.handshaking[0]
-            return [
-                "protocolVersion": .string(version), "capabilities": Self.capabilities,
-                "serverInfo": Revision.implementation,
-            ]
+            return await introduction(["protocolVersion": .string(version), "serverInfo": Revision.implementation])
         case ("ping", false): return [:]
         case ("tools/list", _): return try await page(at: request.parameters["cursor"] ?? .null)
         case ("subscriptions/listen", true):
@@ -82,6 +81,16 @@ struct ToolService: Sendable {
         case ("tools/call", _): return try await call(request)
         default: throw RPCError(code: RPCError.methodNotFound, "There is no method \(request.method).")
         }
+    }
+
+    /// Adds what the server can do, and what its plugins want a model to know.
+    private func introduction(_ members: JSON.Object) async -> JSON.Object {
+        await willInstruct()
+        let advice = String(advice: await tools().map { Transcript.ToolDefinition(tool: $0).advice })
+        var members = members
+        members["capabilities"] = Self.capabilities
+        members["instructions"] = advice.isEmpty ? nil : .string(advice)
+        return members
     }
 
     private func listen(for request: Request) async {
@@ -127,7 +136,6 @@ struct ToolService: Sendable {
             throw RPCError(code: RPCError.invalidParameters, "The arguments must be an object.")
         }
         do {
-
             let output = try await ProgressObserver.$current.withValue(Self.progressRelay(for: request)) {
                 try await tool.call(content: GeneratedContent(exactly: arguments))
             }
@@ -138,7 +146,9 @@ struct ToolService: Sendable {
                 "content": .array([["type": "text", "text": .string(output.parts.text)]] + images), "isError": false,
             ]
         } catch {
-            return ["content": [["type": "text", "text": .string(error.message)]], "isError": true]
+            let text =
+                error is CancellationError ? "The call was cancelled. \(ToolFailure.unknownOutcome)" : error.message
+            return ["content": [["type": "text", "text": .string(text)]], "isError": true]
         }
     }
 

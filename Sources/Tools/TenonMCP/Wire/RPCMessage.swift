@@ -55,6 +55,8 @@ struct RPCError: Error, CustomStringConvertible {
     static let invalidRequest: Int = -32600
     static let methodNotFound: Int = -32601
     static let invalidParameters: Int = -32602
+    static let internalError: Int = -32603
+    static let cancelled: Int = -32800
     static let headerMismatch: Int = -32020
     static let unsupportedVersion: Int = -32022
 

@@ -33,5 +33,15 @@ func threadsFollowAffinityCoresAndQuotas(expected: Int, files: [String: String])
     let root = try ScratchFolder()
     try root.write("Name:\ttenon\nCpus_allowed_list:\t0-3,8,10\n", to: "proc/self/status")
     for (path, text) in files { try root.write(text, to: path) }
-    #expect(Processors(root: root.url).usableCores == expected)
+    #expect(Machine(root: root.url).usableCores == expected)
+}
+
+@Test(arguments: [("0::/a/b", "a/memory.max"), ("5:memory:/a/b", "memory/a/memory.limit_in_bytes")])
+func memoryFollowsALimitAbove(group: String, file: String) throws {
+    let root = try ScratchFolder()
+    try root.write(group + "\n", to: "proc/self/cgroup")
+    try root.write("max\n", to: "sys/fs/cgroup/a/b/memory.max")
+    #expect(Machine(root: root.url).usableMemory > 1 << 20)
+    try root.write("1048576\n", to: "sys/fs/cgroup/\(file)")
+    #expect(Machine(root: root.url).usableMemory == 1 << 20)
 }
