@@ -12,13 +12,13 @@ extension [WorkedExample] {
                 [boat/harbour.md:12, under "Fees"]
                 Crane: 55 a lift. Berth: 38 a week.
                 """,
-            thought: "The result gives a berth, which is mooring, as 38 a week. That is what was asked for.",
+            thought: "The user asks about mooring. The background gives that, a berth, as 38 a week.",
             answer: "A berth costs 38 a week."),
         example(
             "And for a winter space ashore?",
             found: "[boat/harbour.md:12, under \"Fees\"]\nCrane: 55 a lift. Berth: 38 a week.",
             .init(
-                thought: "The result has a crane and a berth, but no winter space. I will search in other words.",
+                thought: "The background has a crane and a berth, but no winter space. I will search once more.",
                 tool: "search_files", arguments: GeneratedContent(properties: ["query": "boat storage yard"]),
                 output: "[boat/harbour.md:20]\nThe yard is shut on Sundays."),
             thought: "The result has no such price either, so I must say that I could not find it.",
@@ -33,7 +33,7 @@ extension [WorkedExample] {
                 - "Litres taken" INTEGER: 2 to 90
                 """,
             .init(
-                thought: "The result only describes the table, so I must query its rows.", tool: "query_csv",
+                thought: "The background only describes the table, so I must query its rows.", tool: "query_csv",
                 arguments: GeneratedContent(properties: [
                     "path": "boat/fuel.csv",
                     "sql": "SELECT sum([Litres taken]) FROM csv WHERE kind = 'Diesel' AND bought LIKE '2019-05%'",
@@ -43,7 +43,7 @@ extension [WorkedExample] {
             "The crane now costs 60. Put that right.",
             found: "[boat/harbour.md:12, under \"Fees\"]\nCrane: 55 a lift. Berth: 38 a week.",
             .init(
-                thought: "The result shows that it is in boat/harbour.md, which is not changed yet.",
+                thought: "The background shows that it is in boat/harbour.md, so I must revise that file.",
                 tool: "revise_file",
                 arguments: GeneratedContent(properties: [
                     "path": "boat/harbour.md", "request": "Change the crane's fee to 60.",

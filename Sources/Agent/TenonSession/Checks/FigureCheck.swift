@@ -15,7 +15,7 @@ struct FigureCheck: Check {
                 You were about to answer with \(proposal.unsupportedFigures.joined(separator: ", ")), which no result \
                 gives. Get that with a tool that only reads, or say that you could not.
                 """,
-            thought: "I must not guess or work things out in my head, so I will use a tool to", invitesCall: true,
+            thought: "I must not guess a figure, and a tool must do any arithmetic. So I will call", invitesCall: true,
             withheldTools: Set(risky.map(\.name)))
     }
 }

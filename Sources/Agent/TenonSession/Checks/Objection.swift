@@ -8,6 +8,8 @@ package struct Objection: Sendable {
     package var thought: String = ""
     /// Whether a call is what would put things right. The model is never made to write one.
     package var invitesCall: Bool = false
+    /// The tools that may not be called in the next step.
+    var pausedTools: Set<String> = []
     /// The tools that may not be called for the rest of the turn.
     var withheldTools: Set<String> = []
 }

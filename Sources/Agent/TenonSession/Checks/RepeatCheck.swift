@@ -3,7 +3,8 @@ import TenonSDK
 
 /// Objects to a round whose results the model has before it already.
 ///
-/// A model that insists gets its way, since a tool may give something new each time. The guards end such a loop.
+/// A tool that only reads sits out one step. Otherwise a model that insists gets its way, since a tool may give something
+/// new each time, and the guards end such a loop.
 struct RepeatCheck: Check {
     func objection(to proposal: Proposal) -> Objection? {
         // A skill's second call switches it off.
@@ -22,7 +23,8 @@ struct RepeatCheck: Check {
             : Objection(
                 subject: subject,
                 message: "You have made that call of \(call.toolName) already. Go on from its result.",
-                thought: "I already have the result of \(call.toolName). It shows")
+                thought: "I already have the result of \(call.toolName). It shows",
+                pausedTools: proposal.effect(of: call) == .reads ? [call.toolName] : [])
     }
 
     /// What a call has given in this turn, since another that may have changed something.

@@ -73,7 +73,7 @@ final class Turn {
             // The first step keeps this profile, so a hook that a lookup sets off cannot lift required mode.
             if exchange(&isLookupDue, with: false) { try await lookUp() }
             let trip = try checkGuards()
-            var step = try makeStep(isLast: trip != nil)
+            var step = try makeStep(isLast: trip != nil, pausing: objection?.pausedTools ?? [])
             step.objection = trip == nil ? objection.take() : nil
             let result = try await take(step, isLast: trip != nil)
             if let trip {
@@ -165,7 +165,7 @@ final class Turn {
 
     // MARK: Asking the model
 
-    private func makeStep(isLast: Bool) throws -> Step {
+    private func makeStep(isLast: Bool, pausing paused: Set<String> = []) throws -> Step {
         var options = prompt.options.falling(backOn: profile.options)
         if isLast, schema == nil {
             options.maximumResponseTokens = min(options.maximumResponseTokens ?? .max, Self.lastRequest.tokens)
@@ -173,7 +173,8 @@ final class Turn {
         let mayFinish = hasCalledTool && profile.tools.contains { $0 is FinalAnswerTool }
         var step = try Step(
             model: profile.model, tools: profile.tools, options: options, schema: schema,
-            ending: isLast ? .forced : mayFinish ? .allowed : .forbidden, withholding: Set(review.withheld.keys))
+            ending: isLast ? .forced : mayFinish ? .allowed : .forbidden,
+            withholding: paused.union(review.withheld.keys))
         step.contextOptions = prompt.contextOptions
         step.contextOptions.reasoningLevel = prompt.contextOptions.reasoningLevel ?? profile.reasoningLevel
         step.metadata = prompt.metadata

@@ -45,7 +45,7 @@ extension Transcript {
         package var changesState: Bool = false
         /// The instructions of the plugin or server that the tool comes from.
         package var advice: String = ""
-        package var workedExamples: [WorkedExample] = []
+        package var traits: ToolTraits = ToolTraits()
 
         /// Describes a tool.
         public init(tool: some Tool) {
@@ -53,7 +53,7 @@ extension Transcript {
             includesSchemaInInstructions = tool.includesSchemaInInstructions
             changesState = tool.changesState
             advice = (tool as? any AdvisedTool)?.advice ?? ""
-            workedExamples = tool.sourceTraits.workedExamples
+            traits = tool.sourceTraits
         }
 
         /// Leaves out what a saved transcript does not hold, so that one equals the transcript that it was saved from.

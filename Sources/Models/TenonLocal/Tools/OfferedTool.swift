@@ -16,13 +16,15 @@ struct OfferedTool: Sendable {
     /// The instructions of its plugin or server.
     let advice: String
     let workedExamples: [WorkedExample]
+    let isLookup: Bool
     private let showsParameters: Bool
 
     init(_ definition: Transcript.ToolDefinition) {
         name = definition.name
         changesState = definition.changesState
         advice = definition.advice
-        workedExamples = definition.workedExamples
+        workedExamples = definition.traits.workedExamples
+        isLookup = definition.traits.isLookup
         description = definition.description
         parameters = definition.parameters.json.asArguments
         showsParameters = definition.includesSchemaInInstructions

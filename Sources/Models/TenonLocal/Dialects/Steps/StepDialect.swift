@@ -54,7 +54,8 @@ struct StepDialect: Dialect {
             generator.note(thought.isEmpty ? "a call is due without a thought" : "a call is due", odds: odds)
             return odds
         }
-        let last = assignment.dialogue.current.exchanges.last
+        guard !assignment.tools.isEmpty else { return (StepPrompts.lastThought, nil) }
+        let last = assignment.dialogue.current.exchanges.last { !$0.isLookup }
         let hasResult = last?.isFailure == false
         if assignment.mayAnswer, hasResult, assignment.objection == nil,
             try await oddsOfCall(after: "") < Self.oddsOfPlainAnswer

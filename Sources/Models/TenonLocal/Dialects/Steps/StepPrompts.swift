@@ -9,6 +9,7 @@ struct StepPrompts {
     static let userLabel: String = "User:"
     static let unfitThought: String =
         "None of my tools is made for this. Unless it is general knowledge, I must say that I cannot tell."
+    static let lastThought: String = "I can call no more tools, so I must say what I found, and what is not done."
     static let loopThought: String = "I cannot write a call for this, so I must say what the results show."
 
     /// The tools and the tasks are invented. They come first, so that every agent shares their place in the cache.
@@ -54,8 +55,9 @@ struct StepPrompts {
         Thought: I need a temperature. get_tide gives only times, and no other tool is made for this.
         Answer: I have no tool that gives the water's temperature.
 
+        \(background("The pool opens for a swim at six."))
         User: I no longer need the alarm for the swim.
-        Thought: I must see which alarm that is before I change anything.
+        Thought: The background is of no use, as my other tools are made for alarms. First I must see which it is.
         Call: list_alarms {}
         Result: a1 07:30 Tickets. a2 05:45 Swim.
         Thought: The result shows that it is a2. The user wants it gone, which is not done yet.
@@ -92,7 +94,11 @@ struct StepPrompts {
             paragraphs: Self.method, Self.examples(of: assignment.tools), "That ends the examples.", tools)
         let system = String(paragraphs: common, assignment.advice, assignment.dialogue.instructions)
         let turns = assignment.dialogue.questions.flatMap { question in
-            [Message(.user, question.prompt + question.formatNote)] + question.steps.flatMap(Self.messages)
+            // A lookup goes before the question. Shown as the model's own call, it leads the model to search on and on.
+            let found = question.exchanges.filter(\.isLookup).map { Self.background($0.output) + "\n" }.joined()
+            let label = found.isEmpty ? "" : "\(Self.userLabel) "
+            return [Message(.user, found + label + question.prompt + question.formatNote)]
+                + question.steps.filter { !$0.exchanges.contains(where: \.isLookup) }.flatMap(Self.messages)
         }
         // A plugin's instructions may tell of the user's own data, so all before them is cached by itself.
         let stable = assignment.hasShortlist ? [Self.method] : [Self.method, common, system]
@@ -108,14 +114,19 @@ struct StepPrompts {
         }
         func line(_ thought: String) -> String { thought.isEmpty ? "" : "\(thoughtLabel) \(thought)\n" }
         return usable.map { example in
-            let steps = example.steps.map {
-                "\(line($0.thought))\(StepCallSyntax().text(of: Call(name: $0.tool, arguments: $0.arguments)))\nResult: \($0.output)\n"
+            let lookups = example.steps.prefix { step in tools.contains { $0.isLookup && $0.name == step.tool } }
+                .prefix(1)
+            let steps = example.steps.dropFirst(lookups.count).map { step in
+                let call = StepCallSyntax().text(of: Call(name: step.tool, arguments: step.arguments))
+                return "\(line(step.thought))\(call)\nResult: \(step.output)\n"
             }
-            return
-                "\(userLabel) \(example.prompt)\n\(steps.joined())\(line(example.thought))\(answerLabel) \(example.answer)"
+            return lookups.map { background($0.output) + "\n" }.joined() + "\(userLabel) \(example.prompt)\n"
+                + steps.joined() + "\(line(example.thought))\(answerLabel) \(example.answer)"
         }
         .joined(separator: "\n\n")
     }
+
+    private static func background(_ found: String) -> String { "Background, which may not matter:\n\(found)\n" }
 
     /// A thought is the last line of a step's reasoning. Any before it are a model's longer musings.
     private static func messages(for step: Dialogue.Step) -> [Message] {
