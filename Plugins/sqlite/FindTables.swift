@@ -22,6 +22,7 @@ struct FindTables: Tool {
 
     func call(arguments: Arguments) async throws -> String {
         let database = try Database()
+        guard try !database.tableNames().isEmpty else { return "The database has no tables." }
         guard try database.allCards() == nil else {
             throw ToolFailure("The database is small, and list_tables describes all of it.")
         }

@@ -11,7 +11,7 @@ package enum Sandbox {
 
     private static let systemPaths: [String] = [
         "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache",
-        "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone", "/usr/share/locale",
+        "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone", "/usr/share/locale", "/etc/locale.alias",
         "/dev/urandom", "/dev/random", "/dev/zero", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat",
         "/proc/sys/vm/overcommit_memory", "/sys/devices/system/cpu", "/sys/fs/cgroup",
     ]
