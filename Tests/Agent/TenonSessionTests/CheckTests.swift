@@ -40,6 +40,13 @@ struct CheckTests {
         #expect(model.requests[2].transcript.last?.text.contains(words) == true)
     }
 
+    @Test func aReaderThatIsRepeatedSitsOutOneStep() async throws {
+        let model = model([.call("tide", oban), .call("tide", oban), .call("other", oban), .answer("Done.")])
+        _ = try await LanguageModelSession(model: model, tools: [tool(onlyReads: true), tool("other")]).respond(
+            to: "Go")
+        #expect(model.requests.map(\.enabledToolDefinitions.count) == [2, 2, 1, 2])
+    }
+
     @Test(arguments: [(true, 1), (false, 2)])
     func aReadIsRepeatedOnlyAfterWhatMayHaveBeenAChange(onlyReads: Bool, count: Int) async throws {
         let model = model([.call("tide", oban), .call("other", oban), .call("tide", oban), .answer("Done.")])

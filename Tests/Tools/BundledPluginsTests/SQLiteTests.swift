@@ -47,6 +47,18 @@ private final class Owner {
         #expect(scratch.names.count == 1)
     }
 
+    @Test func onlyALargeDatabaseLooksUpTheTablesThatAQuestionIsAbout() async throws {
+        let owner = try Owner(database)
+        defer { extendLifetime(owner) }
+        let sqlite = try await sqlite()
+        let question: JSON = ["query": "How high is the tide at each port?"]
+        #expect(try await sqlite.failure("find_tables", question)?.contains("list_tables") == true)
+        for number in 1...60 { try owner.run("CREATE TABLE ledger_\(number) (account TEXT, amount REAL)") }
+        #expect(
+            try await sqlite.output("find_tables", question)
+                == "Table tides, 1 row:\n- port TEXT PRIMARY KEY: 'Oban'\n- height REAL: 3.5")
+    }
+
     @Test func seesWhatALiveWALDatabaseHasCommitted() async throws {
         let owner = try Owner(database)
         let sqlite = try await sqlite()
