@@ -1,4 +1,4 @@
 #!/bin/sh
-# The held-out tasks that the peer can run, from an empty cache: at most 0.4 of its time, and 5 points more right.
+# The held-out chores, or every Nth, beside an agent on natively built llama.cpp.
 set -eu
-exec "${PYTHON:-python3}" -B benchmarks/calls/measure.py task-speed "$@"
+exec "${PYTHON:?Set PYTHON to a Python that has llama-cpp-python.}" -B benchmarks/peers/chores.py "$TENON" "$@"

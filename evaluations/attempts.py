@@ -30,7 +30,7 @@ class Runner:
 
     def attempt(self, task: Task) -> Record:
         """Runs each turn in a process of its own. The answer, `stop` and `unsupported` are the last turn's."""
-        setting, folder, session = task.setting, self._lay_out(task.setting), self.scratch / "session/turns.json"
+        setting, folder, session = task.setting, self.lay_out(task.setting), self.scratch / "session/turns.json"
         shutil.rmtree(session.parent, ignore_errors=True)
         session.parent.mkdir()
 
@@ -43,9 +43,9 @@ class Runner:
             flags.append(f"--session={session}")
 
         original, start = contents(folder), time.perf_counter()
-        for turn, prompt in enumerate(task.prompts, 1):
+        for turn in range(1, len(task.prompts) + 1):
             before, seconds_left = setting.state(folder), start + self.time_limit - time.perf_counter()
-            reply = self._take_turn([prompt, *flags, *self.flags], folder, seconds_left)
+            reply = self.take_turn(task, turn, flags, folder, seconds_left)
             outcome["differences"].append(differences(before, setting.state(folder)))
             _add(reply, turn, outcome)
             if "error" in outcome or "timed_out" in outcome:
@@ -55,14 +55,15 @@ class Runner:
             outcome["undo"] = self._undo(setting, folder, original)
         return outcome
 
-    def _lay_out(self, setting: Setting) -> Path:
+    def lay_out(self, setting: Setting) -> Path:
         with tempfile.TemporaryDirectory() as fresh:
             setting.prepare(Path(fresh))
             mirror(Path(fresh), self.scratch / setting.name)
         return self.scratch / setting.name
 
-    def _take_turn(self, arguments: list[str], folder: Path, seconds: float) -> Record:
-        status, output, errors = self._call(["run", *arguments], folder, seconds)
+    def take_turn(self, task: Task, turn: int, flags: list[str], folder: Path, seconds: float) -> Record:
+        """What `tenon run --json` says of a turn, with its exit status. Another agent may stand in here."""
+        status, output, errors = self._call(["run", task.prompts[turn - 1], *flags, *self.flags], folder, seconds)
         if status is None:
             return {"timed_out": True, "log": errors[-4000:]}
         if status == WRONG_USAGE:

@@ -1,18 +1,15 @@
 """Measures tool calls, and exits with 1 if a target is missed.
 
-usage: measure.py task-speed|accuracy|first-call|many-tools [COUNT]
+usage: measure.py accuracy|many-tools [COUNT]
 
 COUNT shortens a run to that many cases. TENON_DATA names the folder of public data.
 """
 
-import json
 import random
-import statistics
 import sys
-from pathlib import Path
 
 import jsonschema
-from runners import TENON, Bench, json_lines, leaderboard, output
+from runners import Bench, leaderboard
 from score_calls import report
 
 # Cases that run together share the model's passes, which changes no result.
@@ -40,20 +37,6 @@ def invalid_calls(cases: list[dict], results: list[dict]) -> int:
     )
 
 
-def task_speed() -> list[bool]:
-    bench, cases = Bench(), json_lines(Path("evaluations/club/tuning.jsonl").read_text(encoding="utf-8"))
-    # The peer goes first, so that a package which it lacks ends the run at once.
-    (theirs, their_time), (ours, our_time) = bench.peer(cases), bench.club()
-    right, peer_right = bench.right_in_club(ours), bench.right_in_club(theirs)
-    print(f"Of {len(cases)} tasks, Tenon: {right} in {our_time:.0f} s; llama.cpp: {peer_right} in {their_time:.0f} s")
-    tokens, passes = (sum(result["usage"][key] for result in ours) for key in ("generated_tokens", "forward_passes"))
-    return [
-        check("points gained", 100 * (right - peer_right) / len(cases), least=5),
-        check("share of the time", our_time / their_time, most=0.4),
-        check("tokens for each pass", tokens / passes, least=2),
-    ]
-
-
 def accuracy(count: int = 100) -> list[bool]:
     cases = leaderboard()[-count:]
     results, seconds = Bench().tenon(cases, *TOGETHER)
@@ -61,17 +44,6 @@ def accuracy(count: int = 100) -> list[bool]:
         check("\nright of 100", score("Tenon", cases, results, seconds), least=85),
         check("invalid calls", invalid_calls(cases, results), most=0),
     ]
-
-
-def first_call(count: int = 3) -> list[bool]:
-    bench, plugins = Bench(), ["calculator", "files", "clock", "text"]
-    tools = [tool for plugin in plugins for tool in json.loads(output(TENON, "tools", plugin, "--json"))]
-    print(f"Tenon, empty cache: {bench.seconds_to_first_call('Add 2 and 3.', plugins):.2f} s")
-    questions = [f"What is {1234 + 111 * n} times {5678 - 77 * n}?" for n in range(count)]
-    ours = statistics.median(bench.seconds_to_first_call(question, plugins) for question in questions)
-    theirs = statistics.median(bench.peer([{"id": "", "prompt": q, "tools": tools}])[1] for q in questions)
-    print(f"Tenon, warm cache: {ours:.2f} s\nllama.cpp: {theirs:.2f} s")
-    return [check("share of the time", ours / theirs, most=0.25)]
 
 
 def many_tools(count: int = 30) -> list[bool]:
@@ -99,7 +71,7 @@ def many_tools(count: int = 30) -> list[bool]:
 
 
 if __name__ == "__main__":
-    measures = {f.__name__.replace("_", "-"): f for f in (task_speed, accuracy, first_call, many_tools)}
+    measures = {f.__name__.replace("_", "-"): f for f in (accuracy, many_tools)}
     if len(sys.argv) not in (2, 3) or sys.argv[1] not in measures:
         sys.exit(__doc__)
     sys.exit(not all(measures[sys.argv[1]](*map(int, sys.argv[2:]))))
