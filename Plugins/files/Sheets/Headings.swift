@@ -8,13 +8,17 @@ struct Headings {
     let firstDataRow: Int
     /// The row of units under the headings.
     let unitsRow: Int?
+    /// Whether the headings are years or dates, and so might also be a row of data.
+    let mayBeData: Bool
 
     /// The grid must have a row.
     init(of grid: Grid) {
         let rows = grid.rows.indices.prefix(Self.sampleCount).map { Shape(grid.cells(at: $0)) }
         let found = Self.row(among: rows, of: grid)
         let below = rows.dropFirst(found + 1)
-        guard !rows[found].isData(like: below) else {
+        let isLikeData = rows[found].isData(like: below)
+        mayBeData = isLikeData && rows[found].hasValues && rows[found].hasOnlyPeriods
+        guard !isLikeData || rows[found].hasOnlyPeriods else {
             (row, firstDataRow, unitsRow) = (nil, found, nil)
             return
         }
@@ -78,13 +82,16 @@ private struct Shape {
         return texts.count == 2 && texts.map { $0.last == UInt8(ascii: ":") } == [true, false]
     }
 
-    /// Whether it has values just where the rows below do. Years and months are often headings, and so are not enough.
-    func isData(like below: ArraySlice<Shape>) -> Bool {
+    /// Whether any values that it has are years or dates, which are often headings.
+    var hasOnlyPeriods: Bool {
         let values = cells.indices.filter { isValue[$0] }
-        let arePeriods =
-            values.allSatisfy { (1900...2100).contains(Int(cells[$0].text) ?? 0) }
+        return values.allSatisfy { (1900...2100).contains(Int(cells[$0].text) ?? 0) }
             || (values.count > 1 && values.allSatisfy { WrittenDate(cells[$0]) != nil })
-        return !arePeriods && !below.isEmpty && cells.first?.isEmpty == false
+    }
+
+    /// Whether it has values just where the rows below do.
+    func isData(like below: ArraySlice<Shape>) -> Bool {
+        !below.isEmpty && cells.first?.isEmpty == false
             && cells.indices.allSatisfy { cells[$0].isEmpty || isValue[$0] == Self.hasValues(at: $0, in: below) }
     }
 

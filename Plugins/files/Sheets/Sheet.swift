@@ -76,6 +76,9 @@ struct Sheet {
             )
         }
         if headings.row == nil { notes.append("[The first row looks like data, so the columns are numbered.]") }
+        if headings.mayBeData {
+            notes.append("[This row was read as the headings, and not as data: \(grid.line(at: top).prefix(150))]")
+        }
         if let row = headings.unitsRow {
             notes.append("[The row under the headings was read as their units: \(grid.line(at: row))]")
         }

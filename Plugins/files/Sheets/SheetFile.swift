@@ -15,7 +15,9 @@ struct SheetFile {
     init(_ item: Root.Item, bytes: [UInt8], encoding: String?) throws {
         self.item = item
         switch item.format(of: bytes, encoding: encoding) {
-        case .text: source = .text(try item.text(in: bytes, encoding: encoding))
+        // Prose and JSON have commas too.
+        case .text where !item.isMarkdown && Syntax(extension: item.suffix) == nil:
+            source = .text(try item.text(in: bytes, encoding: encoding))
         case .workbook: source = .workbook(try Workbook(bytes, name: item.name))
         case .unreadable(let reason): throw ToolFailure("\(item.name) \(reason)")
         default: throw Self.refusal(of: item)

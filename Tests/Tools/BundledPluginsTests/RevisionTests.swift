@@ -92,6 +92,7 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
             ({ _ in "```\nkey1: 81\n```" }, "leaves lines out"),
             (replacing("key8: 80\nkey9: 80", with: "# ..."), "leaves lines out"),
             (replacing("key7: 80\nkey8: 80\nkey9: 80", with: "# Rest wie zuvor"), "leaves lines out"),
+            (replacing("key7: 80\nkey8: 80\nkey9: 80", with: "\n# The rest is unchanged"), "leaves lines out"),
             (replacing("db", with: "db"), "the same as the old"),
             (replacing("key1: 80", with: "key1: [81"), "valid YAML"),
         ]

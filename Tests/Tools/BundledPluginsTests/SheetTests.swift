@@ -92,6 +92,27 @@ import Testing
             try await folder.query("SELECT x FROM csv ORDER BY x DESC").hasPrefix("x\n1,200.5\n30\n9\nn/a\n[x is text"))
     }
 
+    @Test func textIsNotComparedWithAColumnOrAListOfNumbers() async throws {
+        let folder = try await WorkingFolder(["a.csv": "cost,budget,size\n900,1000,9.5\nTBD,50,100.10\n30,4,20\n"])
+        for condition in ["cost > budget", "csv.budget <= cost", "cost < csv.budget", "size IN (9.5, 100.1)"] {
+            #expect(try await folder.query("SELECT * FROM csv WHERE \(condition)").contains("is text, not numbers"))
+        }
+    }
+
+    @Test func yearsAsHeadingsAndUnevenTimesArePointedOut() async throws {
+        let texts = ["Oban,2000\nWick,1500\nMull,300\n", "port,t\nOban,9:30\nWick,14:00\n"]
+        let answers = try await answers(to: "SELECT * FROM csv", on: texts)
+        #expect(answers[0].contains("read as the headings, and not as data: Oban | 2000"))
+        #expect(answers[1].contains("substr('0' || t, -5)"))
+    }
+
+    @Test func aFileOfAnotherFormatIsNoTable() async throws {
+        let folder = try await WorkingFolder(["a.json": "[1,\n2]", "a.md": "Oban, Wick\nMull, Skye"])
+        for name in ["a.json", "a.md"] {
+            #expect(try await folder.query("SELECT * FROM csv", on: name).contains("is not a table"))
+        }
+    }
+
     @Test func aPointAmongDecimalCommasIsNotTakenForADecimalOne() async throws {
         let folder = try await WorkingFolder(["a.csv": column(["1.200", "n/a", "9,5"])])
         #expect(try await folder.query("SELECT sum(x) FROM csv WHERE rowid = 1").contains("write number(x, ',')"))
@@ -232,6 +253,26 @@ import Testing
                 "fee\n2.0\n[Some formulas"))
         #expect(try await folder.query("SELECT sum(due) FROM due_2", on: "a.xlsx").contains("row 2 has '=1+1'"))
         #expect(try await folder.read("a.xlsx").hasPrefix("# Fees\nport | day | zip | fee\nOban | "))
+    }
+
+    @Test func aWorkbooksFormatsKeepTheirUnits() async throws {
+        let cells = [
+            ("[$€-407]0.00", "5", "€5"), ("&quot;£&quot;0", "-7.5", "£-7.5"), ("[$-407]0", "3", "3"),
+            ("0.0%", "0.155", "15.5%"), ("mm:ss.00", "0.000710300925925926", "00:01:01.370"),
+            ("[m]", "0.0625", "01:30:00"),
+        ]
+        let formats = cells.indices.map { #"<numFmt numFmtId="\#(164 + $0)" formatCode="\#(cells[$0].0)"/>"# }.joined()
+        let styles = cells.indices.map { #"<xf numFmtId="\#(164 + $0)"/>"# }.joined()
+        let row = cells.indices.map { #"<c s="\#($0)"><v>\#(cells[$0].1)</v></c>"# }.joined()
+        let folder = try await WorkingFolder()
+        try await folder.zip(
+            [
+                "xl/workbook.xml": #"<workbook><sheet name="A" id="r0"/></workbook>"#,
+                "xl/_rels/workbook.xml.rels": relationships([("worksheet", "a.xml"), ("styles", "f.xml")]),
+                "xl/f.xml": "<styles>\(formats)<cellXfs>\(styles)</cellXfs></styles>",
+                "xl/a.xml": "<sheet><row>\(row)</row></sheet>",
+            ], to: "a.xlsx")
+        #expect(try await folder.read("a.xlsx") == "# A\n" + cells.map(\.2).joined(separator: " | "))
     }
 
     @Test func anyTextGivesATableOrAnError() async throws {

@@ -29,9 +29,9 @@ extension Root.Item {
                 let stamp = file.stamp
                 let old = try file.bytes(limit: Self.maximumSize)
                 let change = try plan(old)
-                guard change.bytes != old else { return change.report }
                 let name = UUID().uuidString
                 try await willChange?(Reversal(self, from: old, to: change.bytes, copy: name))
+                guard change.bytes != old else { return change.report }
                 if let new = change.bytes {
                     let copy = SavedCopy(name: name, path: path, old: old, new: new)
                     try overwrite(file, unchangedSince: stamp, saving: copy, keepsCopy: willChange != nil)

@@ -41,7 +41,8 @@ struct Revision {
         let setting =
             part.setting.isEmpty
             ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
-        return "\(setting)\(title)\n\(CodeBlock.fenced(part.text))\n\n\(task)"
+        return
+            "\(setting)\(title)\n\(CodeBlock.fenced(part.text))\n\n\(task)\nWrite only this text of \(name) anew, and no other file."
     }
 
     private func choice(among parts: [Excerpt]) async throws -> Excerpt {
@@ -91,20 +92,21 @@ struct Revision {
     /// A model that tires of copying writes dots or a comment in place of lines, or only the lines that it changed.
     private func refuseElision(in diff: Diff, of part: Excerpt) throws {
         func dots(in lines: ArraySlice<ArraySlice<UInt8>>) -> Int { lines.count { $0.text.contains(/\.\.\.|…/) } }
-        let asksForDots = task.contains(/\.\.\.|…/)
+        let (asksForDots, named) = (task.contains(/\.\.\.|…/), Excerpt.words(in: task))
         let hasPlaceholder = diff.hunks.contains { hunk in
             let (old, new) = (diff.oldLines[hunk.old], diff.newLines[hunk.new])
-            let isRemark =
-                new.count == 1 && old.count > 2
-                && new.allSatisfy { line in
-                    let words = Excerpt.words(in: line.text)
-                    return line.text.starts(with: /\s*(#|\/\/|\/\*|<!--|--|;|\(|\[)/) && !words.isEmpty
-                        && !words.isSubset(of: Excerpt.words(in: task))
-                }
-            return isRemark || (!asksForDots && dots(in: new) > dots(in: old))
+            let hasRemark = new.contains { line in
+                line.text.starts(with: /\s*(#|\/\/|\/\*|<!--|--|;|\(|\[)/)
+                    && !Excerpt.words(in: line.text).isSubset(
+                        of: named.union(old.flatMap { Excerpt.words(in: $0.text) }))
+            }
+            return (hasRemark && new.count < old.count) || (!asksForDots && dots(in: new) > dots(in: old))
         }
         let lost = diff.oldLines.count - diff.newLines.count
-        guard hasPlaceholder || (lost > 3 && lost * 2 > part.lines.count) else { return }
+        let unnamed = diff.hunks.flatMap { diff.oldLines[$0.old] }.map { Excerpt.words(in: $0.text) }
+            .count { !$0.isEmpty && $0.isDisjoint(with: named) }
+        let losesHalf = lost * 2 >= part.lines.count && (lost > 3 || min(lost, unnamed) > 1)
+        guard hasPlaceholder || losesHalf else { return }
         throw ToolFailure(
             "Nothing was changed, as the new text of \(file.item.name) leaves lines out. To delete much text, use edit_file."
         )

@@ -34,7 +34,23 @@ struct DateSurvey {
             notes = ["[\(warning): \(cells.citation(of: miss)). Use \(conversion), which is NULL for such a cell.]"]
         } else if let miss = fit.firstMiss, Self.looksLikeDates(cells) {
             notes = ["[\(warning): \(cells.citation(of: miss)).]"]
+        } else if let length = Self.lengthOfUnevenTimes(in: cells) {
+            let padded = "substr('0' || \(name.asSQLName), -\(length))"
+            notes = ["[The times under \(name) are text, so 9:30 comes after 10:00. Sort and compare \(padded).]"]
         }
+    }
+
+    /// The length of the longest, if the cells are times and only some have two digits before the colon.
+    private static func lengthOfUnevenTimes(in cells: ColumnCells) -> Int? {
+        var (leads, longest): (Set<Int>, Int) = ([], 0)
+        let fit = cells.fit { _, cell in
+            let lead = cell.prefix(while: \.isDigit).count
+            guard (1...2).contains(lead), cell.dropFirst(lead).first == UInt8(ascii: ":") else { return false }
+            leads.insert(lead)
+            longest = max(longest, cell.count)
+            return true
+        }
+        return fit.isMostly && leads.count > 1 ? longest : nil
     }
 
     private static func looksLikeDates(_ cells: ColumnCells) -> Bool {

@@ -89,9 +89,17 @@ struct MarkedQuery {
             case let word where Self.operators.contains(word):
                 let endsOperand = previous.name != nil || previous.isNumber || [")", "'"].contains(previous.text.last)
                 if endsOperand, !Self.openers.contains(previous.word) { (left, right) = (.arithmetic, .arithmetic) }
-            case "<", ">", "<=", ">=", "=", "==", "!=", "<>":
-                let use: Use = ["<", ">", "<=", ">="].contains(word(index)) ? .order : .equality
-                if isLiteral(index + 1) { left = use } else if isLiteral(index - 1) { right = use }
+            case "<", ">", "<=", ">=":
+                if isLiteral(index + 1) || isNumeric(word(index + 2) == "." ? index + 3 : index + 1) {
+                    left = .order
+                } else if isNumeric(index - 1) {
+                    right = .order
+                }
+            // Columns that are compared for equality stay unmarked, so that a join keeps its index.
+            case "=", "==", "!=", "<>":
+                if isLiteral(index + 1) { left = .equality } else if isLiteral(index - 1) { right = .equality }
+            case "not" where word(index + 1) == "in": left = isLiteral(index + 3) ? .equality : nil
+            case "in" where previous.word != "not": left = isLiteral(index + 2) ? .equality : nil
             case "not" where word(index + 1) == "between": left = isLiteral(index + 2) ? .order : nil
             // A window's frame has a BETWEEN too.
             case "between" where previous.word != "not" && !["preceding", "following"].contains(word(index + 2)):
