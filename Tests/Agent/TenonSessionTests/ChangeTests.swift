@@ -94,6 +94,16 @@ struct ChangeTests {
         #expect(response.changes.map(\.outcome) == [.failed, .made] && response.leftChangeUnmade == isUnmade)
     }
 
+    @Test func aCallOfTheSameRoundDoesNotMakeUpForAFailure() async throws {
+        let response = try await desk(book("Oban", nights: 0) + book("Oban")).respond(to: "Go.")
+        #expect(response.changes.map(\.outcome) == [.failed, .made] && response.leftChangeUnmade)
+    }
+
+    @Test func aRefusedReturnToAnEarlierStateIsUnmade() async throws {
+        let response = try await desk(book("Oban"), book("Oban", nights: 2), book("Oban")).respond(to: "Go.")
+        #expect(response.changes.map(\.outcome) == [.made, .made, .refused] && response.leftChangeUnmade)
+    }
+
     @Test func aDeniedOrInvalidCallIsRefused() async throws {
         let session = desk(book("Oban"), .call("book", #"{"harbour": 1}"#))
         session.approver = { _ in .deny }

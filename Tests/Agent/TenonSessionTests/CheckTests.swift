@@ -87,6 +87,12 @@ struct CheckTests {
         #expect(model.requests.last?.generationOptions.toolCallingMode == .allowed)
     }
 
+    @Test func aCallOfAToolThatIsNotThereIsNoTryAtAChange() async throws {
+        let model = model([.call("reserve", "{}"), .answer("Done."), .answer("Done.")], kind: "change")
+        let response = try await session(model, [tool("book", changesState: true)]).respond(to: "Book Oban.")
+        #expect(response.changes.isEmpty && response.leftChangeUnmade)
+    }
+
     @Test func theQuestionShowsOnlyWhatTheProfileLetsTheModelSee() async throws {
         let model = model([.answer("No.")])
         let profile = Profile { tool("book", changesState: true) }.historyTransform { history in

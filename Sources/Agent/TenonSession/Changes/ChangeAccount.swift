@@ -13,17 +13,14 @@ package struct ChangeAccount: Sendable {
     }
 
     /// Whether a change was asked for or tried, and in the end not made.
-    ///
-    /// An attempt is made up for by the same call's success, or by a later change to the same thing.
-    package var leftChangeUnmade: Bool {
-        leftChangeUntried
-            || changes.enumerated().contains { position, attempt in
-                !changes.enumerated().contains { later, other in
-                    other.outcome == .made
-                        && (other.isSame(as: attempt.toolName, attempt.arguments)
-                            || (later > position && other.isAnotherTry(at: attempt)))
-                }
-            }
+    package var leftChangeUnmade: Bool { leftChangeUntried || !changes.indices.allSatisfy(isMadeUpFor) }
+
+    /// An attempt is made up for by the same call's success, unless that was overwritten first, or by a later try.
+    private func isMadeUpFor(at position: Int) -> Bool {
+        let attempt = changes[position]
+        let standing = changes[...position].last { $0.outcome == .made && $0.hasSubject(of: attempt) }
+        return standing?.isSame(as: attempt.toolName, attempt.arguments) == true
+            || changes[(position + 1)...].contains { $0.outcome == .made && $0.isAnotherTry(at: attempt) }
     }
 
     /// A line for each change. There are none if nothing was asked for or tried.

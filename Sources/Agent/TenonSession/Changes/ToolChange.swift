@@ -38,6 +38,8 @@ public struct ToolChange: Sendable, Equatable, Identifiable {
     /// What the tool kept for its undo, oldest first, less what has been undone.
     var undoRecords: [JSON] = []
     var isReverted: Bool = false
+    /// Which of the turn's rounds had the call. It is not stored, nor known of a consulted agent's calls.
+    var round: Int?
     /// The tool's first parameter, which as a rule says what is changed, such as a file.
     private let subjectName: String?
 
@@ -64,12 +66,19 @@ public struct ToolChange: Sendable, Equatable, Identifiable {
 
     func isSame(as name: String, _ other: GeneratedContent) -> Bool { toolName == name && arguments.json == other.json }
 
-    /// Whether it aims at the same thing as an earlier attempt.
-    func isAnotherTry(at earlier: ToolChange) -> Bool {
-        guard let name = earlier.subjectName, let subject = earlier.arguments.json[name] else {
-            return toolName == earlier.toolName
+    /// Whether it aims at the same thing as another change.
+    func hasSubject(of other: ToolChange) -> Bool {
+        guard let name = other.subjectName, let subject = other.arguments.json[name] else {
+            return toolName == other.toolName
         }
         return arguments.json[name] == subject
+    }
+
+    /// A call that was written along with another cannot be its mending, nor can another tool's stand in for a refused one.
+    func isAnotherTry(at earlier: ToolChange) -> Bool {
+        isSame(as: earlier.toolName, earlier.arguments)
+            || (hasSubject(of: earlier) && (round == nil || round != earlier.round)
+                && (earlier.outcome != .refused || toolName == earlier.toolName))
     }
 
     func ended(with output: Transcript.ToolOutput) -> ToolChange {

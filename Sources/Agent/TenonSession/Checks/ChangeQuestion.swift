@@ -29,6 +29,9 @@ package struct ChangeQuestion: Sendable, Hashable {
         Text: The ferry now leaves at ten, so put that right in the calendar.
         Kind: change
 
+        Text: The porch light should come on at dusk.
+        Kind: change
+
         Text: Is there anything that I ought to cancel?
         Kind: look
 

@@ -21,7 +21,7 @@ struct OwedChangeCheck: Check {
     static nonisolated(nonsending) func isOwed(after proposal: Proposal) async throws -> Bool {
         guard proposal.guards.checksChanges, let judge = proposal.judge,
             proposal.step.shownTools.contains(where: { $0.changesState || $0.sourceTraits.hasWithheldChanges }),
-            proposal.exchanges.allSatisfy({ proposal.effect(of: $0.call) == .reads })
+            !proposal.exchanges.contains(where: proposal.mayChange)
         else { return false }
         return try await judge.findsChange(in: .message(of: proposal.result.transcript, presumingChange: false))
     }

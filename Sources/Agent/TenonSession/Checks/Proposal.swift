@@ -31,7 +31,9 @@ struct Proposal {
         if case .answer = result.outcome { !result.reply.wasCutOff && !step.tools.isEmpty } else { false }
     }
 
-    func effect(of call: Transcript.ToolCall) -> ToolEffect {
-        step.shownTools.first { $0.name == call.toolName }?.effect ?? .unknown
+    /// A call of a tool that is not there changes nothing, unless it ran under an earlier profile.
+    func mayChange(by exchange: Exchange) -> Bool {
+        step.shownTools.first { $0.name == exchange.call.toolName }.map { $0.effect != .reads }
+            ?? !exchange.output.isFailure
     }
 }

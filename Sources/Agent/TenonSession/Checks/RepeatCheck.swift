@@ -3,7 +3,7 @@ import TenonSDK
 
 /// Objects to a round whose results the model has before it already.
 ///
-/// A tool that only reads sits out one step. Otherwise a model that insists gets its way, since a tool may give something
+/// A tool that only reads sits out one step, if there are others. Otherwise a model that insists gets its way, since a tool may give something
 /// new each time, and the guards end such a loop.
 struct RepeatCheck: Check {
     func objection(to proposal: Proposal) -> Objection? {
@@ -14,6 +14,7 @@ struct RepeatCheck: Check {
         guard earlier.allSatisfy({ Set($0.map(\.description)).count == 1 }), let call = proposal.calls.first?.call,
             let result = earlier.first?.last
         else { return nil }
+        let mayPause = proposal.step.tools.count > 1 && !proposal.mayChange(by: (call, result))
         let subject = "a repeat: \(call)"
         return result.isFailure
             ? Objection(
@@ -24,7 +25,7 @@ struct RepeatCheck: Check {
                 subject: subject,
                 message: "You have made that call of \(call.toolName) already. Go on from its result.",
                 thought: "I already have the result of \(call.toolName). It shows",
-                pausedTools: proposal.effect(of: call) == .reads ? [call.toolName] : [])
+                pausedTools: mayPause ? [call.toolName] : [])
     }
 
     /// What a call has given in this turn, since another that may have changed something.
@@ -35,7 +36,7 @@ struct RepeatCheck: Check {
         // A history transform may have hidden a result, and then the model needs it again.
         let shown = proposal.result.transcript.lastTurn.completedCalls
         let lastChange = shown.lastIndex {
-            !$0.output.isFailure && !isSame($0.call) && proposal.effect(of: $0.call) != .reads
+            !$0.output.isFailure && !isSame($0.call) && proposal.mayChange(by: $0)
         }
         return shown[(lastChange ?? 0)...].filter { isSame($0.call) }.map(\.output)
     }

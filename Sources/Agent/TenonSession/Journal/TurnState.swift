@@ -74,14 +74,17 @@ public struct TurnState: Sendable {
 
     /// Each call that changes things and has been started or refused, in the order written.
     public var changes: [ToolChange] {
-        calls.flatMap { call -> [ToolChange] in
-            let recorded = recordedChanges.filter { $0.id == call.id || $0.id.hasPrefix(call.id + "/") }
-            // A journal of version 1 has only the calls, as has a call that the deadline kept from starting.
-            guard recorded.isEmpty, call.changesState || (call.isApproved && call.output != nil) else {
-                return recorded
-            }
-            return [ToolChange(of: call, tool: nil, profile: "", outcome: .unknown).ended(with: call.lastWord)]
+        rounds.enumerated().flatMap { number, round in calls[round].flatMap { changes(of: $0, inRound: number) } }
+    }
+
+    private func changes(of call: Call, inRound round: Int) -> [ToolChange] {
+        var changes = recordedChanges.filter { $0.id == call.id || $0.id.hasPrefix(call.id + "/") }
+        // A journal of version 1 has only the calls, as has a call that the deadline kept from starting.
+        if changes.isEmpty, call.changesState || (call.isApproved && call.output != nil) {
+            changes = [ToolChange(of: call, tool: nil, profile: "", outcome: .unknown).ended(with: call.lastWord)]
         }
+        for index in changes.indices where changes[index].id == call.id { changes[index].round = round }
+        return changes
     }
 
     func recordedChange(_ id: String) -> ToolChange? { recordedChanges.first { $0.id == id } }
