@@ -160,7 +160,7 @@ import Testing
         }
         _ = try await run("thinker.gguf", "Hi", "--engine", "llama-server", "--temperature", "0")
         #expect(requests.map { $0["temperature"]?.double } == [0.6, 0, nil, 0])
-        #expect(requests[0]["top_p"]?.double == 0.9)
+        #expect(requests[0]["top_p"]?.double == 0.9 && requests[0]["top_k"] == 20)
 
         var answers: [JSON?] = []
         for seed in ["1", "1", "2"] {

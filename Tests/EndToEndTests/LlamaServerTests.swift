@@ -4,6 +4,7 @@ import PluginTestSupport
 import Synchronization
 import Tenon
 import TenonGGUF
+import TenonJSON
 import TenonSupport
 import TestSupport
 import Testing
@@ -78,6 +79,30 @@ struct LlamaServerTests {
     }
 
     /// `TENON_TEST_TURNS` and `TENON_TEST_TEMPLATE` ask for more turns, and for a real template.
+    @Test(arguments: ["embedded", "llama-server"]) func bothEnginesServeAlike(engine: String) async throws {
+        let model = try await TestModel.small().path
+        let program = "TENON_LLAMA_SERVER=" + (environment["TENON_TEST_LLAMA_SERVER"] ?? "")
+        let served = try await Served([
+            "/usr/bin/env", program, tenonPath, "serve", "--model", model, "--engine", engine, "--context", "512",
+        ])
+        func reply(to messages: JSON, key: JSON = "a") async throws -> JSON {
+            try await served.complete(model, ["messages": messages, "prompt_cache_key": key, "max_tokens": 4]).json
+        }
+        let question: JSON = ["role": "user", "content": "What is the capital of France?"]
+        var cached: [Int?] = []
+        for key: JSON in ["a", "b", "b"] {
+            cached.append(
+                try await reply(to: [question], key: key)["usage"]?["prompt_tokens_details"]?["cached_tokens"]?.int)
+        }
+        #expect(cached[1] == 0 && cached[2] ?? 0 > 10)
+        #expect(try await reply(to: [question, ["role": "assistant", "content": "It is Paris."]])["error"] == nil)
+        let long: JSON = ["role": "user", "content": .string(String(repeating: "a b ", count: 600))]
+        #expect(try await reply(to: [long])["error"]?["message"]?.string?.contains("--context") == true)
+
+        let raw: JSON = ["model": .string(model), "prompt": "1, 2, 3,", "max_completion_tokens": 3, "temperature": 0]
+        #expect(try await served.post("/v1/completions", raw).json["choices"]?.array?.first?["text"] == " 4,")
+    }
+
     @Test func randomGemmaRunsNoInvalidCallAndEveryTurnEnds() async throws {
         let folder = try ScratchFolder()
         let template = try environment["TENON_TEST_TEMPLATE"].map { try TextFile(URL(filePath: $0)).text }

@@ -15,7 +15,7 @@ import Testing
 
     static func result(id: JSON? = "c1") -> JSON { ["role": "tool", "tool_call_id": id, "content": "Noted."] }
 
-    @Test func aValueThatTurnsAFeatureOffChangesNothing() async throws {
+    @Test func aValueThatTurnsAFeatureOffIsPassedOnOnlyWhereAServerMayHaveItOn() async throws {
         let stage = try Stage(says("Hi."))
         let served = try await Served(stage)
         let neutral: JSON.Object = [
@@ -24,7 +24,9 @@ import Testing
             "logit_bias": [:], "typical_p": 1, "mirostat": 0, "n": 1, "store": true, "chat_template_kwargs": [:],
         ]
         #expect(try await [served.complete("mock").status, served.complete("mock", neutral).status] == [200, 200])
-        #expect(Set(stage.server.requests.map(\.json)).count == 1)
+        var expected = try #require(stage.server.requests.first?.json.object)
+        (expected["top_p"], expected["min_p"], expected["top_k"]) = (1, 0, 0)
+        #expect(stage.server.requests.last?.json == .object(expected))
     }
 
     @Test(arguments: ["mock", "agent"]) func samplingAndThinkingReachAnEndpoint(model: String) async throws {

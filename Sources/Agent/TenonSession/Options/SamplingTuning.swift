@@ -2,6 +2,8 @@
 package struct SamplingTuning: Sendable, Equatable {
     /// Narrows a number of the likeliest tokens to those whose probabilities reach this sum.
     package var topP: Double?
+    /// Whether the client asked for no limit on the number of tokens to draw from.
+    package var isTopKOff: Bool = false
     /// Leaves out tokens whose probability is below this share of the likeliest one's.
     package var minP: Double?
     /// Taken from the score of a token that has been written.

@@ -48,9 +48,13 @@ struct ModelNeeds: Sendable {
         if isGreedy { options.samplingMode = .greedy }
         guard let sampling else { return options }
         options.temperature = sampling.temperature
+        let topK: Int? = options.tuning.isTopKOff ? nil : sampling.topK
         options.samplingMode =
-            sampling.topP.map { .random(probabilityThreshold: $0, seed: options.seed) }
-            ?? sampling.topK.map { .random(top: $0, seed: options.seed) } ?? .random(seed: options.seed)
+            topK.map { .random(top: $0, seed: options.seed) }
+            ?? sampling.topP.map { .random(probabilityThreshold: $0, seed: options.seed) }
+            ?? .random(seed: options.seed)
+        options.tuning.topP = options.tuning.topP ?? sampling.topP
+        options.tuning.minP = options.tuning.minP ?? sampling.minP
         return options
     }
 }

@@ -62,6 +62,7 @@ struct RequestBody: Sendable {
             "repeat_penalty": tuning.repetitionPenalty,
         ]
         for case (let name, let value?) in members { body[name] = JSON(value) }
+        if tuning.isTopKOff { body["top_k"] = 0 }
     }
 
     private static func function(_ tool: Transcript.ToolDefinition, named name: String) -> JSON {

@@ -24,7 +24,8 @@ extension Command {
 
         // A server that is only wanted for its plugins must not start with a download.
         if let local = model as? LocalLanguageModel, local.isDownloaded || arguments.has(.model) {
-            try await local.load()
+            // As a client would, so that the model is started for sharing.
+            try await PromptOwner.$current.withValue("") { try await local.load() }
         }
         try await server.run(port: port) { url in
             Console.print(url)

@@ -6,7 +6,10 @@ extension Case {
     /// Runs and scores the case in a new session that has its instructions and inline tools.
     ///
     /// An error fails the case and is part of its result. Only cancellation is thrown.
-    package func run(in session: LanguageModelSession, metadata: [String: any ConvertibleToGeneratedContent] = [:])
+    package func run(
+        in session: LanguageModelSession, options: GenerationOptions = GenerationOptions(),
+        metadata: [String: any ConvertibleToGeneratedContent] = [:]
+    )
         async throws -> CaseResult
     {
         let start = ContinuousClock.now
@@ -16,7 +19,8 @@ extension Case {
             if inlineTools == nil {
                 var entries: [Transcript.Entry] = []
                 defer { calls = Self.recordCalls(among: entries, of: session, in: &result) }
-                try await takeTurns(in: session, metadata: metadata, entries: &entries, result: &result)
+                try await takeTurns(
+                    in: session, options: options, metadata: metadata, entries: &entries, result: &result)
             } else {
                 calls = try await takeFirstStep(in: session, result: &result)
             }
@@ -50,14 +54,15 @@ extension Case {
     }
 
     private func takeTurns(
-        in session: LanguageModelSession, metadata: [String: any ConvertibleToGeneratedContent],
+        in session: LanguageModelSession, options: GenerationOptions,
+        metadata: [String: any ConvertibleToGeneratedContent],
         entries: inout [Transcript.Entry], result: inout CaseResult
     ) async throws {
         session.transcriptErrorHandlingPolicy = .preserveTranscript
         for prompt in prompts {
             // The turn's own entries, which a failure leaves too, and which a later summary may replace.
             defer { entries += session.transcript.reversed().prefix { !$0.isPrompt }.reversed() }
-            let response = try await session.respond(to: prompt, metadata: metadata)
+            let response = try await session.respond(to: prompt, options: options, metadata: metadata)
             result.answer = response.content
             let madeCalls = !response.transcriptEntries.structuredTranscript.toolCalls.isEmpty
             if let flaw = Flaw(answer: response.content, stop: response.stop, madeCalls: madeCalls) {

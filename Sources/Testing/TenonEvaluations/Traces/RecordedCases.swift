@@ -4,7 +4,9 @@ package import TenonSession
 
 /// A conversation as the lines of a case file: its prompts for a model, and then each call with what it gave.
 package struct RecordedCases: Sendable {
-    private static var credentialName: Regex<Substring> { /(?i)token|secret|passw|credential|api.?key|authorization/ }
+    private static var credentialName: Regex<Substring> {
+        /(?i)token(?!i[sz])|secret|passw|credential|api.?key|authorization/
+    }
 
     package private(set) var lines: [JSON]
 

@@ -7,6 +7,9 @@ import TenonSession
 
 /// Puts each prompt of the case files to a model that has the plugin's tools, and scores it as `tenon eval` does.
 struct PromptsCheck: Inspection {
+    /// In tokens, so that a model that rambles does not hold up the report.
+    private static let longestReply: Int = 2_048
+
     func reasonToSkip(_ subject: Subject) -> String? {
         let count = subject.caseFiles.flatMap(\.prompts).count
         guard count > 0 else { return "No case has a prompt." }
@@ -37,7 +40,9 @@ struct PromptsCheck: Inspection {
                 model: model, tools: prompt.content.inlineTools ?? tools, instructions: prompt.content.instructions)
             session.guards = .forAgents
             session.trace = trace
-            return try await prompt.content.run(in: session, metadata: [MetadataKey.toolOdds: true])
+            var options = GenerationOptions(maximumResponseTokens: Self.longestReply)
+            options.seed = subject.harness.seed
+            return try await prompt.content.run(in: session, options: options, metadata: [MetadataKey.toolOdds: true])
         }
         return outcome(of: result, for: prompt.content, named: "\(file.name), line \(prompt.line)", trace: trace)
     }

@@ -6,7 +6,7 @@ extension CompletionRequest {
         "low": .light, "medium": .moderate, "high": .deep, "xhigh": .deep, "max": .deep,
     ]
 
-    /// A value that turns a setting off leaves decoding as it would be without the setting.
+    /// A value that turns a setting off is no reason to sample. It is passed on where a server's default may be on.
     mutating func readSampling(_ members: RequestMembers) throws {
         func number(_ name: String, in range: ClosedRange<Double>, off: Double? = nil) throws -> Double? {
             var value: Double?
@@ -18,7 +18,7 @@ extension CompletionRequest {
             seed = try field.json == -1 ? nil : UInt64(truncatingIfNeeded: field.integer(Int128.self))
         }
         options.temperature = try number("temperature", in: 0...2)
-        options.tuning.minP = try number("min_p", in: 0...1, off: 0)
+        options.tuning.minP = try number("min_p", in: 0...1)
         options.tuning.presencePenalty = try number("presence_penalty", in: -2...2, off: 0)
         options.tuning.frequencyPenalty = try number("frequency_penalty", in: -2...2, off: 0)
         try members.read("repeat_penalty", "repetition_penalty") { field in
@@ -28,15 +28,16 @@ extension CompletionRequest {
             options.tuning.repetitionPenalty = factor == 1 ? nil : factor
         }
         let topK = try number("top_k", in: -1...1e9).map { Int($0) }
-        let topP = try number("top_p", in: 0...1, off: 1)
+        let topP = try number("top_p", in: 0...1)
+        options.tuning.topP = topP
+        options.tuning.isTopKOff = topK.map { $0 <= 0 } ?? false
         if options.temperature == 0 {
             options.samplingMode = .greedy
         } else if let topK, topK > 0 {
             options.samplingMode = .random(top: topK, seed: seed)
-            options.tuning.topP = topP
-        } else if let topP {
+        } else if let topP, topP < 1 {
             options.samplingMode = .random(probabilityThreshold: topP, seed: seed)
-        } else if options.temperature != nil || options.tuning.minP != nil {
+        } else if options.temperature != nil || options.tuning.minP ?? 0 > 0 {
             options.samplingMode = topK == nil ? .random(seed: seed) : .random(probabilityThreshold: 1, seed: seed)
         }
     }

@@ -11,6 +11,7 @@ package struct CompletionRequest: Sendable {
         case response(ResponseReply.Setting)
     }
 
+    private static let limitNames: [String] = ["max_tokens", "max_completion_tokens", "max_output_tokens"]
     private static let mostStops: Int = 16
     /// The most tokens in a text completion that names no limit. No end of a turn is there to stop it.
     private static let usualTextLength: Int = 256
@@ -51,7 +52,9 @@ package struct CompletionRequest: Sendable {
         try self.init(common: members)
         spelling = .text
         contextOptions.isRaw = true
-        if members.root["max_tokens"] == nil { options.maximumResponseTokens = Self.usualTextLength }
+        if Self.limitNames.allSatisfy({ members.root[$0] == nil }) {
+            options.maximumResponseTokens = Self.usualTextLength
+        }
         try members.read("prompt", isRequired: true) { field in
             guard case let prompts = try field.oneOrMore(), prompts.count == 1, let text = prompts[0].json.string,
                 !text.isEmpty
@@ -69,7 +72,7 @@ package struct CompletionRequest: Sendable {
         try members.read("stream_options") { streamsUsage = try $0.flag("include_usage") }
         try members.read("user", "safety_identifier") { user = $0.json.text() }
         try members.read("cache_salt", "prompt_cache_key") { cacheKey = try $0.json == "" ? nil : $0.string() }
-        try members.read("max_tokens", "max_completion_tokens", "max_output_tokens") { field in
+        try members.read(Self.limitNames) { field in
             // Local servers take -1, and some take 0, for no limit.
             let limit = Int(try field.number(in: -1...1e12))
             options.maximumResponseTokens = limit > 0 ? limit : nil

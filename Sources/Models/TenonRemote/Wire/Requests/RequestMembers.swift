@@ -28,6 +28,10 @@ final class RequestMembers {
     init(_ body: JSON) { root = JSONReader(body, source: "The request") }
 
     func read(_ names: String..., isRequired: Bool = false, take: (JSONReader) throws -> Void) throws {
+        try read(names, isRequired: isRequired, take: take)
+    }
+
+    func read(_ names: [String], isRequired: Bool = false, take: (JSONReader) throws -> Void) throws {
         known += names
         for name in names { try Self.blaming(name) { try (isRequired ? root.required(name) : root[name]).map(take) } }
     }
