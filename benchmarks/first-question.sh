@@ -1,4 +1,5 @@
 #!/bin/sh
-# From the start of a process to its first tool call, with a warm cache: at most a quarter of llama.cpp's time.
+# The README's chore with an empty cache, after `tenon pull`, later on, and with one more file in its folder.
 set -eu
-exec "${PYTHON:-python3}" -B benchmarks/calls/measure.py first-call "$@"
+PYTHONPATH=benchmarks/search exec "${PYTHON:-python3}" -B benchmarks/chores/first_question.py \
+    "${TENON:?Set TENON to the release build of tenon.}"

@@ -39,6 +39,18 @@ import Testing
         #expect(try offline.status == 1 && offline.json["error"]?["code"] == "download_failed")
     }
 
+    @Test func aPullOfTheDefaultModelMakesTheFirstQuestionAWarmOne() async throws {
+        let model = try await TestModel.small().path
+        let environment = ["TENON_HOME": folder["home"].path, "TENON_MODEL": model]
+        func prefixCount() -> Int { folder["home/cache/prefixes"].children.count }
+        #expect(try await tenon("pull", model, "--no-warm-up", environment: environment).status == 0)
+        #expect(prefixCount() == 0)
+        #expect(try await tenon("pull", model, environment: environment).output == model + "\n")
+        let words = ["run", "Hi", "--plugin", "files", "--plugin", "calculator", "--max-tokens", "1", "--json"]
+        let run = try await ChildProcess([tenonPath] + words, in: folder.url, environment: environment).outcome()
+        #expect(try prefixCount() > 0 && run.json["usage"]?["cached_tokens"]?.int ?? 0 > 200)
+    }
+
     @Test func anInterruptedPullInstallsNothing() async throws {
         let (stalls, stalled) = AsyncStream<Void>.makeStream()
         let hub = try LoopbackServer { request, response in

@@ -17,13 +17,7 @@ extension LocalLanguageModel {
                     if let (server, observer) = try await model.server(continuing: transcript) {
                         return try await server.start(observer: observer)
                     }
-                    let loaded = try await model.loaded()
-                    let generator = Generator(model: loaded)
-                    var assignment = Assignment(continuing: transcript)
-                    try await Shortlist(format: loaded.format).narrow(&assignment, using: generator)
-                    for prompt in try loaded.dialect.prompts(for: assignment) {
-                        try await generator.read(prompt)
-                    }
+                    try await model.read(transcript)
                 }
             }
         }

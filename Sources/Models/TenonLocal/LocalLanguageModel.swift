@@ -74,6 +74,24 @@ public struct LocalLanguageModel: LanguageModel {
         return try await loaded().format.tokenizer.encode(text).count
     }
 
+    /// Leaves in the disk cache what a conversation that starts with this transcript would otherwise wait for.
+    ///
+    /// A model on llama-server has no such cache, and is not started.
+    package func fillDiskCache(for transcript: Transcript) async throws {
+        guard try await server() == nil else { return }
+        try await read(transcript)
+        try await ChangeQuestion.readExamples(using: Generator(model: loaded()))
+    }
+
+    /// Brings the prompts that would continue a transcript into the cache.
+    func read(_ transcript: Transcript) async throws {
+        let model = try await loaded()
+        let generator = Generator(model: model)
+        var assignment = Assignment(continuing: transcript)
+        try await Shortlist(format: model.format).narrow(&assignment, using: generator)
+        for prompt in try model.dialect.prompts(for: assignment) { try await generator.read(prompt) }
+    }
+
     package func unload() { host.unload() }
 
     func plan() async throws -> ModelPlan? { try await host.plan(onEvent: onEvent) }

@@ -87,6 +87,12 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
 
     /// Starts loading the model and reading the conversation, so that the next response comes sooner.
     public func prewarm(promptPrefix: Prompt? = nil) {
+        let (model, transcript) = nextRequest(promptPrefix: promptPrefix)
+        model.prewarm(transcript)
+    }
+
+    /// The model of the next turn, and as much as is known of what it will read.
+    package func nextRequest(promptPrefix: Prompt? = nil) -> (model: any LanguageModel, transcript: Transcript) {
         let profile = resolveProfile()
         var transcript = transcript
         transcript.adoptInstructions(of: profile)
@@ -96,7 +102,7 @@ public final class LanguageModelSession: Observable, @unchecked Sendable {
         } else if let promptPrefix {
             transcript.append(.prompt(.init(segments: .init(promptPrefix.parts))))
         }
-        profile.model.prewarm(transcript)
+        return (profile.model, transcript)
     }
 
     /// Writes the profile's instructions and tools into the transcript, as the next turn would.

@@ -24,6 +24,9 @@ struct Aside {
         try await generator.line(after: begin(using: generator), budget: Self.longestLine)
     }
 
+    /// Only brings it into the cache.
+    func read(using generator: Generator) async throws { try await generator.read(begin(using: generator)) }
+
     private func begin(using generator: Generator) throws -> TokenPrompt {
         let tokenizer = generator.model.format.tokenizer
         let setting = setting.isEmpty ? "" : "Setting: \(setting.hangingIndented)\n"
@@ -45,9 +48,15 @@ extension Aside {
 }
 
 extension ChangeQuestion {
+    private static let label: String = "Kind:"
+
+    static func readExamples(using generator: Generator) async throws {
+        try await Aside(label: label, examples: examples, setting: "", text: "").read(using: generator)
+    }
+
     /// The model's reply, read from its odds.
     func reply(using generator: Generator) async throws -> String {
-        let aside = Aside(label: "Kind:", examples: Self.examples, setting: setting, text: text)
+        let aside = Aside(label: Self.label, examples: Self.examples, setting: setting, text: text)
         let odds = try await aside.odds(of: Self.change, against: Self.look, using: generator)
         generator.note("the text asks for a change", odds: odds)
         return Self.reply(isChange: odds >= leastOdds)

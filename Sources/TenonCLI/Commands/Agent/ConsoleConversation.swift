@@ -87,6 +87,14 @@ final class ConsoleConversation: Sendable {
     /// The tokens that the model's last request read and wrote.
     var tokensInContext: Int { requestSize.withLock { $0 } }
 
+    /// A failure is left for the first request to report.
+    func loadModelDuringLookups() {
+        guard session.looksUp, session.offeredTools.contains(where: \.sourceTraits.isLookup),
+            let model = session.nextRequest().model as? LocalLanguageModel, model.isDownloaded
+        else { return }
+        Task { try? await model.load() }
+    }
+
     /// Answers in text, which is shown as it comes if `streams`.
     func respond(to prompt: Prompt, mode: GenerationOptions.ToolCallingMode? = nil, streams: Bool) async throws
         -> LanguageModelSession.Response<String>

@@ -16,7 +16,7 @@ extension Command {
     private static let pull = Command(
         name: "pull", summary: "Download a model, quantize it, and print the path of its GGUF file.",
         operands: [Operand("MODEL", Flag.modelForms + " The default is \(ModelStore.defaultModel).", count: .optional)],
-        flags: [quantize, .json],
+        flags: [quantize, WarmUp.flag, .json],
         notes: """
             Aliases: \(ModelAlias.all.map(\.name).joined(separator: ", "))
 
@@ -42,6 +42,10 @@ extension Command {
             let name = ModelStore.embeddingModel
             Console.note(
                 "Cannot pull \(name). \(error.message)\nUntil 'tenon pull \(name)' works, search is by words alone.")
+        }
+        if let usual = WarmUp.model(under: arguments), (try? ModelStore().installedFile(for: usual.description)) == file
+        {
+            try await WarmUp.run(usual, plugins: WarmUp.usualPlugins)
         }
         if arguments.has(.json) { Console.print(json: ["path": .string(file.path)]) } else { Console.print(file.path) }
         return .done

@@ -31,7 +31,7 @@ extension Command {
         }
         var record = Installation()
         try record.add(from: options, for: candidate.manifest)
-        try install(candidate, with: record, arguments)
+        try await install(candidate, with: record, arguments)
         if let data { Console.note("It takes over what the earlier \(name) stored in \(data.path).") }
         if case let lost = earlier?.installation.rights.filter({ !record.rights.contains($0) }) ?? [], !lost.isEmpty {
             Console.note("It may no longer \(lost.joined(separator: ", ")). 'tenon plugins upgrade' keeps grants.")
@@ -86,7 +86,7 @@ extension Command {
             )
         }
         try await candidate.checkStart(with: record, options: options)
-        try install(candidate, with: record, arguments)
+        try await install(candidate, with: record, arguments)
         return .done
     }
 
@@ -123,7 +123,8 @@ extension Command {
         return .done
     }
 
-    private static let installationFlags: [Flag] = PluginFlags.grants + [trust, PluginFlags.noSandbox, .json]
+    private static let installationFlags: [Flag] =
+        PluginFlags.grants + [trust, PluginFlags.noSandbox, WarmUp.flag, .json]
     private static let trust = Flag("trust", "Agree to run the build scripts of a git repository.")
     private static let replace = Flag("replace", "Take the place of another plugin of the same name.")
     private static let folder = Flag("output", "The folder to write to (default: this one).", value: "DIR")
@@ -140,7 +141,8 @@ extension Command {
         }
     }
 
-    private static func install(_ candidate: Candidate, with record: Installation, _ arguments: Arguments) throws {
+    private static func install(_ candidate: Candidate, with record: Installation, _ arguments: Arguments) async throws
+    {
         let manifest = candidate.manifest
         let row = PluginRow(name: manifest.name, file: try Installer.install(candidate, with: record, in: Home()))
         if arguments.has(.json) {
@@ -155,6 +157,8 @@ extension Command {
             Console.note(
                 "It also needs to \(wants.needs.joined(separator: ", ")). Pass \(wants.flags) to use it, or install it with that."
             )
+        } else if !arguments.has(PluginFlags.noSandbox), let model = WarmUp.model(under: arguments) {
+            try await WarmUp.run(model, plugins: [manifest.name])
         }
         if arguments.has(PluginFlags.noSandbox) {
             Console.note("--no-sandbox is never stored. Pass it whenever you use the plugin.")

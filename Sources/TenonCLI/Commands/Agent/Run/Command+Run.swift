@@ -35,6 +35,7 @@ extension Command {
             try File.checkOutput(cases, isNot: [inputs[0], file?.url].compactMap(\.self))
         }
         let conversation = try await ConsoleConversation(arguments, file: file, inputs: inputs, deadlineFrom: start)
+        conversation.loadModelDuringLookups()
         let report = try await conversation.closing {
             guard let schema else {
                 return TurnReport(try await conversation.respond(to: prompt, streams: !arguments.has(.json)))
