@@ -4,7 +4,7 @@ import TenonSDK
 #exportPlugin(
     "files", description: "Lists, reads, searches and writes the files beneath one folder.",
     instructions: """
-        A search of the files shows only passages, and read_file gives the rest. list_files gives their names.
+        Answer from the passages that are shown, if they suffice. Otherwise use search_files with other words.
         To change what a file says, use revise_file, once for each file.
         To add a line to a list or a log, use append_file.
         For a total or a count in a CSV or Excel file, use query_csv.

@@ -50,6 +50,20 @@ struct LookupTests {
         #expect(response.transcriptEntries.kinds == ["Response"])
     }
 
+    @Test(arguments: [false, true]) func aShortMessageComesAfterTheOneBeforeUnlessThatIsHidden(hides: Bool) async throws
+    {
+        let log = Log()
+        let search = Search {
+            log.add($0)
+            return ""
+        }
+        let profile = Profile { search }.historyTransform { hides ? Array($0.suffix(1)) : $0 }
+        let session = session(ScriptedModel([.answer("A."), .answer("B."), .answer("C.")]), profile)
+        let long = "Which berth is free for a boat of twelve metres?"
+        for message in ["Who is the pilot?", "And his number?", long] { try await session.respond(to: message) }
+        #expect(log.lines == ["Who is the pilot?", (hides ? "" : "Who is the pilot?\n") + "And his number?", long])
+    }
+
     @Test func aHookMayRefuseIt() async throws {
         let profile = Profile { Search() }.onToolCall { throw ToolFailure("No.") }
         let response = try await session(ScriptedModel([.answer("Hello.")]), profile).respond(to: "Hi")

@@ -9,6 +9,20 @@ extension Transcript.ToolCall {
     public var isLookup: Bool { metadata[Self.lookupKey]?.json == true }
 }
 
+extension Transcript.Prompt {
+    /// In characters. A message such as "And his number?" finds nothing of use by itself.
+    private static let longestFollowUp: Int = 40
+
+    var mayBeFollowUp: Bool { segments.text.count <= Self.longestFollowUp && !segments.text.allSatisfy(\.isWhitespace) }
+
+    /// What to look up: the message, after the last of the user's in some history.
+    func query(after history: [Transcript.Entry]) -> String {
+        let message = segments.text
+        guard let earlier = history.last(where: { $0.isPrompt && $0.id != id }) else { return message }
+        return "\(ChangeQuestion.glimpse(of: earlier.text))\n\(message)"
+    }
+}
+
 extension CheckedCall {
     /// In characters. What follows in a longer message is attached or pasted text, which a prompt should not hold twice.
     private static let longestQuery: Int = 1_000

@@ -186,10 +186,8 @@ final class Turn {
     private nonisolated(nonsending) func take(_ step: Step, isLast: Bool) async throws -> Step.Result? {
         isAwaitingModel = true
         var transcript = session.transcript
-        var history = Array(transcript.history)
-        for transform in profile.transforms { history = try await transform(history, profile.model) }
         var fitter = ContextFitter(
-            history, mayDropTurns: profile.fitsContext, outputLimit: guards.maximumOutputLength,
+            try await visibleHistory(), mayDropTurns: profile.fitsContext, outputLimit: guards.maximumOutputLength,
             wholeTools: Set(profile.tools.filter { $0 is any InstructingTool }.map(\.name)))
         while true {
             transcript.history = Transcript.HistoryView(fitter.history)
@@ -202,6 +200,12 @@ final class Turn {
                 guard fitter.shrink() else { throw LanguageModelError.contextSizeExceeded(details) }
             }
         }
+    }
+
+    private nonisolated(nonsending) func visibleHistory() async throws -> [Transcript.Entry] {
+        var history = Array(session.transcript.history)
+        for transform in profile.transforms { history = try await transform(history, profile.model) }
+        return history
     }
 
     private nonisolated(nonsending) func send(
@@ -267,7 +271,10 @@ final class Turn {
         guard session.looksUp, prompt.options.falling(backOn: profile.options).toolCallingMode?.kind != .disallowed
         else { return }
         let caller = CallingSession(session, model: profile.model, guards: guards, turn: number, log: log)
-        for lookup in try profile.tools.compactMap({ try CheckedCall(lookingUp: prompt.segments.text, with: $0) }) {
+        // The model sees a lookup's arguments, so they have nothing that a transform hides from it.
+        let needsHistory = prompt.mayBeFollowUp && profile.tools.contains(where: \.sourceTraits.isLookup)
+        let query = prompt.query(after: needsHistory ? try await visibleHistory() : [])
+        for lookup in try profile.tools.compactMap({ try CheckedCall(lookingUp: query, with: $0) }) {
             let checked = try await announce(lookup)
             guard let output = try await withDeadline(ledger.deadline(guards), { await caller.lookUp(checked) }) ?? nil
             else { continue }

@@ -1,10 +1,14 @@
 import TenonJSON
+import TenonSupport
 
 extension OfferedTool {
     /// The tool as a Python signature, with a line for each parameter that has more to say.
     ///
     /// It takes about half the tokens of the JSON definition. Whatever it has no notation for follows as JSON.
     var signature: String { lines.joined(separator: "\n").hangingIndented }
+
+    /// The signature and the start of the description, on one line.
+    var headline: String { lines[0].excerpt(200) }
 
     private var lines: [String] {
         var schema = shownParameters.object ?? [:]

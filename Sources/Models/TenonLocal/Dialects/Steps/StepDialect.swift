@@ -39,7 +39,9 @@ struct StepDialect: Dialect {
 
         let label = StepPrompts.answerLabel + (assignment.answerSchema == nil ? "" : "\n")
         // A label may be the user's own text, as in a note that has a login.
-        let labels = [StepPrompts.thoughtLabel, StepPrompts.userLabel].filter { !assignment.dialogue.text.contains($0) }
+        let labels = [StepPrompts.thoughtLabel, StepPrompts.userLabel, StepPrompts.backgroundLabel].filter {
+            !assignment.dialogue.text.contains($0)
+        }
         try await generator.answer(
             reply, to: assignment, after: prompt(start, with: thought) + format.tokenizer.encode(label), labels: labels)
     }
@@ -55,15 +57,14 @@ struct StepDialect: Dialect {
             return odds
         }
         guard !assignment.tools.isEmpty else { return (StepPrompts.lastThought, nil) }
-        let last = assignment.dialogue.current.exchanges.last { !$0.isLookup }
+        let last = assignment.dialogue.current.exchanges.last
         let hasResult = last?.isFailure == false
         if assignment.mayAnswer, hasResult, assignment.objection == nil,
             try await oddsOfCall(after: "") < Self.oddsOfPlainAnswer
         {
             return ("", nil)
         }
-        // Left to itself, the model restates the question and overlooks what has just come back.
-        let lead = assignment.objection?.thought ?? (last == nil ? "" : hasResult ? "The result" : "The error")
+        let lead = assignment.objection?.thought ?? last.map(StepPrompts.lead) ?? ""
         let thought = try await think(from: lead, after: start, using: generator)
         guard !assignment.callableTools.isEmpty else { return (thought, nil) }
         let least = hasResult && assignment.objection?.invitesCall != true ? Self.leastOddsAfterResult : 0

@@ -7,10 +7,13 @@ struct StepPrompts {
     static let answerLabel: String = "Answer:"
     /// Only the examples have it. After them, a model may go on to make up the user's reply.
     static let userLabel: String = "User:"
+    static let backgroundLabel: String = "Background:"
     static let unfitThought: String =
         "None of my tools is made for this. Unless it is general knowledge, I must say that I cannot tell."
     static let lastThought: String = "I can call no more tools, so I must say what I found, and what is not done."
     static let loopThought: String = "I cannot write a call for this, so I must say what the results show."
+
+    private static let mostRivals: Int = 4
 
     /// The tools and the tasks are invented. They come first, so that every agent shares their place in the cache.
     private static let method: String = """
@@ -55,16 +58,19 @@ struct StepPrompts {
         Thought: I need a temperature. get_tide gives only times, and no other tool is made for this.
         Answer: I have no tool that gives the water's temperature.
 
-        \(background("The pool opens for a swim at six."))
-        User: I no longer need the alarm for the swim.
-        Thought: The background is of no use, as my other tools are made for alarms. First I must see which it is.
+        \(background("The pool opens for a swim at six.", tools: ["list_alarms(): List the alarms that are set."]))
+        User: I no longer need the alarms for the swim.
+        Thought: The background says nothing of alarms, but list_alarms shows them. First I must see which they are.
         Call: list_alarms {}
-        Result: a1 07:30 Tickets. a2 05:45 Swim.
-        Thought: The result shows that it is a2. The user wants it gone, which is not done yet.
+        Result: a1 07:30 Tickets. a2 05:45 Swim. a3 05:50 Swim.
+        Thought: The result shows a2 and a3. To do: drop_alarm for a2, then for a3.
         Call: drop_alarm {"id": "a2"}
         Result: Dropped.
-        Thought: The result shows that it is gone, so the task is done.
-        Answer: I have removed the 05:45 alarm.
+        Thought: The result shows that a2 is gone. To do: drop_alarm for a3.
+        Call: drop_alarm {"id": "a3"}
+        Result: Dropped.
+        Thought: The result shows that a3 is gone, so the task is done.
+        Answer: I have removed the alarms at 05:45 and 05:50.
 
         User: Good evening! Give me a rhyme for rain.
         Thought: This is just chat, so I need no tool.
@@ -78,6 +84,7 @@ struct StepPrompts {
         Thought: The user wants to know the. I need to find the
         Thought: The user wants to know the, so I need to find the
         Thought: The error shows that the file does not exist. The user might have
+        Thought: The background says that the. The user wants to
         Thought: The result shows that the. The user asked for the
         Thought: The result shows that the. I need to calculate the
         Thought: The result shows the, which is what was asked for.
@@ -85,6 +92,11 @@ struct StepPrompts {
         """
 
     let format: ChatFormat
+
+    /// How the next thought starts. Left to itself, the model restates the question and overlooks what has just come back.
+    static func lead(after last: Dialogue.Exchange) -> String {
+        last.isLookup ? "The background says" : last.isFailure ? "The error" : "The result"
+    }
 
     /// The prompt up to the model's next message.
     func prompt(for assignment: Assignment) throws -> TokenPrompt {
@@ -95,9 +107,10 @@ struct StepPrompts {
         let system = String(paragraphs: common, assignment.advice, assignment.dialogue.instructions)
         let turns = assignment.dialogue.questions.flatMap { question in
             // A lookup goes before the question. Shown as the model's own call, it leads the model to search on and on.
-            let found = question.exchanges.filter(\.isLookup).map { Self.background($0.output) + "\n" }.joined()
-            let label = found.isEmpty ? "" : "\(Self.userLabel) "
-            return [Message(.user, found + label + question.prompt + question.formatNote)]
+            let outputs = question.exchanges.filter(\.isLookup).map(\.output).joined(separator: "\n\n")
+            let others = Self.rivals(ofLookupsAmong: assignment.tools, for: question.prompt).map(\.headline)
+            let found = outputs.isEmpty ? "" : "\(Self.background(outputs, tools: others))\n\(Self.userLabel) "
+            return [Message(.user, found + question.prompt + question.formatNote)]
                 + question.steps.filter { !$0.exchanges.contains(where: \.isLookup) }.flatMap(Self.messages)
         }
         // A plugin's instructions may tell of the user's own data, so all before them is cached by itself.
@@ -126,7 +139,21 @@ struct StepPrompts {
         .joined(separator: "\n\n")
     }
 
-    private static func background(_ found: String) -> String { "Background, which may not matter:\n\(found)\n" }
+    private static func background(_ found: String, tools: [String] = []) -> String {
+        "\(backgroundLabel)\n\(found)\n"
+            + (tools.isEmpty ? "" : "\n[Tools that may fit better]\n\(tools.joined(separator: "\n"))\n")
+    }
+
+    /// Other plugins' tools that share long words with a message. With a lookup's result before it, a model forgets them.
+    private static func rivals(ofLookupsAmong tools: [OfferedTool], for message: String) -> [OfferedTool] {
+        let searched = tools.filter(\.isLookup).map(\.advice)
+        let others = tools.filter { !$0.isLookup && ($0.advice.isEmpty || !searched.contains($0.advice)) }
+        let words: [Substring] = message.split { !$0.isLetter }
+        let scores = WordIndex(others.map { "\($0.name) \($0.description)" }).scores(
+            for: words.filter { $0.count > 3 }.joined(separator: " "))
+        return others.indices.filter { scores[$0] > 0 }.sorted { (scores[$1], $0) < (scores[$0], $1) }
+            .prefix(mostRivals).map { others[$0] }
+    }
 
     /// A thought is the last line of a step's reasoning. Any before it are a model's longer musings.
     private static func messages(for step: Dialogue.Step) -> [Message] {
