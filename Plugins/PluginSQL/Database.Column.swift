@@ -35,12 +35,6 @@ extension Database {
         return "\(table.asSQLName)(\(names.joined(separator: ", ")))"
     }
 
-    /// The tables that have a column of this name, which may come after a table's name and a point.
-    package func tables(withColumn name: String) throws -> [String] {
-        let wanted = name.split(separator: ".").last?.lowercased()
-        return try tableNames().filter { columns(of: $0).contains { $0.name.lowercased() == wanted } }
-    }
-
     /// The outline of each table.
     package func overview() throws -> String { try tableNames().map(outline).joined(separator: "\n") }
 }

@@ -7,7 +7,7 @@ import TenonSDK
     instructions: """
         The database has only these tables:
         {list_tables}
-        Let one query do all the counting and adding, and join tables to get names in place of ids.
+        Let SQL do the counting and adding, and join tables to get names in place of ids.
         """, lookup: "find_tables", workedExamples: .sqlite,
     settings: [PluginSetting("path", description: "The database file.", example: ":memory:")],
     permissions: [.read("{path}/..")],

@@ -62,8 +62,7 @@ struct Query: PluginTool {
             let result = try database.result(of: sql.source)
             return (result.lines + (try database.notes(on: result, of: sql))).joined(separator: "\n")
         } catch let error as SQLiteError {
-            let holders = try error.missingColumn.map(database.tables(withColumn:)) ?? []
-            throw try error.explained(for: sql, holders: holders, tables: database.overview)
+            throw try error.explained(for: sql, tables: database.overview)
         }
     }
 }

@@ -16,19 +16,13 @@ extension [WorkedExample] {
                 SELECT owners.name, count(*) FROM owners JOIN boats ON boats.owner_id = owners.id \
                 GROUP BY owners.id ORDER BY count(*) DESC LIMIT 1
                 """, output: "name | count(*)\nMoira | 4", answer: "Moira, with 4 boats."),
-        example(
-            "What is the number of owners with no boat?",
-            thought: "I must count the owners whose id is not in boats.owner_id.",
-            sql: "SELECT count(*) FROM owners WHERE id NOT IN (SELECT owner_id FROM boats WHERE owner_id IS NOT NULL)",
-            output: "count(*)\n2", answer: "2 owners have no boat."),
     ]
 
-    private static func example(
-        _ prompt: String, thought: String, sql: String, output: String, answer: String
-    ) -> WorkedExample {
+    private static func example(_ prompt: String, thought: String, sql: String, output: String, answer: String)
+        -> WorkedExample
+    {
         let step = WorkedExample.Step(
             thought: thought, tool: "query", arguments: GeneratedContent(properties: ["sql": sql]), output: output)
-        return WorkedExample(
-            prompt, steps: [step], thought: "The result is what was asked for.", answer: answer)
+        return WorkedExample(prompt, steps: [step], thought: "The result is what was asked for.", answer: answer)
     }
 }

@@ -46,9 +46,10 @@ import Testing
         #expect(try await tenon("pull", model, "--no-warm-up", environment: environment).status == 0)
         #expect(prefixCount() == 0)
         #expect(try await tenon("pull", model, environment: environment).output == model + "\n")
+        #expect(prefixCount() > 0)
         let words = ["run", "Hi", "--plugin", "files", "--plugin", "calculator", "--max-tokens", "1", "--json"]
         let run = try await ChildProcess([tenonPath] + words, in: folder.url, environment: environment).outcome()
-        #expect(try prefixCount() > 0 && run.json["usage"]?["cached_tokens"]?.int ?? 0 > 200)
+        #expect(try run.json["usage"]?["cached_tokens"]?.int ?? 0 > 200)
     }
 
     @Test func anInterruptedPullInstallsNothing() async throws {

@@ -27,12 +27,8 @@ extension SQLiteError {
         (["to_date", "str_to_date"], "Write a date as text, such as '2024-01-31'."),
     ]
 
-    /// The error, with SQLite's own way to say what the query may have meant.
-    ///
-    /// `tables` describes what it can use, and `holders` are those that have a column which it looked for elsewhere.
-    package func explained(for sql: SQLText, holders: [String] = [], tables: () throws -> String) rethrows
-        -> ToolFailure
-    {
+    /// The error, with SQLite's own way to say what the query may have meant. `tables` describes what it can use.
+    package func explained(for sql: SQLText, tables: () throws -> String) rethrows -> ToolFailure {
         let isAboutWording = ["no such", "ambiguous", "syntax", "incomplete", "unrecognized"].contains(
             where: message.contains)
         guard isAboutWording else { return ToolFailure(description) }
@@ -46,7 +42,6 @@ extension SQLiteError {
             sql.tokens.contains { $0.content(between: "\"") == name } ? name : nil
         }
         let quotes = quoted.map { " If it is a value, write \(Value.text($0).literal)." } ?? ""
-        let place = holders.isEmpty ? "" : " It is in \(holders.joined(separator: " and ")), so join that table."
-        return ToolFailure("\(description)\(quotes)\(place) Use only these tables and columns:\n\(try tables())")
+        return ToolFailure("\(description)\(quotes) Use only these tables and columns:\n\(try tables())")
     }
 }

@@ -130,7 +130,7 @@ package struct SQLiteError: Error, CustomStringConvertible {
     /// The table that a statement names, if the error is that there is none.
     package var missingTable: String? { subject(of: "no such table: ") }
 
-    package var missingColumn: String? { subject(of: "no such column: ") }
+    var missingColumn: String? { subject(of: "no such column: ") }
 
     private func subject(of start: String) -> String? {
         message.utf8.starts(with: start.utf8) ? String(message.utf8.dropFirst(start.utf8.count)) : nil

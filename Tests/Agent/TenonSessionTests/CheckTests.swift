@@ -115,6 +115,17 @@ struct CheckTests {
         #expect(model.requests.last?.enabledToolDefinitions.map(\.name) == ["tide", "spare"])
     }
 
+    @Test func aFirstChangeMayFollowOnceTheFigureIsFound() async throws {
+        let model = model([
+            .call("tide", oban), .answer("At 555."), .call("book", oban), .call("book", oban), .answer("Done."),
+        ])
+        let session = LanguageModelSession(
+            model: model, tools: [tool(onlyReads: true), tool("book", changesState: true)])
+        session.guards.rechecksAnswers = true
+        let response = try await session.respond(to: "Book Oban.")
+        #expect(response.changes.map(\.outcome) == [.refused, .made] && log.lines == ["tide Oban", "book Oban"])
+    }
+
     @Test func allChecksShareOneLimit() async throws {
         let model = model([.call("tide", oban), .call("tide", oban), .answer("At 555.")])
         let session = session(model, [tool()])

@@ -64,6 +64,19 @@ struct LookupTests {
         #expect(log.lines == ["Who is the pilot?", (hides ? "" : "Who is the pilot?\n") + "And his number?", long])
     }
 
+    @Test func aProfileThatTakesOverLooksUpOnce() async throws {
+        let model = ScriptedModel([.call("tide", oban), .call("tide", #"{"port": "Wick"}"#), .answer("Done.")])
+        let profile = Live { phase in
+            Profile {
+                Tide()
+                if phase > 0 { Search() }
+            }
+            .onToolOutput { advancePhase() }
+        }
+        let response = try await session(model, profile).respond(to: "When?")
+        #expect(Array(response.transcriptEntries).completedCalls.map(\.call.isLookup) == [false, true, false])
+    }
+
     @Test func aHookMayRefuseIt() async throws {
         let profile = Profile { Search() }.onToolCall { throw ToolFailure("No.") }
         let response = try await session(ScriptedModel([.answer("Hello.")]), profile).respond(to: "Hi")

@@ -191,6 +191,28 @@ struct StepTests {
         #expect(!text.contains("absent"))
     }
 
+    @Test func aLookupStandsBeforeTheMessageWithTheOtherToolsThatMayFit() async throws {
+        var search = Tide()
+        search.traits.isLookup = true
+        let lookup = Transcript.ToolCall(
+            id: "1", metadata: ["lookup": true], toolName: "tide", arguments: GeneratedContent(properties: ["port": ""])
+        )
+        var other = Transcript.ToolDefinition(tool: Tide())
+        (other.name, other.description) = ("ferries", "List the sailings.")
+        let tokenizer = try tideEngine().tokenizer
+        let format = try ChatFormat(tokenizer: tokenizer, path: "", contextSize: 8192)
+        for (message, isNamed) in [("Which sailing is next?", true), ("Is the pub open?", false)] {
+            let assignment = Assignment(continuing: [
+                .instructions(.init(segments: [], toolDefinitions: [.init(tool: search), other])),
+                .prompt(.init(segments: .init(text: message))), .toolCalls(.init([lookup])),
+                .toolOutput(.init(id: "1", toolName: "tide", segments: .init(text: "At six."))),
+            ])
+            let text = tokenizer.vocabulary.text(of: try StepPrompts(format: format).prompt(for: assignment).tokens)
+            let tools = isNamed ? "\n[Tools that may fit better]\nferries(port: str): List the sailings.\n" : ""
+            #expect(text.contains("Background:\nAt six.\n\(tools)\nUser: \(message)"))
+        }
+    }
+
     @Test func aCallThatLoopsIsAbandoned() async throws {
         let model = try engine { _ in
             [

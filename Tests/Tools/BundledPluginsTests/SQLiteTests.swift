@@ -59,14 +59,6 @@ private final class Owner {
                 == "Table tides, 1 row:\n- port TEXT PRIMARY KEY: 'Oban'\n- height REAL: 3.5")
     }
 
-    @Test func aColumnOfAnotherTableIsPlaced() async throws {
-        let owner = try Owner(database)
-        defer { extendLifetime(owner) }
-        try owner.run("CREATE TABLE boats (name TEXT)")
-        let failure = try await sqlite().failure("query", ["sql": "SELECT b.height FROM boats b"])
-        #expect(failure?.contains("It is in tides, so join that table.") == true)
-    }
-
     @Test func seesWhatALiveWALDatabaseHasCommitted() async throws {
         let owner = try Owner(database)
         let sqlite = try await sqlite()

@@ -9,6 +9,8 @@ struct FigureCheck: Check {
         // Looking for a figure must change nothing, and nor may it do again what may have been a change.
         let used = Set(proposal.exchanges.map(\.call.toolName))
         let risky = proposal.step.tools.filter { $0.changesState || ($0.effect == .unknown && used.contains($0.name)) }
+        // A change that is still to come may need the figure, so its tool only waits a step.
+        let (names, hasChanged) = (Set(risky.map(\.name)), risky.contains { used.contains($0.name) })
         return Objection(
             subject: "a figure that no source has",
             message: """
@@ -16,6 +18,6 @@ struct FigureCheck: Check {
                 gives. Get that with a tool that only reads, or say that you could not.
                 """,
             thought: "I must not guess a figure, and a tool must do any arithmetic. So I will call", invitesCall: true,
-            withheldTools: Set(risky.map(\.name)))
+            pausedTools: names, withheldTools: hasChanged ? names : [])
     }
 }

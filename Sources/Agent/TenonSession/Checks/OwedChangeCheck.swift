@@ -21,8 +21,13 @@ struct OwedChangeCheck: Check {
     static nonisolated(nonsending) func isOwed(after proposal: Proposal) async throws -> Bool {
         guard proposal.guards.checksChanges, let judge = proposal.judge,
             proposal.step.shownTools.contains(where: { $0.changesState || $0.sourceTraits.hasWithheldChanges }),
-            !proposal.exchanges.contains(where: proposal.mayChange)
+            case let tried = proposal.exchanges.filter(proposal.mayChange).map(\.call.toolName),
+            case let unknown = proposal.step.shownTools.filter({ $0.effect == .unknown && tried.contains($0.name) }),
+            Set(tried) == Set(unknown.map(\.name)),
+            try await judge.findsChange(in: .message(of: proposal.result.transcript, presumingChange: false))
         else { return false }
-        return try await judge.findsChange(in: .message(of: proposal.result.transcript, presumingChange: false))
+        // A tool that does not say what it does may have been the try, unless it sounds harmless.
+        for tool in unknown where try await judge.findsChange(in: .description(of: tool)) { return false }
+        return true
     }
 }

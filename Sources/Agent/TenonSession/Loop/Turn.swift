@@ -37,6 +37,8 @@ final class Turn {
     private var ledger: GuardLedger = GuardLedger()
     private var review: Review = Review()
     private let judge: Judge
+    /// The tools that have had their chance to look the message up. A hand-over may bring others.
+    private var lookedUp: Set<String> = []
     private var hasCalledTool: Bool = false
     /// Whether the answer should rest on a result, so that its figures are checked.
     private var needsSources: Bool = false
@@ -67,11 +69,11 @@ final class Turn {
             try await fire(.prompt(prompt))
         }
         var objection: Objection?
-        var isLookupDue = log.calls.isEmpty
+        if !log.calls.isEmpty { lookedUp = Set(profile.tools.map(\.name)) }
         while true {
             try await refreshProfile()
-            // The first step keeps this profile, so a hook that a lookup sets off cannot lift required mode.
-            if exchange(&isLookupDue, with: false) { try await lookUp() }
+            // The step keeps this profile, so a hook that a lookup sets off cannot lift required mode.
+            try await lookUp()
             let trip = try checkGuards()
             var step = try makeStep(isLast: trip != nil, pausing: objection?.pausedTools ?? [])
             step.objection = trip == nil ? objection.take() : nil
@@ -266,15 +268,17 @@ final class Turn {
 
     // MARK: Running calls
 
-    /// Calls each lookup with the user's message, and adds those that find something to the transcript.
+    /// Calls each new lookup with the user's message, and adds those that find something to the transcript.
     private nonisolated(nonsending) func lookUp() async throws {
-        guard session.looksUp, prompt.options.falling(backOn: profile.options).toolCallingMode?.kind != .disallowed
+        let tools = profile.tools.filter { $0.sourceTraits.isLookup && !lookedUp.contains($0.name) }
+        guard !tools.isEmpty, session.looksUp,
+            prompt.options.falling(backOn: profile.options).toolCallingMode?.kind != .disallowed
         else { return }
         let caller = CallingSession(session, model: profile.model, guards: guards, turn: number, log: log)
         // The model sees a lookup's arguments, so they have nothing that a transform hides from it.
-        let needsHistory = prompt.mayBeFollowUp && profile.tools.contains(where: \.sourceTraits.isLookup)
-        let query = prompt.query(after: needsHistory ? try await visibleHistory() : [])
-        for lookup in try profile.tools.compactMap({ try CheckedCall(lookingUp: query, with: $0) }) {
+        let query = prompt.query(after: prompt.mayBeFollowUp ? try await visibleHistory() : [])
+        lookedUp.formUnion(tools.map(\.name))
+        for lookup in try tools.compactMap({ try CheckedCall(lookingUp: query, with: $0) }) {
             let checked = try await announce(lookup)
             guard let output = try await withDeadline(ledger.deadline(guards), { await caller.lookUp(checked) }) ?? nil
             else { continue }

@@ -141,7 +141,7 @@ package struct Step: Sendable {
     private func outcome(of reply: ModelReply) throws -> Outcome {
         if reply.wasCutOff { return .answer(answer(in: reply) ?? "") }
         let calls = reply.calls.filter { $0.name != finalAnswer?.name }
-        if !calls.isEmpty, !tools.isEmpty { return .calls(try calls.map { try CheckedCall($0, tools: tools) }) }
+        if !calls.isEmpty, !tools.isEmpty { return .calls(try calls.map(check)) }
         if let answer = answer(in: reply), reply.calls.isEmpty || !answer.isEmpty { return .answer(answer) }
         let names = offered.map(\.name).joined(separator: ", ")
         let message =
@@ -149,6 +149,14 @@ package struct Step: Sendable {
             ? "Reply with a call of one of these tools: \(names)."
             : "No tool can be called now. Reply with your answer."
         return .brokenMode(Objection(subject: "a reply that breaks the mode", message: message))
+    }
+
+    /// A call of a withheld tool keeps its tool, so that a refused change is on record.
+    private func check(_ call: ModelReply.Call) throws -> CheckedCall {
+        let isWithheld = shownTools.contains { $0.name == call.name } && !tools.contains { $0.name == call.name }
+        var checked = try CheckedCall(call, tools: isWithheld ? shownTools : tools)
+        if isWithheld { checked.refusal = "\(call.name) cannot be called in this step, so it was not run." }
+        return checked
     }
 
     private static func nothingToRequire(named name: String?, among all: [any Tool]) -> LanguageModelError {

@@ -13,7 +13,7 @@ enum WarmUp {
     /// The user's default model, if it is on this machine and the arguments let it be warmed up.
     static func model(under arguments: Arguments) -> LocalLanguageModel? {
         guard !arguments.has(flag) else { return nil }
-        let model = (try? ModelFlags(Arguments([], for: .run)))?.model() as? LocalLanguageModel
+        let model = (try? ModelFlags(Arguments([], for: .chat)))?.model() as? LocalLanguageModel
         return model?.isDownloaded == true ? model : nil
     }
 
@@ -21,7 +21,7 @@ enum WarmUp {
     static func run(_ model: LocalLanguageModel, plugins: [String]) async throws {
         Console.progress("Having \(model) read the tools of \(plugins.joined(separator: " and "))")
         do {
-            let team = try await AgentFlags.team(Arguments(plugins.flatMap { ["--plugin", $0] }, for: .run))
+            let team = try await AgentFlags.team(Arguments(plugins.flatMap { ["--plugin", $0] }, for: .chat))
             try await team.closing { try await model.fillDiskCache(for: team.session().nextRequest().transcript) }
         } catch let error as TenonError {
             Console.note("The cache was not filled, so the first question will be slow. \(error.message)", style: .dim)
