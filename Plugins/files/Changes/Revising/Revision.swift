@@ -42,16 +42,16 @@ struct Revision {
             part.setting.isEmpty
             ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
         return
-            "\(setting)\(title)\n\(CodeBlock.fenced(part.text))\n\n\(task)\nWrite only this text of \(name) anew, and no other file."
+            "\(setting)\(title)\n\(CodeBlock.fenced(part.text))\n\n\(task)\nReply with one code block that has this text of \(name), and no other file."
     }
 
     private func choice(among parts: [Excerpt]) async throws -> Excerpt {
         guard parts.count > 1 else { return parts[0] }
         let list = zip(1..., parts).map { number, part in
-            "Part \(number)\(part.isEnd ? ", the end of the file" : ""):\n\(CodeBlock.fenced(part.setting + (part.setting.isEmpty ? "" : "\n…\n") + part.text))"
+            "Part \(number)\(part.isEnd ? ", the end of the file, where new things go" : ""):\n\(CodeBlock.fenced(part.setting + (part.setting.isEmpty ? "" : "\n…\n") + part.text))"
         }
         let reply = try await ask(
-            "\(list.joined(separator: "\n\n"))\n\n\(task)\nWhich part of \(file.item.name) must change?",
+            "\(list.joined(separator: "\n\n"))\n\n\(task)\nWhich part of \(file.item.name) has what must change?",
             instructions: "Reply with the number of one part, and nothing else.")
         guard let number = reply.firstMatch(of: /\d+/).flatMap({ Int($0.0) }), (1...parts.count).contains(number) else {
             throw ToolFailure(
