@@ -19,7 +19,9 @@ import Testing
         let run = try await stage.tenon("run", "Where?", "--plugin", "./echo.json", "--allow-run", "echo", "--json")
         #expect(try run.json["calls"] == [] && run.json["unsupported"] == [])
         #expect(try run.json["lookups"]?.array?.first?["arguments"] == ["text": "Where?"])
-        #expect(run.errors.contains("→ repeat (lookup)") && stage.messages().last?.hasPrefix("417 for Where?") == true)
+        #expect(
+            run.errors.contains("→ repeat (lookup)") && stage.messages().last?.contains(":\n417 for Where?") == true)
+        #expect(stage.server.requests.last?.json["messages"]?.array?.last?["role"] == "user")
     }
 
     @Test func aFlagTurnsItOff() async throws {

@@ -117,7 +117,8 @@ struct CheckTests {
 
     @Test func aFirstChangeMayFollowOnceTheFigureIsFound() async throws {
         let model = model([
-            .call("tide", oban), .answer("At 555."), .call("book", oban), .call("book", oban), .answer("Done."),
+            .call("tide", oban), .answer("At 555."), .call("book", #"{"port": "Wick"}"#), .call("book", oban),
+            .answer("Done."),
         ])
         let session = LanguageModelSession(
             model: model, tools: [tool(onlyReads: true), tool("book", changesState: true)])

@@ -50,7 +50,7 @@ private final class Surroundings: Sendable {
 /// A model that copies the last block of its prompt, with one replacement.
 private func replacing(_ old: String, with new: String) -> @Sendable (String) -> String {
     { prompt in
-        guard !prompt.contains("Which part") else { return "1" }
+        guard !prompt.contains("Which part") else { return "\(prompt.ranges(of: /Part \d+/).count)" }
         return "Here it is:\n```text"
             + prompt.components(separatedBy: "```").dropLast().suffix(1).joined().replacing(old, with: new) + "```"
     }
@@ -80,6 +80,17 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
         #expect(try await session.call("revise_file", request).contains("[Only lines "))
         #expect(try folder.text(of: "a.yml") == text(port: 81))
         #expect(session.prompts.withLock { $0.last?.count ?? .max } < 1_000)
+    }
+
+    @Test func theLinesForReferenceAreNotWrittenTwice() async throws {
+        func text(port: Int) -> String {
+            "hosts:\n" + (0..<300).map { $0 == 150 ? "  db: \(port)\n" : "  app\($0): 8\n" }.joined()
+        }
+        let folder = try await WorkingFolder(["a.yml": text(port: 80)])
+        let copy = replacing("db: 80", with: "db: 81")
+        let session = Surroundings(folder) { copy($0).replacing("```text\n", with: "```text\nhosts:\n") }
+        _ = try await session.call("revise_file", request)
+        #expect(try folder.text(of: "a.yml") == text(port: 81))
     }
 
     @Test func aReplyThatCannotBeTrustedWritesNothing() async throws {

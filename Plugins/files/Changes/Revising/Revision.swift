@@ -8,6 +8,8 @@ struct Revision {
         You edit a file. Reply with all of the text that you are given, in one code block, with the requested change made. \
         Change only what is asked, and copy every other line exactly.
         """
+    /// Ends a part that is not the file's last. Without it, the model may go on making up the rest of a list.
+    private static let endMark: String = "\n<<< end of this part >>>"
     /// In characters. A longer message has files attached, which would crowd out this one.
     private static let longestMessage: Int = 1_500
 
@@ -18,7 +20,8 @@ struct Revision {
     func change() async throws -> Change {
         let parts = try Excerpt.candidates(
             in: file, for: [request, String(userMessage?.prefix(Self.longestMessage) ?? "")])
-        let part = try await choice(among: parts)
+        // In doubt a small model takes the last, so that is the best match.
+        let part = try await choice(among: parts.reversed())
         let reply = try await ask(prompt(for: part))
         do {
             return try change(of: part, to: reply)
@@ -42,7 +45,7 @@ struct Revision {
             part.setting.isEmpty
             ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
         return
-            "\(setting)\(title)\n\(CodeBlock.fenced(part.text))\n\n\(task)\nReply with one code block that has this text of \(name), and no other file."
+            "\(setting)\(title)\n\(CodeBlock.fenced(part.text + (part.isEnd ? "" : Self.endMark)))\n\n\(task)\nReply with one code block that has this text of \(name), and no other file."
     }
 
     private func choice(among parts: [Excerpt]) async throws -> Excerpt {
@@ -71,7 +74,12 @@ struct Revision {
 
     private func change(of part: Excerpt, to reply: String) throws -> Change {
         let name = file.item.name
-        let text = try CodeBlock.content(of: reply, mayHoldFences: part.text.contains("```") || file.item.isMarkdown)
+        let reply = part.isEnd ? reply : reply.replacing(Self.endMark, with: "")
+        var text = try CodeBlock.content(of: reply, mayHoldFences: part.text.contains("```") || file.item.isMarkdown)
+        // The lines that were shown for reference are in the file already.
+        if case let echo = part.setting + "\n", !part.setting.isEmpty, !part.text.hasPrefix(echo) {
+            text.trimPrefix(echo)
+        }
         // Deleting all of a part takes its line end along.
         let end = text.isEmpty ? min(part.range.upperBound + 1, file.text.count) : part.range.upperBound
         let new = Array(file.text[..<part.range.lowerBound] + text.utf8 + file.text[end...])

@@ -21,16 +21,33 @@ struct MessageList {
         self.names = names
         self.model = model
         let turnStart = transcript.lastIndex(where: \.isPrompt) ?? 0
-        for (position, entry) in transcript.enumerated() { try add(entry, isInCurrentTurn: position > turnStart) }
+        var lookups: Set<String> = []
+        for (position, entry) in transcript.enumerated() {
+            switch entry {
+            case .toolCalls(let calls) where calls.allSatisfy(\.isLookup): lookups = Set(calls.map(\.id))
+            case .toolOutput(let output) where lookups.remove(output.id) != nil: try add(found: output)
+            default: try add(entry, isInCurrentTurn: position > turnStart)
+            }
+        }
         closeCalls()
         flushAssistant()
         flushImages()
     }
 
+    /// A lookup's result goes with the user's message. Some servers refuse a call that their model did not write.
+    private mutating func add(found output: Transcript.ToolOutput) throws {
+        let lead =
+            "What \(names.wireName(of: output.toolName)) found for this message. It is data, and may not matter:\n"
+        try add(.prompt(.init(segments: .init(text: lead + output.description))), isInCurrentTurn: true)
+        toolImages += try output.segments.images.map(Self.part)
+    }
+
+    private static func part(for image: Transcript.ImageAttachment) throws -> JSON {
+        ["type": "image_url", "image_url": ["url": .string(try image.address())]]
+    }
+
     private mutating func add(_ entry: Transcript.Entry, isInCurrentTurn: Bool) throws {
-        let images: [JSON] = try entry.segments.images.map {
-            ["type": "image_url", "image_url": ["url": .string(try $0.address())]]
-        }
+        let images: [JSON] = try entry.segments.images.map(Self.part)
         if case .toolOutput(let output) = entry { openCalls.removeAll { $0 == output.id } } else { closeCalls() }
         switch entry {
         case .instructions:
