@@ -258,7 +258,7 @@ import Testing
     @Test func aWorkbooksFormatsKeepTheirUnits() async throws {
         let cells = [
             ("[$€-407]0.00", "5", "€5"), ("&quot;£&quot;0", "-7.5", "£-7.5"), ("[$-407]0", "3", "3"),
-            ("0.0%", "0.155", "15.5%"), ("mm:ss.00", "0.000710300925925926", "00:01:01.370"),
+            ("0.0%", "0.155", "0.155"), ("mm:ss.00", "0.000710300925925926", "00:01:01.370"),
             ("[m]", "0.0625", "01:30:00"),
         ]
         let formats = cells.indices.map { #"<numFmt numFmtId="\#(164 + $0)" formatCode="\#(cells[$0].0)"/>"# }.joined()
@@ -272,7 +272,8 @@ import Testing
                 "xl/f.xml": "<styles>\(formats)<cellXfs>\(styles)</cellXfs></styles>",
                 "xl/a.xml": "<sheet><row>\(row)</row></sheet>",
             ], to: "a.xlsx")
-        #expect(try await folder.read("a.xlsx") == "# A\n" + cells.map(\.2).joined(separator: " | "))
+        let note = "[Percentages are stored as fractions, so 15% is 0.15.]"
+        #expect(try await folder.read("a.xlsx") == "# A\n\(cells.map(\.2).joined(separator: " | "))\n\(note)")
     }
 
     @Test func anyTextGivesATableOrAnError() async throws {

@@ -44,7 +44,6 @@ enum NumberFormat: Equatable {
         let seconds = (0..<2_958_466).contains(number) ? Int((number * 86_400).rounded()) : nil
         switch (self, seconds) {
         case (.money(let symbol), _): return "\(symbol)\(Self.number.text(of: number, startsIn1904: false))"
-        case (.percentage, _): return Self.number.text(of: (number * 1e14).rounded() / 1e12, startsIn1904: false) + "%"
         case (.time, _?):
             let (seconds, thousandths) = Int((number * 86_400_000).rounded()).quotientAndRemainder(dividingBy: 1000)
             return Self.clock(seconds) + (thousandths == 0 ? "" : ".\(thousandths.padded(to: 3))")

@@ -87,6 +87,7 @@ struct WorksheetReader {
         case nil, "n":
             guard let number = Double(cell.value), number.isFinite else { return cell.value }
             let format = formats.indices.contains(cell.style) ? formats[cell.style] : .number
+            if format == .percentage { note("Percentages are stored as fractions, so 15% is 0.15.") }
             if number != number.rounded() { grid.fractionColumns.insert(cell.column) }
             // A whole number may have more digits than a Double keeps.
             return format == .number && Int(cell.value) != nil
