@@ -104,6 +104,21 @@ struct ChangeTests {
         #expect(response.changes.map(\.outcome) == [.made, .made, .refused] && response.leftChangeUnmade)
     }
 
+    @Test func aToolCanLimitTheAnswerThatItAsksFor() async throws {
+        struct Ask: Tool {
+            @Generable struct Arguments {}
+            let name = "ask"
+            let description = "Asks."
+            func call(arguments: Arguments) async throws -> String {
+                try await String(
+                    PluginHost.request("session.ask", .init(properties: ["prompt": "Hi", "max_tokens": 7])))
+            }
+        }
+        let model = ScriptedModel([.call("ask", "{}"), .answer("Hello."), .answer("Done.")])
+        try await LanguageModelSession(model: model, tools: [Ask()]).respond(to: "Go.")
+        #expect(model.requests.map(\.generationOptions.maximumResponseTokens) == [nil, 7, nil])
+    }
+
     @Test func aDeniedOrInvalidCallIsRefused() async throws {
         let session = desk(book("Oban"), .call("book", #"{"harbour": 1}"#))
         session.approver = { _ in .deny }

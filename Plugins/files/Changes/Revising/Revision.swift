@@ -10,6 +10,8 @@ struct Revision {
         """
     /// Ends a part that is not the file's last. Without it, the model may go on making up the rest of a list.
     private static let endMark: String = "\n<<< end of this part >>>"
+    /// For what is added, and for any reasoning. Besides, a reply may take a token for each byte of its prompt.
+    private static let spareTokens: Int = 768
     /// In characters. A longer message has files attached, which would crowd out this one.
     private static let longestMessage: Int = 1_500
 
@@ -72,7 +74,12 @@ struct Revision {
 
     private func ask(_ prompt: String, instructions: String = Self.instructions) async throws -> String {
         do {
-            return try await PluginHost.ask(prompt, instructions: instructions)
+            // A reply is a copy, so one that is much longer has run off, and could go on for minutes.
+            let limit: Int = Self.spareTokens + prompt.utf8.count
+            let question = GeneratedContent(properties: [
+                "prompt": prompt, "instructions": instructions, "max_tokens": limit,
+            ])
+            return try await String(PluginHost.request("session.ask", question))
         } catch let failure as ToolFailure {
             throw ToolFailure("Nothing was changed. \(failure.message) To replace exact text, use edit_file.")
         }

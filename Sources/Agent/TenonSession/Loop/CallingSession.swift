@@ -125,10 +125,11 @@ package struct CallingSession: Sendable {
     }
 
     /// A tool may act on the answer unread, so a part of one must not pass for all of it.
-    @Sendable private func wholeAnswer(to question: String, instructions: String?) async throws -> String {
+    @Sendable private func wholeAnswer(to question: String, instructions: String?, limit: Int?) async throws -> String {
         try await Self.$current.withValue(self) {
             let response = try await respond(
-                to: question, as: LanguageModelSession.Profile { instructions.map { Instructions($0) } })
+                to: question,
+                as: LanguageModelSession.Profile { instructions.map { Instructions($0) } }.maximumResponseTokens(limit))
             guard response.stop == .answered else {
                 throw ToolFailure("The model's reply was cut off. \(LoopGuards.Trip(reason: response.stop).message)")
             }

@@ -16,8 +16,9 @@ final class FormSession: Sendable {
         asking model: any LanguageModel, plan: JSON? = nil, keepUndo: @escaping @Sendable (JSON) -> Void = { _ in },
         work: () async throws -> Value
     ) async rethrows -> Value {
-        var services = HostServices(properties: properties) { prompt, instructions in
-            let response = try await LanguageModelSession(model: model, instructions: instructions).respond(to: prompt)
+        var services = HostServices(properties: properties) { prompt, instructions, limit in
+            let response = try await LanguageModelSession(model: model, instructions: instructions).respond(
+                to: prompt, options: GenerationOptions(maximumResponseTokens: limit))
             guard response.stop == .answered else { throw ToolFailure("The model's reply was cut off.") }
             return response.content
         }

@@ -9,7 +9,7 @@ package struct HostServices: Sendable {
         case getProperty = "property.get"
         /// Takes `{"name", "value"}`.
         case setProperty = "property.set"
-        /// Takes `{"prompt", "instructions"?}` and gives a child session's answer.
+        /// Takes `{"prompt", "instructions"?, "max_tokens"?}` and gives a child session's answer.
         case ask = "session.ask"
         /// Takes `{}` and gives the call's identifier.
         case callID = "call.id"
@@ -30,7 +30,7 @@ package struct HostServices: Sendable {
         case embed = "text.embed"
     }
 
-    package typealias Ask = @Sendable (_ prompt: String, _ instructions: String?) async throws -> String
+    package typealias Ask = @Sendable (_ prompt: String, _ instructions: String?, _ limit: Int?) async throws -> String
 
     /// The property that leads to the session's transcript, which no tool may replace.
     package static let historyProperty: String = "history"
@@ -78,7 +78,11 @@ package struct HostServices: Sendable {
             guard let ask else {
                 throw ToolFailure("\(method) needs a model, and this call was made outside a session.")
             }
-            return .string(try await ask(required("prompt"), optional("instructions")))
+            let limit: Int? = parameters["max_tokens"]?.int
+            guard parameters["max_tokens"] == nil || limit ?? 0 > 0 else {
+                throw ToolFailure("\(method): 'max_tokens' must be a whole number above 0.")
+            }
+            return .string(try await ask(required("prompt"), optional("instructions"), limit))
         case .callID:
             return .string(callID ?? UUID().uuidString)
         case .prompt:
