@@ -36,7 +36,7 @@ private final class Surroundings: Sendable {
     private func tool(_ name: String) throws -> any Tool { try #require(folder.files.tools.first { $0.name == name }) }
 
     private func serving<Result>(plan: JSON?, _ body: () async throws -> Result) async throws -> Result {
-        var services = HostServices { prompt, _ in
+        var services = HostServices { prompt, _, _ in
             self.prompts.withLock { $0.append(prompt) }
             return try self.model(prompt)
         }

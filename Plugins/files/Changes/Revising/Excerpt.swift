@@ -10,6 +10,8 @@ struct Excerpt {
     /// How many lines a part has on each side of its best one, and how far apart the words of a request may be.
     private static let reach: Int = 12
     private static let mostCandidates: Int = 3
+    /// Shorter words turn up in one place by chance.
+    private static let shortestName: Int = 6
 
     /// Counted from 0.
     let lines: Range<Int>
@@ -23,7 +25,7 @@ struct Excerpt {
 
     var place: String { "\(lines.lowerBound + 1) to \(lines.upperBound)" }
 
-    /// The whole of a short file. Of a long one, the parts that match a request best, and its end, where things are added.
+    /// The whole of a short file. Of a long one, the parts that match a request best, and perhaps its end, where things are added.
     static func candidates(in file: TextFile, for requests: [String]) throws -> [Excerpt] {
         let lines = file.text.lines
         guard file.text.count > longestWhole else { return [Excerpt(lines.indices, of: lines, in: file)] }
@@ -38,7 +40,8 @@ struct Excerpt {
             anchors.append(line)
             spans.append(span(around: line, in: lines))
         }
-        if !spans.contains(where: { $0.upperBound == lines.count }) {
+        // Offered the end beside the thing that a request names, a small model often writes that thing again there.
+        if !spans.contains(where: { $0.upperBound == lines.count }), !names(requests[0], oneOf: spans, in: lines) {
             spans.append(span(around: lines.count - 1, in: lines))
         }
         if anchors.isEmpty, spans[0].lowerBound > 0 { spans.insert(span(around: 0, in: lines), at: 0) }
@@ -91,6 +94,21 @@ struct Excerpt {
             for line in scores.indices { scores[line] += weight * shares[line] }
         }
         return scores
+    }
+
+    /// Whether a request has a long word that is in these spans, and nowhere else.
+    private static func names(_ request: String, oneOf spans: [Range<Int>], in lines: [ArraySlice<UInt8>]) -> Bool {
+        let sought = words(in: request).filter { $0.count >= shortestName }
+        var (inside, outside): (Set<String>, Set<String>) = ([], [])
+        for (number, line) in lines.enumerated() {
+            let found = words(in: line.prefix(longestLine).text).intersection(sought)
+            if spans.contains(where: { $0.contains(number) }) {
+                inside.formUnion(found)
+            } else {
+                outside.formUnion(found)
+            }
+        }
+        return !inside.isSubset(of: outside)
     }
 
     /// The lines around one, drawn in to the outermost starts of blocks, so that few blocks are cut in two.
