@@ -36,6 +36,16 @@ private struct Book: PreviewingTool, UndoableTool {
     }
 }
 
+private struct Ask: Tool {
+    @Generable struct Arguments {}
+    let name = "ask"
+    let description = "Asks."
+    func call(arguments: Arguments) async throws -> String {
+        try await String(
+            PluginHost.request("session.ask", .init(properties: ["prompt": "Hi", "max_tokens": 7])))
+    }
+}
+
 struct ChangeTests {
     private let log = Log()
 
@@ -105,15 +115,6 @@ struct ChangeTests {
     }
 
     @Test func aToolCanLimitTheAnswerThatItAsksFor() async throws {
-        struct Ask: Tool {
-            @Generable struct Arguments {}
-            let name = "ask"
-            let description = "Asks."
-            func call(arguments: Arguments) async throws -> String {
-                try await String(
-                    PluginHost.request("session.ask", .init(properties: ["prompt": "Hi", "max_tokens": 7])))
-            }
-        }
         let model = ScriptedModel([.call("ask", "{}"), .answer("Hello."), .answer("Done.")])
         try await LanguageModelSession(model: model, tools: [Ask()]).respond(to: "Go.")
         #expect(model.requests.map(\.generationOptions.maximumResponseTokens) == [nil, 7, nil])
