@@ -41,7 +41,9 @@ struct Excerpt {
             spans.append(span(around: line, in: lines))
         }
         // Offered the end beside the thing that a request names, a small model often writes that thing again there.
-        if !spans.contains(where: { $0.upperBound == lines.count }), !names(requests[0], oneOf: spans, in: lines) {
+        if !spans.contains(where: { $0.upperBound == lines.count }),
+            !names(requests.joined(separator: " "), oneOf: spans, in: lines)
+        {
             spans.append(span(around: lines.count - 1, in: lines))
         }
         if anchors.isEmpty, spans[0].lowerBound > 0 { spans.insert(span(around: 0, in: lines), at: 0) }
@@ -69,7 +71,9 @@ struct Excerpt {
         text = file.text[range].text
         (isWhole, isEnd) = (span == all.indices, span.upperBound == all.count)
         let earlier = isWhole ? [] : file.item.isDelimited ? (first > 0 ? [0] : []) : Self.parents(of: first, in: all)
-        setting = earlier.map { all[$0].prefix(200).prefix { $0 != 0x0A }.text }.joined(separator: "\n")
+        // A lone bracket says nothing, and leads the model to write out the whole list that it opens.
+        setting = earlier.map { all[$0].prefix(200).prefix { $0 != 0x0A }.text }.filter { !Self.words(in: $0).isEmpty }
+            .joined(separator: "\n")
     }
 
     /// A line scores by the request's words on it and, for less, just above it or below it. Rare words count for more.

@@ -46,13 +46,12 @@ struct Revision {
         let setting =
             part.setting.isEmpty
             ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
-        // With nothing to say after the block, the model may write it again and again.
         return """
             \(setting)\(title)
             \(CodeBlock.fenced(part.text + (part.isEnd ? "" : Self.endMark)))
 
             \(task)
-            Reply with one code block that has this text of \(name), and no other file. After the block, write only "Done."
+            Reply with one code block that has this text of \(name), and no other file.
             """
     }
 
