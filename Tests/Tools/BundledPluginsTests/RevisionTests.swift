@@ -93,6 +93,18 @@ private func replacing(_ old: String, with new: String) -> @Sendable (String) ->
         #expect(try folder.text(of: "a.yml") == text(port: 81))
     }
 
+    @Test func aPartOfAListIsShownClosedAndWrittenAsItWas() async throws {
+        func text(port: Int) -> String {
+            "[\n" + (0..<300).map { $0 == 150 ? "  {\"db\": \(port)}" : "  {\"app\": \($0)}" }.joined(separator: ",\n")
+                + "\n]\n"
+        }
+        let folder = try await WorkingFolder(["a.json": text(port: 80)])
+        let session = Surroundings(folder, model: replacing(#""db": 80"#, with: #""db": 81"#))
+        try await session.call("revise_file", ["path": "a.json", "request": "Raise db by one"])
+        #expect(try folder.text(of: "a.json") == text(port: 81))
+        #expect(session.prompts.withLock { $0.last?.contains(">>>\n]\n```") == true })
+    }
+
     @Test func aReplyThatCannotBeTrustedWritesNothing() async throws {
         let text = (1...9).map { "key\($0): 80\n" }.joined()
         let folder = try await WorkingFolder(["a.yml": text])

@@ -23,6 +23,11 @@ struct Excerpt {
     let isWhole: Bool
     let isEnd: Bool
 
+    /// A line for each bracket that the setting leaves open.
+    var closers: String {
+        setting.split(separator: "\n").reversed().compactMap { ["[": "\n]", "{": "\n}"][$0.suffix(1)] }.joined()
+    }
+
     var place: String { "\(lines.lowerBound + 1) to \(lines.upperBound)" }
 
     /// The whole of a short file. Of a long one, the parts that match a request best, and perhaps its end, where things are added.
@@ -71,9 +76,7 @@ struct Excerpt {
         text = file.text[range].text
         (isWhole, isEnd) = (span == all.indices, span.upperBound == all.count)
         let earlier = isWhole ? [] : file.item.isDelimited ? (first > 0 ? [0] : []) : Self.parents(of: first, in: all)
-        // A lone bracket says nothing, and leads the model to write out the whole list that it opens.
-        setting = earlier.map { all[$0].prefix(200).prefix { $0 != 0x0A }.text }.filter { !Self.words(in: $0).isEmpty }
-            .joined(separator: "\n")
+        setting = earlier.map { all[$0].prefix(200).prefix { $0 != 0x0A }.text }.joined(separator: "\n")
     }
 
     /// A line scores by the request's words on it and, for less, just above it or below it. Rare words count for more.

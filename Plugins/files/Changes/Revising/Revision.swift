@@ -8,7 +8,7 @@ struct Revision {
         You edit a file. Reply with all of the text that you are given, in one code block, with the requested change made. \
         Change only what is asked, and copy every other line exactly.
         """
-    /// Ends a part that is not the file's last. Without it, the model may go on making up the rest of a list.
+    /// Ends a part that is not the file's last. Without it and the closing brackets, the model goes on with a list.
     private static let endMark: String = "\n<<< end of this part >>>"
     /// For what is added, and for any reasoning. Besides, a reply may take a token for each byte of its prompt.
     private static let spareTokens: Int = 768
@@ -48,7 +48,7 @@ struct Revision {
             ? "" : "For reference, these lines come earlier in \(name):\n\(CodeBlock.fenced(part.setting))\n\n"
         return """
             \(setting)\(title)
-            \(CodeBlock.fenced(part.text + (part.isEnd ? "" : Self.endMark)))
+            \(CodeBlock.fenced(part.text + (part.isEnd ? "" : Self.endMark + part.closers)))
 
             \(task)
             Reply with one code block that has this text of \(name), and no other file.
@@ -86,8 +86,13 @@ struct Revision {
 
     private func change(of part: Excerpt, to reply: String) throws -> Change {
         let name = file.item.name
-        let reply = part.isEnd ? reply : reply.replacing(Self.endMark, with: "")
         var text = try CodeBlock.content(of: reply, mayHoldFences: part.text.contains("```") || file.item.isMarkdown)
+        if !part.isEnd, let mark = text.firstRange(of: Self.endMark) {
+            guard Excerpt.words(in: String(text[mark.upperBound...])).isEmpty else {
+                throw ToolFailure("Nothing was changed, as the new text went on past lines \(part.place) of \(name).")
+            }
+            text = String(text[..<mark.lowerBound])
+        }
         // The lines that were shown for reference are in the file already.
         if case let echo = part.setting + "\n", !part.setting.isEmpty, !part.text.hasPrefix(echo) {
             text.trimPrefix(echo)
