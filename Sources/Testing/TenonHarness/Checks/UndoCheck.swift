@@ -53,13 +53,16 @@ private struct Experiment {
         let before = try await Observation(before: trial, asking: readers)
         let change = try await trial.attempt(of: tool, input)
         guard change.result.succeeded else { return false }
-        let shown = try await before.repeated(in: trial).differences(from: before).first { !$0.isPrivate }
+        let changed = try await before.repeated(in: trial).differences(from: before)
+        let shown = changed.first { !$0.isPrivate }
         guard let oldest = change.undoRecords.first else {
             if let shown { throw Flaw(message: "It changed \(shown), and kept no undo record.") }
             return false
         }
+        // A private file that the call left alone may be a reader's cache.
+        let stores = shown == nil ? changed.filter { before.parts[$0] != nil } : []
         func differences(_ now: Observation, from earlier: Observation) -> [Observation.Part] {
-            now.differences(from: earlier).filter { !$0.isPrivate || (shown == nil && before.parts[$0] != nil) }
+            now.differences(from: earlier).filter { !$0.isPrivate || stores.contains($0) }
         }
         func requireRestored(after what: String) async throws {
             let now = try await before.repeated(in: trial)
