@@ -18,7 +18,7 @@ public struct PluginPermission: Sendable {
     /// Keeping files in ``PluginHost/dataFolder``, which needs no grant.
     public static let data: Self = Self(kind: "data")
 
-    /// Running a program through ``PluginHost/run(_:_:input:directory:)``.
+    /// Running a program through ``PluginHost/run(_:_:input:directory:environment:)``.
     public static func run(_ program: String) -> Self { Self(kind: "run", value: .string(program)) }
 
     /// Reaching a host through ``PluginHost/fetch(_:method:headers:body:)``.
