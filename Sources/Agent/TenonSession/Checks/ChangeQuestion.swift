@@ -84,9 +84,10 @@ package struct ChangeQuestion: Sendable, Hashable {
         let text = (earlier.last?.isQuestionMark == true ? earlier + " " : "") + message
         // One that asks about a change sounds much like a request. A question mark inside a word belongs to an address.
         let isQuestion = message.split(whereSeparator: \.isWhitespace).contains { $0.last?.isQuestionMark == true }
+        // A wish such as "the limit should be 5" has about even odds, and a plain request for information far lower ones.
         return Self(
             text: glimpse(of: text), setting: glimpse(of: transcript.instructions?.description ?? ""),
-            leastOdds: presumingChange && !isQuestion ? 0.5 : 1.4, presumesChange: presumingChange)
+            leastOdds: presumingChange && !isQuestion ? -1.5 : 1.4, presumesChange: presumingChange)
     }
 
     /// For a tool whose source does not say what it does. It passes only if it clearly sounds harmless.
