@@ -44,24 +44,21 @@ INLINE __m256i widen(__m256i pairs) {
 /// Keeps the compiler from regrouping chains of sums into trees, whose branches would not fit in the registers.
 #define KEEP_IN_ORDER(sum) __asm__("" : "+x"(sum))
 
-INLINE ints dot_begin(ints correction) {
-    return 0;
+INLINE ints dot_centred(int bits, ints minus_sum) {
+    return bits == 8 ? (ints)0 : (ints)_mm256_slli_epi16((__m256i)minus_sum, bits - 1);
 }
 
-/// Products come in 16 bits. Eight steps of 4-bit weights fit there, and 8-bit weights fit only if their sign moves to
-/// the other factor, which leaves nothing to correct.
+/// Products come in 16 bits. A sum may wrap there on its way, since the centred total fits. 8-bit weights fit only for
+/// one step, and only if their sign moves to the other factor, which centres them too.
 INLINE ints dot_step(int bits, ints sum, words weights, words values) {
-    if (bits == 8) {
-        const __m256i signs = (__m256i)(weights ^ 0x80808080);
-        return sum +
-               (ints)widen(_mm256_maddubs_epi16(_mm256_abs_epi8(signs), _mm256_sign_epi8((__m256i)values, signs)));
-    }
-    const __m256i pairs = _mm256_maddubs_epi16((__m256i)weights, (__m256i)values);
-    return bits == 4 ? (ints)_mm256_add_epi16((__m256i)sum, pairs) : sum + (ints)widen(pairs);
+    if (bits < 8)
+        return (ints)_mm256_add_epi16((__m256i)sum, _mm256_maddubs_epi16((__m256i)weights, (__m256i)values));
+    const __m256i signs = (__m256i)(weights ^ 0x80808080);
+    return sum + (ints)widen(_mm256_maddubs_epi16(_mm256_abs_epi8(signs), _mm256_sign_epi8((__m256i)values, signs)));
 }
 
-INLINE ints dot_end(int bits, ints sum, ints correction) {
-    return bits == 8 ? sum : correction + (bits == 4 ? (ints)widen((__m256i)sum) : sum);
+INLINE ints dot_end(int bits, ints sum) {
+    return bits == 8 ? sum : (ints)widen((__m256i)sum);
 }
 
 #include "generic/kernels.h"

@@ -45,15 +45,15 @@ INLINE words look_up(words4 table, words places) {
     return (words)_mm512_shuffle_epi8(_mm512_broadcast_i32x4((__m128i)table), (__m512i)places);
 }
 
-INLINE ints dot_begin(ints correction) {
-    return correction;
+INLINE ints dot_centred(int bits, ints minus_sum) {
+    return minus_sum * (1 << (bits - 1));
 }
 
 INLINE ints dot_step(int bits, ints sum, words weights, words values) {
     return (ints)_mm512_dpbusd_epi32((__m512i)sum, (__m512i)weights, (__m512i)values);
 }
 
-INLINE ints dot_end(int bits, ints sum, ints correction) {
+INLINE ints dot_end(int bits, ints sum) {
     return sum;
 }
 

@@ -40,20 +40,20 @@ INLINE words look_up(words4 table, words places) {
     return found;
 }
 
-INLINE ints dot_begin(ints correction) {
-    return 0;
+INLINE ints dot_centred(int bits, ints minus_sum) {
+    return bits == 8 ? (ints)0 : minus_sum * (1 << (bits - 1));
 }
 
-/// Both factors are signed. Narrow weights fit as they are, and 8-bit ones lose their offset, which leaves nothing to
-/// correct. The instruction is spelled out, so that the rest of the file needs no special target.
+/// Both factors are signed. Narrow weights fit as they are, and 8-bit ones lose their offset, which centres them.
+/// The instruction is spelled out, so that the rest of the file needs no special target.
 INLINE ints dot_step(int bits, ints sum, words weights, words values) {
     const words factors = bits == 8 ? weights ^ 0x80808080 : weights;
     __asm__(".arch_extension dotprod\nsdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(factors), "w"(values));
     return sum;
 }
 
-INLINE ints dot_end(int bits, ints sum, ints correction) {
-    return bits == 8 ? sum : sum + correction;
+INLINE ints dot_end(int bits, ints sum) {
+    return sum;
 }
 
 #include "generic/kernels.h"

@@ -40,19 +40,21 @@ INLINE ints widen(shorts pairs) {
     return ((ints)((words)pairs << 16) >> 16) + ((ints)pairs >> 16);
 }
 
-INLINE ints dot_begin(ints correction) {
-    return 0;
+INLINE ints dot_centred(int bits, ints minus_sum) {
+    return bits == 8 ? widen((shorts)minus_sum) * 128 : (ints)((unsigned_shorts)minus_sum << (bits - 1));
 }
 
-/// Products come in 16 bits, where eight steps of 4-bit weights fit.
+/// Products come in 16 bits. A sum may wrap there on its way, since the centred total of narrow weights fits.
 INLINE ints dot_step(int bits, ints sum, words weights, words values) {
     const shorts even = (shorts)(weights & 0x00FF00FF) * ((shorts)((unsigned_shorts)values << 8) >> 8);
     const shorts odd = (shorts)((unsigned_shorts)weights >> 8) * ((shorts)values >> 8);
-    return bits == 4 ? (ints)((shorts)sum + even + odd) : sum + widen(even) + widen(odd);
+    if (bits == 8)
+        return sum + widen(even) + widen(odd);
+    return (ints)((unsigned_shorts)sum + (unsigned_shorts)even + (unsigned_shorts)odd);
 }
 
-INLINE ints dot_end(int bits, ints sum, ints correction) {
-    return correction + (bits == 4 ? widen((shorts)sum) : sum);
+INLINE ints dot_end(int bits, ints sum) {
+    return bits == 8 ? sum : widen((shorts)sum);
 }
 
 #include "generic/kernels.h"

@@ -40,6 +40,32 @@ import Testing
         withExtendedLifetime(weights) {}
     }
 
+    /// Some instruction sets add products up in 16 bits. Each type comes with the places of its half floats in a block.
+    @Test(
+        arguments: InstructionSet.supported,
+        [(TensorType.q4Type1, [0, 2]), (.q5Type0, [0]), (.q5Type1, [0, 2]), (.q5K, [0, 2]), (.q6K, [208])])
+    func theLargestProductsDoNotOverflow(instructions: InstructionSet, format: (TensorType, [Int])) throws {
+        let (type, scales) = format
+        let kernels = try #require(instructions.kernels)
+        let (width, rowBytes) = (512, try #require(type.byteCount(shape: [512])))
+        let blockBytes = try #require(type.block?.bytes)
+        let bytes = try Memory<UInt8>(count: rowBytes)
+        for index in 0..<rowBytes { bytes.start[index] = scales.contains(index % blockBytes - 1) ? 0x3C : 0xFF }
+        let matrix = Matrix(bytes: bytes.start, type: type.rawValue, rows: 1, columns: width, row_bytes: rowBytes)
+        var row = [Float](repeating: 0, count: width)
+        kernels.read_row(matrix, 0, &row)
+
+        let inputs = try Rows<Float>(8, width: width)
+        for index in 0..<8 * width { inputs[0][index] = index < width ? -1 : 1 }
+        let multiplier = try Multiplier(kernels: kernels, pool: ThreadPool(count: 1), widest: width)
+        for count in [2, 8] {
+            multiplier.load(count, width: width) { inputs[$0] }
+            let (products, total) = (multiplier.products(of: matrix).prefix(2).flatMap { $0 }, row.reduce(0, +))
+            #expect(products.relativeError(from: [-total, total]) < 0.001)
+        }
+        withExtendedLifetime(bytes) {}
+    }
+
     @Test func thePoolDoesEachItemOnce() {
         let pool = ThreadPool(count: 4)
         for count in 0..<300 {

@@ -12,16 +12,14 @@ typedef floats tile_sums[TILE_TOKENS][TILE_ROWS];
 INLINE void accumulate(format type, int rows, const weight_group *weights, int tokens, const input_group *inputs,
                        ptrdiff_t token_stride, tile_sums sums) {
     const layout shape = layout_of(type);
-    const int bits = shape.bits < 4 ? 4 : shape.bits, parts = shape.parts;
+    const int bits = shape.bits, parts = shape.parts;
+    const bool is_centred = !shape.has_minimum || bits > 4;
     UNROLLED(part, parts) {
-        ints minus_sums[TILE_TOKENS], corrections[TILE_TOKENS], dots[TILE_TOKENS][TILE_ROWS];
+        ints minus_sums[TILE_TOKENS], dots[TILE_TOKENS][TILE_ROWS];
         UNROLLED(t, tokens) {
             const input_group *input = inputs + t * token_stride;
-            minus_sums[t] = parts == 1  ? input->minus_sum
-                            : part == 0 ? input->minus_half_sum
-                                        : input->minus_sum - input->minus_half_sum;
-            corrections[t] = shape.has_minimum ? (ints)0 : minus_sums[t] * (1 << (shape.bits - 1));
-            UNROLLED(r, rows) dots[t][r] = dot_begin(corrections[t]);
+            minus_sums[t] = parts == 1 ? input->minus_sum : input->minus_half_sums[part];
+            UNROLLED(r, rows) dots[t][r] = is_centred ? dot_centred(bits, minus_sums[t]) : (ints)0;
         }
         UNROLLED(step, 8 / parts) UNROLLED(r, rows) UNROLLED(t, tokens) {
             const int i = 4 * part + step;
@@ -33,10 +31,13 @@ INLINE void accumulate(format type, int rows, const weight_group *weights, int t
         }
         UNROLLED(t, tokens) UNROLLED(r, rows) {
             const input_group *input = inputs + t * token_stride;
-            floats dot = TO_FLOATS(dot_end(bits, dots[t][r], corrections[t]));
-            floats product = dot * weights[r].scale[part];
-            if (shape.has_minimum)
-                product = multiply_add(weights[r].minimum[part], TO_FLOATS(minus_sums[t]), product);
+            floats product = TO_FLOATS(dot_end(bits, dots[t][r])) * weights[r].scale[part];
+            if (shape.has_minimum) {
+                floats minimum = weights[r].minimum[part];
+                if (is_centred)
+                    minimum = multiply_add(weights[r].scale[part], -(1 << (bits - 1)), minimum);
+                product = multiply_add(minimum, TO_FLOATS(dot_end(4, minus_sums[t])), product);
+            }
             sums[t][r] = multiply_add(product, input->scale, sums[t][r]);
         }
     }

@@ -55,11 +55,15 @@ INLINE floats leading_halves(const uint8_t *blocks, int stride);
 /// Replaces each byte, which is below 16, with the byte at that place in `table`.
 INLINE words look_up(words4 table, words places);
 
-/// Dot products, in each lane, of unsigned `bits`-bit weights with signed bytes, four at a step and for at most eight
-/// steps. `correction` is what to add if the weights stand for `weight - 2^(bits-1)`, as 8-bit weights always do.
-INLINE ints dot_begin(ints correction);
+/// Dot products, in each lane, of unsigned `bits`-bit weights with signed bytes, four at a step. An unfinished product
+/// has a form of the instruction set's own, in which zero is zero. It takes up to eight steps, or four of 6-bit
+/// weights.
+///
+/// Past four bits, weights must be centred: `dot_centred` begins a product in which they stand for `weight -
+/// 2^(bits-1)`. `minus_sum` is the unfinished 4-bit product of ones with the same bytes, negated.
+INLINE ints dot_centred(int bits, ints minus_sum);
 INLINE ints dot_step(int bits, ints sum, words weights, words values);
-INLINE ints dot_end(int bits, ints sum, ints correction);
+INLINE ints dot_end(int bits, ints sum);
 
 // MARK: Shuffles
 
@@ -81,21 +85,32 @@ INLINE ints dot_end(int bits, ints sum, ints correction);
 #define ZIP_PAIRS(a, b, from)                                                                                          \
     __builtin_shufflevector(a, b, IN_EACH_PIECE(from, from + 1, LANES + from, LANES + from + 1))
 
-/// Reads 16 bytes for each lane, from `address`, an expression in `lane`. `output[i]` gets word `i` of each.
-#define LOAD_COLUMNS(output, address)                                                                                  \
+/// Reads 16 bytes for each lane, from `address`, an expression in `lane`. `output[i]` gets those of every fourth from
+/// `i`.
+#define LOAD_ROWS(output, address)                                                                                     \
     do {                                                                                                               \
-        words4 rows[LANES];                                                                                            \
-        UNROLLED(lane, LANES) rows[lane] = LOAD(words4, address);                                                      \
-        transpose(rows, output);                                                                                       \
+        words4 pieces[LANES];                                                                                          \
+        UNROLLED(lane, LANES) pieces[lane] = LOAD(words4, address);                                                    \
+        join(pieces, output);                                                                                          \
     } while (0)
 
-INLINE void transpose(const words4 rows[LANES], words columns[4]) {
-    words joined[4];
-#define ROW(piece) rows[4 * piece + i]
-    UNROLLED(i, 4) joined[i] = JOIN(ROW);
+/// The same, but `output[i]` gets word `i` of each lane's bytes.
+#define LOAD_COLUMNS(output, address)                                                                                  \
+    do {                                                                                                               \
+        words joined[4];                                                                                               \
+        LOAD_ROWS(joined, address);                                                                                    \
+        transpose(joined, output);                                                                                     \
+    } while (0)
+
+INLINE void join(const words4 pieces[LANES], words rows[4]) {
+#define ROW(piece) pieces[4 * piece + i]
+    UNROLLED(i, 4) rows[i] = JOIN(ROW);
 #undef ROW
-    words low[2] = {ZIP(joined[0], joined[1], 0), ZIP(joined[2], joined[3], 0)};
-    words high[2] = {ZIP(joined[0], joined[1], 2), ZIP(joined[2], joined[3], 2)};
+}
+
+INLINE void transpose(const words rows[4], words columns[4]) {
+    words low[2] = {ZIP(rows[0], rows[1], 0), ZIP(rows[2], rows[3], 0)};
+    words high[2] = {ZIP(rows[0], rows[1], 2), ZIP(rows[2], rows[3], 2)};
     columns[0] = ZIP_PAIRS(low[0], low[1], 0);
     columns[1] = ZIP_PAIRS(low[0], low[1], 2);
     columns[2] = ZIP_PAIRS(high[0], high[1], 0);

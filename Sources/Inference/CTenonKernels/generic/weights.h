@@ -192,36 +192,52 @@ static __attribute__((noinline)) void unpack_floats(const tenon_matrix *matrix, 
 #define SUPER (supers + lane / 8 * super_bytes(type))
 #define PART (first + lane % 8)
 
+// Blocks of a super-block share bytes. Their bits are picked out before the rows are transposed, while one shift still
+// suits a whole vector: a shift that differs by lane takes up to four times as long.
+
+/// Adds bit `place` to half of each block's levels, from the 32 bytes at `offset`, which have a bit for each block.
+INLINE void add_top_bits(format type, const uint8_t *supers, int first, int offset, int half, int place,
+                         words rows[4]) {
+    words bits[4];
+    LOAD_ROWS(bits, SUPER + offset + 16 * half);
+    const words late = EACH_LANE(PART < 4 ? 0 : nibbles), own = (bits[0] & (late ^ nibbles)) | (bits[0] >> 4 & late);
+    UNROLLED(i, 4) rows[i] |= (own >> i & 0x01010101) << place;
+}
+
+/// The 6-bit scales of Q4_K and Q5_K, or if `kind` is 1 their minimums.
+INLINE floats six_bit_factors(format type, const uint8_t *supers, int first, int kind) {
+    typedef uint8_t bytes __attribute__((ext_vector_type(LANES)));
+    uint64_t factors[(LANES + 7) / 8];
+    UNROLLED(index, (LANES + 7) / 8) {
+        const uint8_t *packed = supers + index * super_bytes(type) + 4;
+        const uint32_t early = LOAD(uint32_t, packed + 4 * kind), late = LOAD(uint32_t, packed + 8) >> 4 * kind;
+        factors[index] = (early & 0x3F3F3F3F) | (uint64_t)((late & nibbles) | (early >> 2 & 0x30303030)) << 32;
+    }
+    return TO_FLOATS(__builtin_convertvector(LOAD(bytes, (const uint8_t *)factors + first), words));
+}
+
 /// Q4_K and Q5_K: two half floats, 6-bit scales and minimums in 12 bytes, the fifth bits if any, and the nibbles.
 INLINE void unpack_with_minimum(format type, const uint8_t *supers, int first, weight_group *group) {
-    const words part = EACH_LANE(PART);
     UNROLLED(half, 2) {
-        words *levels = group->levels + 4 * half, fifth[4];
-        LOAD_COLUMNS(levels, SUPER + super_bytes(type) - 128 + PART / 2 * 32 + 16 * half);
-        UNROLLED(i, 4) levels[i] = levels[i] >> (part & 1) * 4 & nibbles;
-        if (type == Q5_K) {
-            UNROLLED(i, 4) fifth[i] = EACH_LANE(LOAD(uint32_t, SUPER + 16 + 16 * half + 4 * i));
-            UNROLLED(i, 4) levels[i] |= (fifth[i] >> part & 0x01010101) << 4;
-        }
+        words rows[4];
+        LOAD_ROWS(rows, SUPER + super_bytes(type) - 128 + PART / 2 * 32 + 16 * half);
+        UNROLLED(i, 4) rows[i] = rows[i] >> i % 2 * 4 & nibbles;
+        if (type == Q5_K)
+            add_top_bits(type, supers, first, 16, half, 4, rows);
+        transpose(rows, group->levels + 4 * half);
     }
-    words head[4];
-    UNROLLED(i, 4) head[i] = EACH_LANE(LOAD(uint32_t, SUPER + 4 * i));
-    UNROLLED(i, 3) head[i + 1] >>= (part & 3) * 8;
-    words scale = part < 4 ? head[1] & 63 : (head[3] & 15) | (head[1] >> 2 & 48);
-    words minimum = part < 4 ? head[2] & 63 : (head[3] >> 4 & 15) | (head[2] >> 2 & 48);
-    group->scale[0] = low_halves(head[0]) * TO_FLOATS(scale);
-    group->minimum[0] = low_halves(head[0] >> 16) * TO_FLOATS(minimum);
+    group->scale[0] = low_halves(EACH_LANE(LOAD(uint16_t, SUPER))) * six_bit_factors(type, supers, first, 0);
+    group->minimum[0] = low_halves(EACH_LANE(LOAD(uint16_t, SUPER + 2))) * six_bit_factors(type, supers, first, 1);
 }
 
 /// Q6_K: the nibbles, the top two bits, a signed byte of scale for each 16 weights, and a half float.
 INLINE void unpack_six_bits(format type, const uint8_t *supers, int first, weight_group *group) {
-    const words part = EACH_LANE(PART);
     UNROLLED(half, 2) {
-        words *levels = group->levels + 4 * half, top[4];
-        LOAD_COLUMNS(levels, SUPER + PART / 4 * 64 + PART % 2 * 32 + 16 * half);
-        LOAD_COLUMNS(top, SUPER + 128 + PART / 4 * 32 + 16 * half);
-        UNROLLED(i, 4)
-        levels[i] = (levels[i] >> (part & 2) * 2 & nibbles) | (top[i] >> (part & 3) * 2 & 0x03030303) << 4;
+        words rows[4], top[4];
+        LOAD_ROWS(rows, SUPER + PART / 4 * 64 + PART % 2 * 32 + 16 * half);
+        LOAD_ROWS(top, SUPER + 128 + PART / 4 * 32 + 16 * half);
+        UNROLLED(i, 4) rows[i] = (rows[i] >> i / 2 * 4 & nibbles) | (top[i] >> 2 * i & 0x03030303) << 4;
+        transpose(rows, group->levels + 4 * half);
     }
     words scales = EACH_LANE(LOAD(uint16_t, SUPER + 192 + 2 * PART));
     floats common = low_halves(EACH_LANE(LOAD(uint16_t, SUPER + 208)));
@@ -229,11 +245,16 @@ INLINE void unpack_six_bits(format type, const uint8_t *supers, int first, weigh
     group->scale[1] = common * TO_FLOATS((ints)(scales << 16) >> 24);
 }
 
-/// The low two bits of Q2_K and Q3_K, which start at `offset`. Four blocks share each 32 bytes.
+/// The levels of Q2_K and Q3_K, whose low two bits start at `offset`. Four blocks share each 32 bytes of those.
 INLINE void unpack_bit_pairs(format type, const uint8_t *supers, int first, int offset, words levels[8]) {
-    const words part = EACH_LANE(PART);
-    UNROLLED(half, 2) LOAD_COLUMNS(levels + 4 * half, SUPER + offset + PART / 4 * 32 + 16 * half);
-    UNROLLED(i, 8) levels[i] = levels[i] >> (part & 3) * 2 & 0x03030303;
+    UNROLLED(half, 2) {
+        words rows[4];
+        LOAD_ROWS(rows, SUPER + offset + PART / 4 * 32 + 16 * half);
+        UNROLLED(i, 4) rows[i] = rows[i] >> 2 * i & 0x03030303;
+        if (type == Q3_K)
+            add_top_bits(type, supers, first, 0, half, 2, rows);
+        transpose(rows, levels + 4 * half);
+    }
 }
 
 /// Q2_K: a nibble of scale and one of minimum for each 16 weights, the levels, and two half floats.
@@ -250,7 +271,6 @@ INLINE void unpack_two_bits(format type, const uint8_t *supers, int first, weigh
 INLINE void unpack_three_bits(format type, const uint8_t *supers, int first, weight_group *group) {
     const words part = EACH_LANE(PART);
     unpack_bit_pairs(type, supers, first, 32, group->levels);
-    UNROLLED(i, 8) group->levels[i] |= (EACH_LANE(LOAD(uint32_t, SUPER + 4 * i)) >> part & 0x01010101) << 2;
     const words low = EACH_LANE(LOAD(uint16_t, SUPER + 96 + PART % 4 * 2)) >> (part & 4) & 0x0F0F;
     const words high = EACH_LANE(LOAD(uint16_t, SUPER + 104 + PART % 2 * 2)) >> (part & 6) & 0x0303;
     const floats common = low_halves(EACH_LANE(LOAD(uint16_t, SUPER + 108)));
