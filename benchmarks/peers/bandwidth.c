@@ -23,19 +23,22 @@ int main(void) {
     double best = 1e9;
     for (int run = 0; run < 10; run++) {
         const double start = omp_get_wtime();
-#pragma omp parallel num_threads(THREADS)
+        uint64_t sum = 0;
+#pragma omp parallel num_threads(THREADS) reduction(+ : sum)
         {
             const line *own = memory + omp_get_thread_num() * STREAMS * LINES;
-            uint64_t sum = 0;
             for (int index = 0; index < LINES; index++)
                 for (int stream = 0; stream < STREAMS; stream++) {
                     __builtin_prefetch(own + stream * LINES + index + 16);
                     sum += own[stream * LINES + index].words[0];
                 }
-            volatile uint64_t kept = sum;
-            (void)kept;
         }
         const double seconds = omp_get_wtime() - start;
+        // Only a sum that is used keeps the compiler from leaving out the reads.
+        if (sum != (uint64_t)COUNT * (COUNT - 1) / 2) {
+            fputs("Not all of the memory was read. Let OpenMP have two threads.\n", stderr);
+            return 1;
+        }
         best = seconds < best ? seconds : best;
     }
     printf("%.0f\n", sizeof(line) * COUNT / best);

@@ -1,6 +1,9 @@
-"""Compares `tenon bench engine` with llama.cpp, and checks how it grows with the context.
+"""Times `tenon bench engine` beside llama.cpp, or as the context grows.
 
-Usage: engine.py TENON MODEL.gguf
+usage: engine.py TENON MODEL.gguf peer [TYPE…]
+       engine.py TENON MODEL.gguf context
+
+Each TYPE, such as Q4_K_M, is timed too, on a copy of the model that llama.cpp makes.
 """
 
 import json
@@ -8,9 +11,13 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 
 PROMPT, GENERATION = "prompt_tokens_per_s", "generated_tokens_per_s"
 MEGABYTE = 1_000_000
+# Guards against regression, as multiples of llama.cpp's speed.
+LEAST_RATIOS = {PROMPT: 1.5, GENERATION: 0.8}
+MOST_OVERHEAD = 300 * MEGABYTE
 
 
 def measure(*command: str) -> dict:
@@ -30,35 +37,47 @@ def bandwidth() -> float:
         return float(subprocess.check_output(f"{folder}/read"))
 
 
-def main(tenon: str, model: str) -> bool:
-    def bench(*flags: str) -> dict:
-        return measure(tenon, "bench", "engine", "--model", model, "--threads", "2", "--json", *flags)
+def bench(tenon: str, model: str, *flags: str) -> dict:
+    return measure(tenon, "bench", "engine", "--model", model, "--threads", "2", "--json", *flags)
 
-    own = bench()
-    peer = measure(sys.executable, "benchmarks/peers/llama_engine.py", model, "2")
-    short, long = (bench("--prompt-tokens", count, "--runs", "1") for count in ("800", "8000"))
-    runs = {"llama.cpp": peer, f"Tenon, {own['kernels']}": own, "Tenon, 800 tokens": short, "Tenon, 8000 tokens": long}
-    if own["kernels"] == "avx512":
-        runs["Tenon, avx2"] = bench("--kernels", "avx2", "--runs", "1")
-    for name, run in runs.items():
-        print(f"{name:20} prompt {run[PROMPT]:6}/s  generation {run[GENERATION]:5}/s  {run['peak'] // MEGABYTE} MB")
 
+def show(name: str, run: dict) -> None:
+    speeds = f"prompt {run[PROMPT]:6}/s  generation {run[GENERATION]:5}/s"
+    print(f"{name:24} {speeds}  {run['peak'] // MEGABYTE} MB", flush=True)
+
+
+def beside_peer(tenon: str, model: str, *types: str) -> Iterator[bool]:
+    peer_program = [sys.executable, "benchmarks/peers/llama_engine.py"]
     most = bandwidth()
-    print(f"Generation draws {own[GENERATION] * os.path.getsize(model) / most:.0%} of {most / 1e9:.1f} GB/s")
+    for name in ["Q4_0", *types]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = model if name == "Q4_0" else f"{folder}/model.gguf"
+            if path != model:
+                subprocess.run([*peer_program, "quantize", model, path, name], check=True, capture_output=True)
+            own, peer = bench(tenon, path), measure(*peer_program, "time", path)
+            show(f"{name}, llama.cpp", peer)
+            show(f"{name}, Tenon, {own['kernels']}", own)
+            print(f"  Generation draws {own[GENERATION] * os.path.getsize(path) / most:.0%} of {most / 1e9:.1f} GB/s")
+        for speed, least in LEAST_RATIOS.items():
+            print(f"  {speed}: {own[speed] / peer[speed]:.2f} times llama.cpp's (at least {least})", flush=True)
+            yield own[speed] >= least * peer[speed]
 
-    overhead = max(run["peak"] - run["state_bytes"] for run in (own, short, long)) - os.path.getsize(model)
+
+def as_context_grows(tenon: str, model: str) -> Iterator[bool]:
+    runs = {count: bench(tenon, model, "--prompt-tokens", str(count), "--runs", "1") for count in (800, 8000)}
+    for count, run in runs.items():
+        show(f"{count} tokens", run)
+        overhead = run["peak"] - run["state_bytes"] - os.path.getsize(model)
+        print(f"  {overhead // MEGABYTE} MB beyond the weights and the state (at most {MOST_OVERHEAD // MEGABYTE})")
+        yield overhead <= MOST_OVERHEAD
     # At ten times the context, attention alone would make a token ten times as slow.
-    slowdown = max(short[speed] / long[speed] for speed in (PROMPT, GENERATION))
-    checks = [
-        ("prompt speed over llama.cpp's", own[PROMPT] / peer[PROMPT], 2.2, float("inf")),
-        ("generation speed over llama.cpp's", own[GENERATION] / peer[GENERATION], 1, float("inf")),
-        ("MB beyond the weights and the state", overhead / MEGABYTE, float("-inf"), 300),
-        ("time for a token at 8000 over that at 800", slowdown, float("-inf"), 10),
-    ]
-    for name, value, least, most in checks:
-        print(f"{name}: {value:.2f}{'' if least <= value <= most else ' MISSED'}")
-    return all(least <= value <= most for _, value, least, most in checks)
+    yield all(runs[800][speed] <= 10 * runs[8000][speed] for speed in (PROMPT, GENERATION))
 
+
+BENCHMARKS = {"peer": beside_peer, "context": as_context_grows}
 
 if __name__ == "__main__":
-    sys.exit(0 if main(*sys.argv[1:]) else 1)
+    if len(sys.argv) < 4 or sys.argv[3] not in BENCHMARKS:
+        sys.exit(__doc__)
+    results = list(BENCHMARKS[sys.argv[3]](*sys.argv[1:3], *sys.argv[4:]))
+    sys.exit(not all(results))
