@@ -204,6 +204,9 @@ let checks: [Target] = [
     program("ConcurrencyBenchmark", in: "benchmarks", imports: ["TenonLocal", "TenonSession", "TenonSupport"]),
     program("AddedTool", in: "evaluations", imports: ["Tenon", "TenonEvaluations"]),
     program("ConcurrentSessions", in: "verify", imports: ["Tenon"]),
+    program(
+        "SchemaWalks", in: "verify",
+        imports: ["TenonEngine", "TenonGGUF", "TenonGrammar", "TenonJSON", "TenonSchema", "TenonSupport"]),
     module("TestSupport", in: "Tests/Support", imports: ["TenonJSON", "TenonSupport"]),
     module(
         "ModelTestSupport", in: "Tests/Support", imports: ["TenonEngine", "TenonGGUF", "TenonHub", "TenonSupport"],

@@ -5,5 +5,8 @@ cases=${TENON_DATA:?Set TENON_DATA to the folder of public data. See docs/perfor
 test -f "$cases" || { echo "$cases is missing." >&2; exit 1; }
 walks=$(mktemp)
 trap 'rm -f "$walks"' EXIT
-"${TENON:?Set TENON to the built command.}" bench walks "$cases" --walks 10 --seed 1 >"$walks"
+model=$("${TENON:?Set TENON to the release build of tenon.}" pull smollm2-135m)
+bin=$(dirname "$TENON")
+[ -x "$bin/SchemaWalks" ] || swift build -c release --product SchemaWalks >&2
+"$bin/SchemaWalks" "$cases" "$model" >"$walks"
 "${PYTHON:-python3}" -B verify/schemas/check_walks.py "$cases" "$walks"

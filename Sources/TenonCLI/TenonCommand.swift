@@ -12,7 +12,7 @@ enum TenonCommand {
         [.tools, .call, .installPlugin, .upgradePlugin, .listPlugins, .showPlugin, .removePlugin],
         [.new, .refreshSDK, .bind, .test, .pack],
         Command.models,
-        [.validate, .benchMasks, .benchWalks], [.evaluate, .compare, .trace], [.serve] + Command.mcp, Command.cache,
+        [.validate, .benchMasks], [.evaluate, .compare, .trace], [.serve] + Command.mcp, Command.cache,
         [.doctor, .completions],
     ].flatMap { (group: [Command]) in group }
 

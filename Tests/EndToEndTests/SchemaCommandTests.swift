@@ -57,9 +57,5 @@ struct SchemaCommandTests {
         let counts = ["schemas", "passing", "refused", "valid_rejected", "invalid_accepted"].map { report[$0]?.int }
         #expect(counts == [4, 1, 1, 1, 1])
         #expect(report["mask_us"]?.object?.keys == ["mean", "p50", "p99"])
-
-        let walks = try await tenon("bench", "walks", "-", "--model", model, "--walks", "2", input: cases)
-        let texts = try walks.output.split(separator: "\n").compactMap { try JSON(parsing: String($0))["text"]?.string }
-        #expect(try texts.map { try JSON(parsing: $0)["port"]?.string?.count } == Array(repeating: 4, count: 6))
     }
 }

@@ -1,4 +1,4 @@
-"""Checks the output of `tenon bench walks` with jsonschema, reading numbers as decimals.
+"""Checks the output of SchemaWalks with jsonschema, reading numbers as decimals.
 
 usage: check_walks.py CASES.jsonl WALKS.jsonl
 """

@@ -23,7 +23,10 @@ struct MaskBenchmark {
 
     init(_ tokenizer: any Tokenizer) {
         self.tokenizer = tokenizer
-        index = TokenIndex(tokenizer.vocabulary)
+        let vocabulary = tokenizer.vocabulary
+        index = TokenIndex(count: vocabulary.count) {
+            vocabulary.kind(of: $0) == .normal ? vocabulary.bytes(of: $0) : nil
+        }
     }
 
     var report: JSON {
@@ -77,11 +80,5 @@ struct MaskBenchmark {
             "mean": rounded(times.reduce(.zero, +) / times.count), "p50": rounded(sorted[(times.count - 1) / 2]),
             "p99": rounded(sorted[(times.count - 1) * 99 / 100]),
         ]
-    }
-}
-
-extension TokenIndex {
-    convenience init(_ vocabulary: Vocabulary) {
-        self.init(count: vocabulary.count) { vocabulary.kind(of: $0) == .normal ? vocabulary.bytes(of: $0) : nil }
     }
 }
