@@ -12,7 +12,8 @@
 #define PANEL_THRESHOLD 8
 #define PANEL_INPUT_BYTES (280 << 10)
 #define TILE_TOKENS 2
-#define TILE_QUERIES 3
+#define TILE_QUERIES 6
+#define STRIP_VECTORS 2
 #include "generic/vectors.h"
 
 INLINE floats multiply_add(floats a, floats b, floats sum) {

@@ -13,6 +13,7 @@
 #define PANEL_INPUT_BYTES (560 << 10)
 #define TILE_TOKENS 3
 #define TILE_QUERIES 6
+#define STRIP_VECTORS 4
 #include "generic/vectors.h"
 
 INLINE floats multiply_add(floats a, floats b, floats sum) {

@@ -11,6 +11,7 @@
 #define PANEL_INPUT_BYTES (560 << 10)
 #define TILE_TOKENS 3
 #define TILE_QUERIES 6
+#define STRIP_VECTORS 4
 #include "generic/vectors.h"
 
 typedef __fp16 half_floats __attribute__((ext_vector_type(LANES)));

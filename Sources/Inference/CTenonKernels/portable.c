@@ -5,6 +5,7 @@
 #define PANEL_INPUT_BYTES 0
 #define TILE_TOKENS 2
 #define TILE_QUERIES 2
+#define STRIP_VECTORS 4
 #include "generic/vectors.h"
 
 INLINE floats multiply_add(floats a, floats b, floats sum) {

@@ -4,7 +4,7 @@
 
 #include "vectors.h"
 
-enum { PAGE = TENON_PAGE_TOKENS, STRIP_VECTORS = 4, STRIP = STRIP_VECTORS * LANES };
+enum { PAGE = TENON_PAGE_TOKENS, STRIP = STRIP_VECTORS * LANES };
 
 _Static_assert(TILE_QUERIES <= TENON_ATTENTION_SCRATCH, "The scratch space holds a tile's scores.");
 
@@ -114,6 +114,9 @@ static void attend(tenon_attention task, float *scratch) {
     ptrdiff_t first = 0;
     for (; first + TILE_QUERIES <= count; first += TILE_QUERIES)
         attend_tile(&task, TILE_QUERIES, first, scratch);
+    // One token has four queries for each head in many models.
+    for (; TILE_QUERIES > 4 && first + 4 <= count; first += 4)
+        attend_tile(&task, MIN(4, TILE_QUERIES), first, scratch);
     for (; first + 2 <= count; first += 2)
         attend_tile(&task, 2, first, scratch);
     if (first < count)

@@ -7,6 +7,7 @@
 //   PANEL_INPUT_BYTES  how much input stays in the second-level cache while each panel reads all of it
 //   TILE_TOKENS        how many tokens' sums for a tile of rows fit in the registers
 //   TILE_QUERIES       how many queries attend at once
+//   STRIP_VECTORS      how many vectors of sums each of them has, so that all fit in the registers with their factors
 #pragma once
 
 #include "CTenonKernels.h"
