@@ -47,7 +47,7 @@ def main(tenon: str, every: str = "1") -> bool:
     def output(*arguments: str) -> str:
         return subprocess.check_output([tenon, *arguments], text=True).strip()
 
-    tasks, path = load("chores", "held-out")[:: int(every)], output("pull")
+    tasks, path = load("chores", "held-out")[:: int(every)], output("pull", "--no-warm-up")
     with tempfile.TemporaryDirectory() as scratch:
         own = Runner(tenon, ["--threads", "2"], Path(scratch), TIME_LIMIT)
         peer = Peer(tenon, [], Path(scratch), TIME_LIMIT, llama_agent.Model(path))
