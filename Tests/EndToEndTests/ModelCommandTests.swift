@@ -52,6 +52,19 @@ import Testing
         #expect(try run.json["usage"]?["cached_tokens"]?.int ?? 0 > 200)
     }
 
+    @Test func anInstallReadsThePluginsToolsAndStandsIfThatFails() async throws {
+        try await tenon("new", "greeter", "--language", "c", in: folder.url)
+        func install(model: URL, home: String) async throws -> Int {
+            let environment = ["TENON_HOME": folder[home].path, "TENON_MODEL": model.path]
+            let outcome = try await tenon("plugins", "install", folder["greeter"].path, environment: environment)
+            #expect(outcome.status == 0)
+            return folder["\(home)/cache/prefixes"].children.count
+        }
+        #expect(try await install(model: TestModel.small(), home: "sound") > 0)
+        try Data("GGUF".utf8).write(to: folder["cut.gguf"])
+        #expect(try await install(model: folder["cut.gguf"], home: "broken") == 0)
+    }
+
     @Test func anInterruptedPullInstallsNothing() async throws {
         let (stalls, stalled) = AsyncStream<Void>.makeStream()
         let hub = try LoopbackServer { request, response in

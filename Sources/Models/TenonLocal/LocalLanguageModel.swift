@@ -80,7 +80,11 @@ public struct LocalLanguageModel: LanguageModel {
     package func fillDiskCache(for transcript: Transcript) async throws {
         guard try await server() == nil else { return }
         try await read(transcript)
-        try await ChangeQuestion.readExamples(using: Generator(model: loaded()))
+        let model = try await loaded()
+        let asksForFit = FirstRound.isDue(for: Assignment(continuing: transcript), in: model.format)
+        for examples in [ChangeQuestion.examples] + (asksForFit ? [ToolFit.examples] : []) {
+            try await Aside.read(examples: examples, using: Generator(model: model))
+        }
     }
 
     /// Brings the prompts that would continue a transcript into the cache.

@@ -75,7 +75,7 @@ struct DiskCacheTests {
             _ = try await request.respond(to: "Note it.", options: .init(maximumResponseTokens: 3))
         }
         await DiskCache.finishWriting()
-        #expect(cache.entries.count == 4)
+        #expect(cache.entries.count == 6)
     }
 
     @Test func aFolderThatCannotBeWrittenOnlyCostsTime() async throws {

@@ -24,8 +24,10 @@ struct Aside {
         try await generator.line(after: begin(using: generator), budget: Self.longestLine)
     }
 
-    /// Only brings it into the cache.
-    func read(using generator: Generator) async throws { try await generator.read(begin(using: generator)) }
+    /// Brings some examples into the cache.
+    static func read(examples: String, using generator: Generator) async throws {
+        try await generator.read(Aside(label: "", examples: examples, setting: "", text: "").begin(using: generator))
+    }
 
     private func begin(using generator: Generator) throws -> TokenPrompt {
         let tokenizer = generator.model.format.tokenizer
@@ -49,10 +51,6 @@ extension Aside {
 
 extension ChangeQuestion {
     private static let label: String = "Kind:"
-
-    static func readExamples(using generator: Generator) async throws {
-        try await Aside(label: label, examples: examples, setting: "", text: "").read(using: generator)
-    }
 
     /// The model's reply, read from its odds.
     func reply(using generator: Generator) async throws -> String {

@@ -8,7 +8,7 @@ enum ToolFit {
     /// In characters. The rest of a longer one says how to use the tool, not what for.
     private static let longestDescription: Int = 300
 
-    private static let examples: String = """
+    static let examples: String = """
         Each text below is a request and a tool. The tool fits if it does what is asked for, or one part of it, or \
         can look it up. It does not fit if it does something else, even on the same subject.
 

@@ -33,7 +33,7 @@ final class PrefixCache {
     private static let expendableTail: Int = 16
     /// After this many stores, only a prefix that has been seen before is stored. A process that brings new tools
     /// with each request would otherwise spend its time writing files that nobody reads.
-    private static let eagerStores: Int = 4
+    private static let eagerStores: Int = 6
 
     /// The most tokens that all sequences together may hold. Those that they share count once.
     let capacity: Int

@@ -17,14 +17,15 @@ enum WarmUp {
         return model?.isDownloaded == true ? model : nil
     }
 
-    /// A failure only makes the first question slower, so it is a note.
-    static func run(_ model: LocalLanguageModel, plugins: [String]) async throws {
+    /// A failure or an interrupt only makes the first question slower, so it is a note.
+    static func run(_ model: LocalLanguageModel, plugins: [String]) async {
         Console.progress("Having \(model) read the tools of \(plugins.joined(separator: " and "))")
         do {
             let team = try await AgentFlags.team(Arguments(plugins.flatMap { ["--plugin", $0] }, for: .chat))
             try await team.closing { try await model.fillDiskCache(for: team.session().nextRequest().transcript) }
-        } catch let error as TenonError {
-            Console.note("The cache was not filled, so the first question will be slow. \(error.message)", style: .dim)
+        } catch {
+            let cause = Failure(error).message
+            Console.note("The cache was not filled, so the first question will be slow. \(cause)", style: .dim)
         }
     }
 }

@@ -45,7 +45,7 @@ extension Command {
         }
         if let usual = WarmUp.model(under: arguments), (try? ModelStore().installedFile(for: usual.description)) == file
         {
-            try await WarmUp.run(usual, plugins: WarmUp.usualPlugins)
+            await WarmUp.run(usual, plugins: WarmUp.usualPlugins)
         }
         if arguments.has(.json) { Console.print(json: ["path": .string(file.path)]) } else { Console.print(file.path) }
         return .done

@@ -158,7 +158,7 @@ extension Command {
                 "It also needs to \(wants.needs.joined(separator: ", ")). Pass \(wants.flags) to use it, or install it with that."
             )
         } else if !arguments.has(PluginFlags.noSandbox), let model = WarmUp.model(under: arguments) {
-            try await WarmUp.run(model, plugins: [manifest.name])
+            await WarmUp.run(model, plugins: [manifest.name])
         }
         if arguments.has(PluginFlags.noSandbox) {
             Console.note("--no-sandbox is never stored. Pass it whenever you use the plugin.")
