@@ -1,4 +1,5 @@
 #!/bin/sh
 # The held-out chores, or every Nth, beside an agent on natively built llama.cpp.
 set -eu
-exec "${PYTHON:?Set PYTHON to a Python that has llama-cpp-python.}" -B benchmarks/peers/chores.py "$TENON" "$@"
+PYTHONPATH=evaluations:benchmarks/search \
+    exec "${PYTHON:?Set PYTHON to a Python that has llama-cpp-python.}" -B benchmarks/peers/chores.py "$TENON" "$@"

@@ -2,7 +2,7 @@
 # Makes a call on both engines, with Tenon's own Q8_0 file and with files that llama-quantize makes of it.
 # A 2-bit model may answer wrongly, but none of its calls may break the schema. GGUF_FOLDER keeps the files for reuse.
 set -eu
-own=$("${TENON:?Set TENON to a build of tenon that has the llama.cpp engine.}" pull --quantize q8_0)
+own=$("${TENON:?Set TENON to a build of tenon that has the llama.cpp engine.}" pull --quantize q8_0 --no-warm-up)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 made=${GGUF_FOLDER:-$work}/SmolLM3-3B

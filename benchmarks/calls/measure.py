@@ -67,7 +67,7 @@ def many_tools(count: int = 30) -> list[bool]:
     for result in results:
         for fault in result["faults"]:
             print(f"{result['id']}: {fault}")
-    return [check("\npoints lost", few - many, most=5)]
+    return [check("\npoints lost", few - many, most=5), check("right of 100 with their own tools", few, least=70)]
 
 
 if __name__ == "__main__":

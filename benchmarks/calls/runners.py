@@ -36,7 +36,7 @@ class Bench:
     """A scratch folder that is also Tenon's home, so that its cache starts empty."""
 
     def __init__(self) -> None:
-        self.model = output(TENON, "pull", MODEL, "--quantize", "q4_0").splitlines()[-1]
+        self.model = output(TENON, "pull", MODEL, "--quantize", "q4_0", "--no-warm-up").splitlines()[-1]
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         self.environment = {**os.environ, "TENON_HOME": str(self.folder)}

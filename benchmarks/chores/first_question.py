@@ -12,7 +12,7 @@ from pathlib import Path
 
 from searching import Searcher
 
-QUESTION = "What does the order in order.txt cost?"
+QUESTION, ANSWER = "What does the order in order.txt cost?", "6302"
 REPEATS = 3
 # Guards against regression, as multiples of a later run.
 LIMITS = {"first after a pull": 1.5, "with a new file": 1.2}
@@ -25,17 +25,20 @@ def main(tenon: str) -> bool:
         folder.mkdir()
         (folder / "order.txt").write_text("137 oak boards at 46 euros each\n")
 
-        def timed(*arguments: str) -> float:
-            start = time.monotonic()
-            subprocess.run([tenon, *arguments], cwd=folder, env=environment, check=True, capture_output=True)
-            return time.monotonic() - start
+        def output(*arguments: str) -> str:
+            command = [tenon, *arguments]
+            return subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True).stdout.decode()
 
         def chore() -> float:
-            return timed("run", QUESTION, "--plugin=files", "--plugin=calculator", "--threads=2")
+            start = time.monotonic()
+            answer = output("run", QUESTION, "--plugin=files", "--plugin=calculator", "--threads=2")
+            if ANSWER not in answer.replace(",", ""):
+                sys.exit(f"The chore went wrong: {answer}")
+            return time.monotonic() - start
 
         def after_pull() -> float:
-            timed("cache", "clear")
-            timed("pull")
+            output("cache", "clear")
+            output("pull")
             return chore()
 
         def with_new_file(number: int) -> float:

@@ -14,11 +14,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import llama_agent
-from mcp_tools import Tools
-
-sys.path.append(str(Path(__file__).parents[2] / "evaluations"))
 import report
 from attempts import Runner
+from mcp_tools import Tools
+from searching import Searcher
 from sets import load
 from tasks import Record, Task
 
@@ -44,28 +43,27 @@ class Peer(Runner):
 
 
 def main(tenon: str, every: str = "1") -> bool:
-    def output(*arguments: str) -> str:
-        return subprocess.check_output([tenon, *arguments], text=True).strip()
-
-    tasks, path = load("chores", "held-out")[:: int(every)], output("pull", "--no-warm-up")
+    tasks = load("chores", "held-out")[:: int(every)]
+    path = subprocess.check_output([tenon, "pull", "--no-warm-up"], text=True).strip()
     with tempfile.TemporaryDirectory() as scratch:
-        own = Runner(tenon, ["--threads", "2"], Path(scratch), TIME_LIMIT)
+        searcher = Searcher(tenon, Path(scratch, "home"))
+        os.environ.update(searcher.environment)
+        own = Runner(tenon, [f"--model={path}", "--engine=embedded", "--threads=2"], Path(scratch), TIME_LIMIT)
         peer = Peer(tenon, [], Path(scratch), TIME_LIMIT, llama_agent.Model(path))
         for setting in dict.fromkeys(task.setting for task in tasks):
-            root = f"--config=files.root={own.lay_out(setting) / 'files'}"
-            output("call", "files", "search_files", '{"query": "index"}', root, "--config=files.index_seconds=25")
-        output("cache", "clear")
+            searcher.index(own.lay_out(setting) / "files")
         # They take turns, so that a machine whose speed drifts favours neither.
         pairs = []
         for task in tasks:
             pairs.append(tuple(task.judge(runner.attempt(task)) for runner in (peer, own)))
             for result in pairs[-1]:
                 report.print_result(result, shows_faults=False)
+    for name, results in zip(["llama.cpp", "Tenon"], zip(*pairs, strict=True), strict=True):
+        print(f"\n{name}", end="")
+        report.print_summary(list(results))
     totals = [[sum(pair[side][key] for pair in pairs) for key in ("passed", "seconds")] for side in (0, 1)]
-    for name, (right, seconds) in zip(["llama.cpp", "Tenon"], totals, strict=True):
-        print(f"{name}: {right} of {len(tasks)} right, in {seconds:.0f} s")
     share = totals[1][1] / totals[0][1]
-    print(f"Tenon's share of the time: {share:.2f} (at most {LARGEST_SHARE_OF_TIME})")
+    print(f"\nTenon's share of the time: {share:.2f} (at most {LARGEST_SHARE_OF_TIME})")
     return share <= LARGEST_SHARE_OF_TIME and totals[1][0] >= totals[0][0]
 
 

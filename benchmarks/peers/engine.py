@@ -18,6 +18,8 @@ MEGABYTE = 1_000_000
 # Guards against regression, as multiples of llama.cpp's speed.
 LEAST_RATIOS = {PROMPT: 1.5, GENERATION: 0.8}
 MOST_OVERHEAD = 300 * MEGABYTE
+# At ten times the context.
+MOST_SLOWDOWN = 3
 
 
 def measure(*command: str) -> dict:
@@ -70,8 +72,7 @@ def as_context_grows(tenon: str, model: str) -> Iterator[bool]:
         overhead = run["peak"] - run["state_bytes"] - os.path.getsize(model)
         print(f"  {overhead // MEGABYTE} MB beyond the weights and the state (at most {MOST_OVERHEAD // MEGABYTE})")
         yield overhead <= MOST_OVERHEAD
-    # At ten times the context, attention alone would make a token ten times as slow.
-    yield all(runs[800][speed] <= 10 * runs[8000][speed] for speed in (PROMPT, GENERATION))
+    yield all(runs[800][speed] <= MOST_SLOWDOWN * runs[8000][speed] for speed in (PROMPT, GENERATION))
 
 
 BENCHMARKS = {"peer": beside_peer, "context": as_context_grows}

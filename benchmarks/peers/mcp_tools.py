@@ -4,8 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
-# It has Tenon's own engine do the writing.
-NEEDS_TENONS_MODEL = "revise_file"
+# It has Tenon's own engine do the writing, so the peer is led to the exact tool instead.
+NEEDS_TENONS_MODEL, EXACT_TOOL = "revise_file", "edit_file"
 
 
 class Tools:
@@ -16,7 +16,7 @@ class Tools:
         client = {"name": "peer", "version": "1"}
         greeting = self._ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         self._send({"method": "notifications/initialized"})
-        self.instructions: str = greeting.get("instructions", "")
+        self.instructions: str = greeting.get("instructions", "").replace(NEEDS_TENONS_MODEL, EXACT_TOOL)
         self.definitions = [tool for tool in self._ask("tools/list")["tools"] if tool["name"] != NEEDS_TENONS_MODEL]
 
     def call(self, name: str, arguments: dict) -> str:
