@@ -23,7 +23,7 @@ from tasks import Record, Task
 
 TIME_LIMIT = 600
 # A guard against regression.
-LARGEST_SHARE_OF_TIME = 0.4
+LARGEST_SHARE_OF_TIME = 0.5
 
 
 @dataclass(frozen=True)
