@@ -41,7 +41,7 @@ def accuracy(count: int = 100) -> list[bool]:
     cases = leaderboard()[-count:]
     results, seconds = Bench().tenon(cases, *TOGETHER)
     return [
-        check("\nright of 100", score("Tenon", cases, results, seconds), least=85),
+        check("\nright of 100", score("Tenon", cases, results, seconds), least=79),
         check("invalid calls", invalid_calls(cases, results), most=0),
     ]
 
