@@ -40,12 +40,11 @@ import Testing
         let stage = try Stage(says("Hello."))
         let host = try stage.start("run", "Hi", "--mcp", "sh -c 'trap \"\" TERM HUP; echo $$ > id; exec sleep 600'")
         while (try? stage.text(of: "id"))?.hasSuffix("\n") != true { try await Task.sleep(for: .milliseconds(20)) }
-        let status = "/proc/\(try stage.text(of: "id").dropLast())/cmdline"
-        var isRunning: Bool { (try? FileHandle(forReadingAtPath: status)?.readToEnd())?.isEmpty == false }
-        try #require(isRunning)
+        let server = try #require(Int32(stage.text(of: "id").dropLast()))
+        try #require(isRunning(server))
         host.send(signal: signal)
         _ = await host.outcome()
-        while isRunning { try await Task.sleep(for: .milliseconds(20)) }
+        #expect(try await eventually { !isRunning(server) })
     }
 
     @Test func theServerOutlivesAPluginsCrash() async throws {
