@@ -15,7 +15,7 @@ from attempts import Runner
 from sets import load
 
 TIME_LIMIT = 600
-# A guard against regression, which holds with AVX2 too.
+# A guard against regression. It is low because drafts are shorter with AVX2.
 LEAST_TOKENS_A_PASS = 3
 
 
