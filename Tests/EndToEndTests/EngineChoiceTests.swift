@@ -116,11 +116,10 @@ import Testing
     @Test func aKilledTenonLeavesNeitherTheServerNorItsSocket() async throws {
         let process = try start("kelp.gguf", ["Hang"], with: environment)
         try #require(await eventually { !requests.isEmpty })
-        let status = URL(filePath: "/proc/\(try #require(log[0]["pid"]?.int))/status")
-        func isRunning() -> Bool { (try? String(contentsOf: status, encoding: .utf8))?.contains("zombie") == false }
-        #expect(isRunning() && !FileManager.default.fileExists(atPath: log[0]["folder"]?.string ?? "/"))
+        let server = Int32(try #require(log[0]["pid"]?.int))
+        #expect(isRunning(server) && !FileManager.default.fileExists(atPath: log[0]["folder"]?.string ?? "/"))
         process.send(signal: SIGKILL)
-        #expect(try await eventually { !isRunning() })
+        #expect(try await eventually { !isRunning(server) })
     }
 
     @Test func aTemplateWithoutToolsGetsThemInItsText() async throws {
